@@ -1,0 +1,1 @@
+"""The kit for Python bots, the starters, and the house bots."""

@@ -1,0 +1,1 @@
+"""Kyoto Protocol: collect fuels, meet the production goals, and dodge the pollution fines."""
