@@ -19,7 +19,14 @@ def preferring(*verbs):
     return policy
 
 
+def one_hoarder(state, rng):
+    """Seat 0 runs the deck down while the others keep nothing, so some must pass in the closing lap."""
+    hoards = state.seat == 0 or state.turns_left is not None
+    return (preferring("take") if hoards else preferring("flip", "play"))(state, rng)
+
+
 POLICIES = {
+    "one hoarder": one_hoarder,
     "always take": preferring("take"),
     "avoid the deck": preferring("play 1 ", "flip"),
     "never flip": preferring("play", "draw", "take"),
