@@ -1,0 +1,68 @@
+"""Decides which of a bot's files starts it."""
+
+from collections.abc import Collection
+from pathlib import PurePosixPath
+
+from arena.intake.errors import IntakeError, listed, shown
+from arena.intake.languages import LANGUAGES, Language, language_of
+from arena.intake.manifest import Manifest
+
+_USUAL_NAMES = "main.py, main.cpp, main.rs, main.js or Main.java"
+_HOW_TO_NAME = 'name it in a file called bot.toml, like this: entry = "{}"'
+
+
+def find_entry(paths: Collection[str], manifest: Manifest) -> tuple[str, Language]:
+    """The file that bot.toml names; or else the `main` file nearest the top; or else the only source file."""
+    entry = _search(paths, manifest.language) if manifest.entry is None else _named(paths, manifest.entry)
+    language = language_of(entry)
+    if language is None:
+        raise IntakeError(f"bot.toml names {shown(entry)}, which is not a source file. {_supported()}")
+    if manifest.language not in (None, language):
+        raise IntakeError(
+            f"The entry file {shown(entry)} is {language.title}, but bot.toml names another language. "
+            "Correct or remove its language line."
+        )
+    return entry, language
+
+
+def is_main(path: str) -> bool:
+    return PurePosixPath(path).stem.lower() == "main"
+
+
+def _named(paths: Collection[str], entry: str) -> str:
+    for path in paths:
+        if path.casefold() == entry.casefold():
+            return path
+    raise IntakeError(
+        f"bot.toml names {shown(entry)} as the entry file, but there is no such file. "
+        f"The files are: {listed(paths)}. Give the path from the folder that bot.toml is in."
+    )
+
+
+def _search(paths: Collection[str], wanted: Language | None) -> str:
+    sources = [path for path in paths if (language := language_of(path)) and wanted in (None, language)]
+    if not sources:
+        kind = f"{wanted.title} source file, which bot.toml asks for," if wanted else "source file"
+        raise IntakeError(f"No {kind} was found. The files are: {listed(paths)}. {_supported()}")
+    if len(sources) == 1:
+        return sources[0]
+
+    mains = [path for path in sources if is_main(path)]
+    if not mains:
+        raise IntakeError(
+            f"No entry file ({_USUAL_NAMES}) was found. The source files are: {listed(sources)}. "
+            f"Rename the one that starts the bot, or {_HOW_TO_NAME.format(shown(min(sources)))}"
+        )
+    top = min(path.count("/") for path in mains)
+    mains = [path for path in mains if path.count("/") == top]
+    if len(mains) > 1:
+        raise IntakeError(
+            f"More than one file could be the entry file: {listed(mains)}. "
+            f"Keep only the one that starts the bot, or {_HOW_TO_NAME.format(shown(min(mains)))}"
+        )
+    return mains[0]
+
+
+def _supported() -> str:
+    kinds = ", ".join(f"{language.title} ({language.suffixes[0]})" for language in LANGUAGES.values())
+    return f"Send a bot's source code, alone or in a zip or a tar.gz, in one of: {kinds}."

@@ -1,0 +1,19 @@
+"""How large a bot may be."""
+
+MIB = 1 << 20
+
+MAX_UPLOAD_BYTES = 20 * MIB
+MAX_UNPACKED_BYTES = 100 * MIB
+MAX_FILES = 2_000
+
+# Litter does not count towards the limits above, but it takes time to skip, so that is bounded too.
+MAX_ENTRIES = 50_000
+MAX_SKIPPED_BYTES = 200 * MIB
+
+# Decoding text takes several times its size in memory.
+MAX_SOURCE_BYTES = 20 * MIB
+MAX_MANIFEST_BYTES = 16 * 1024
+
+MAX_PATH_BYTES = 512
+MAX_NAME_BYTES = 255
+MAX_DEPTH = 32

@@ -1,0 +1,58 @@
+"""What systems, editors and tools leave in a folder. None of it is part of a bot."""
+
+import fnmatch
+import re
+from collections.abc import Iterable
+
+_NAMES = {
+    "macOS": "__MACOSX .DS_Store ._* .AppleDouble .Spotlight-V100 .Trashes .fseventsd .localized Icon\r",
+    "Windows": "Thumbs.db ehthumbs.db desktop.ini $RECYCLE.BIN *Zone.Identifier ~$*",
+    "Linux": ".directory .Trash-* .nfs0* .fuse_hidden*",
+    "version control": ".git .gitignore .gitattributes .gitmodules .gitkeep .github .hg .hgignore .svn .jj",
+    "editors": ".idea .vscode .vs .settings .classpath .project .editorconfig *.iml *.code-workspace",
+    "backups": "*~ .*.sw? *.swp #*# .#* .~lock.* *.bak *.orig",
+    "Python": "__pycache__ *.pyc .*_cache .ipynb_checkpoints .python-version .venv venv .tox *.egg-info",
+    "builds": "*.class *.o *.dSYM .gradle .cache CMakeFiles cmake-build-* .bin",
+    "secrets": ".env .envrc",
+}
+_LITTER = re.compile(
+    "|".join(fnmatch.translate(name) for names in _NAMES.values() for name in names.split(" ")), re.IGNORECASE
+)
+
+_ENVIRONMENT = ("bin", "scripts", "lib", "lib64", "include", "share", "etc", "man", "cachedir.tag")
+# A folder of any name is known as a tool's by a marker in it. People also run `python -m venv .` and
+# `cmake .` among their own files, so only what the tool made is dropped. An empty name is the whole folder.
+_MADE_BESIDE = {
+    "pyvenv.cfg": _ENVIRONMENT,
+    "conda-meta": ("",),
+    ".rustc_info.json": ("",),
+    "cmakecache.txt": ("cmake_install.cmake", "makefile"),
+}
+
+
+def tool_output(paths: Iterable[str]) -> set[str]:
+    """The lower-case paths that belong to a virtual environment or a build, going by their markers."""
+    generated: set[str] = set()
+    for path in paths:
+        parts = path.lower().split("/")
+        for depth, part in enumerate(parts):
+            if part in _MADE_BESIDE:
+                names = (part, *_MADE_BESIDE[part])
+                generated.update("/".join([*parts[:depth], name]).rstrip("/") for name in names)
+                break
+    return generated
+
+
+def is_litter(path: str, generated: set[str]) -> bool:
+    prefix = ""
+    for part in path.lower().split("/"):
+        prefix += part
+        if prefix in generated or _LITTER.match(part):
+            return True
+        prefix += "/"
+    return False
+
+
+def is_node_module(path: str) -> bool:
+    """Part of a JavaScript bot, which may need the package; litter in any other."""
+    return "node_modules" in path.split("/")

@@ -1,0 +1,57 @@
+"""bot.toml, the optional file that names a bot's entry file or its language."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+
+from arena.intake.errors import IntakeError, listed, shown
+from arena.intake.languages import LANGUAGES, Language
+from arena.intake.limits import MAX_MANIFEST_BYTES
+from arena.intake.members import Member, relative_path
+from arena.intake.text import clean_source
+
+MANIFEST = "bot.toml"
+
+_EXAMPLE = 'A whole bot.toml can be this one line: entry = "agent.py"'
+_LANGUAGES = {
+    spelling: language
+    for language in LANGUAGES.values()
+    for spelling in (language.name, language.title.lower())
+}
+# In "src\bot.py" the backslash is a Windows separator, though TOML would read it as a backspace.
+_SEPARATOR = re.compile(r"\\+(?!u[0-9A-Fa-f]{4})")
+
+
+@dataclass(frozen=True, slots=True)
+class Manifest:
+    entry: str | None = None
+    language: Language | None = None
+
+
+def read_manifest(member: Member) -> Manifest:
+    if member.size > MAX_MANIFEST_BYTES:
+        raise IntakeError(f"bot.toml is over {MAX_MANIFEST_BYTES // 1024} KiB. {_EXAMPLE}")
+    text = clean_source(MANIFEST, member.read()).decode()
+    try:
+        table = tomllib.loads(_SEPARATOR.sub("/", text))
+    except (ValueError, RecursionError) as error:
+        raise IntakeError(f"bot.toml is not valid TOML: {shown(str(error))}. {_EXAMPLE}") from error
+
+    settings = {key.lower(): value for key, value in table.items()}
+    if unknown := settings.keys() - {"entry", "language"}:
+        raise IntakeError(f"bot.toml can set entry and language, but not {listed(unknown)}. {_EXAMPLE}")
+    if len(settings) < len(table):
+        raise IntakeError(f"bot.toml sets the same thing twice: {listed(table)}. Keep one.")
+    for key, value in settings.items():
+        if not isinstance(value, str) or not value.strip():
+            raise IntakeError(f"In bot.toml, {key} must be a name in quotes. {_EXAMPLE}")
+    return Manifest(
+        entry=relative_path(settings["entry"].strip()) if "entry" in settings else None,
+        language=_language(settings["language"]) if "language" in settings else None,
+    )
+
+
+def _language(name: str) -> Language:
+    if language := _LANGUAGES.get(name.strip().lower()):
+        return language
+    raise IntakeError(f"bot.toml names the language {shown(name)}. Choose from: {', '.join(LANGUAGES)}.")
