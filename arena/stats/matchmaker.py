@@ -1,0 +1,141 @@
+"""Who plays whom on a ladder.
+
+Tables are drawn by lot, since tables of similar skill rank a field no sooner. The lots are weighted so
+that every owner gets about the same machine time, with more for a newcomer or a contender for the top.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from heapq import nlargest
+from random import Random
+from typing import NamedTuple
+
+from arena.stats.rater import Skill
+
+NEWCOMER_MATCHES = 40
+"""A bot is a newcomer for this many matches. Sigma would not do: a hopeless bot's never falls far."""
+TOP = 3
+"""A contender is a bot that might belong in this many top places."""
+
+# Shares of machine time, where an ordinary bot has 1.
+NEWCOMER_SHARE = 8
+CONTENDER_SHARE = 1.5
+SETTLED_SHARE = 0.25
+
+SEAT_SECONDS = 0.05
+"""About what a seat costs before its bot thinks at all."""
+
+
+class Contestant(NamedTuple):
+    id: int
+    owner: int | None
+    """None for a house bot."""
+    skill: Skill
+    matches: int
+    """Played or waiting to be."""
+    seconds: float = 0
+    """Its mean CPU time in a match."""
+
+
+class Rest(NamedTuple):
+    """When a bot is settled. A ladder rests once all of its bots are."""
+
+    sigma: float
+    matches: int
+    house_matches: int
+    """A house bot needs fewer: it goes on playing as others' opponent."""
+
+    def settles(self, bot: Contestant) -> bool:
+        enough = min(self.matches, self.house_matches) if bot.owner is None else self.matches
+        return bot.matches >= enough or bot.skill.sigma <= self.sigma
+
+
+def ladder_lineups(field: Sequence[Contestant], seats: int, rest: Rest, rng: Random) -> Iterator[list[int]]:
+    """The line-ups of the next deals, by id and in random seats, until every bot would be settled.
+
+    A deal counts as `seats` matches, one for each rotation. Take only a few: skills move as they are played.
+    """
+    bots = {bot.id: bot for bot in field}
+    top = min(nlargest(TOP, (bot.skill.low for bot in field)), default=0)
+
+    def share(bot: Contestant) -> float:
+        if rest.settles(bot):
+            return SETTLED_SHARE
+        if bot.matches < NEWCOMER_MATCHES:
+            return NEWCOMER_SHARE
+        return CONTENDER_SHARE if bot.skill.high >= top else 1
+
+    while unsettled := [bot for bot in bots.values() if not rest.settles(bot)]:
+        # A table forms around a bot that needs it. One that has never played waits for no lot.
+        lots = _lots({bot: share(bot) for bot in bots.values()})
+        needy = [bot for bot in unsettled if not bot.matches] or unsettled
+        first = rng.choices(needy, [lots[bot] for bot in needy])[0]
+        drawn = sorted(lots, key=lambda bot: rng.expovariate(lots[bot]))
+        table = _fill([first, *drawn], seats, rng)
+        if not table:
+            return
+        bots.update({bot.id: bot._replace(matches=bot.matches + seats) for bot in table})
+        yield [bot.id for bot in table]
+
+
+def finals_lineups(field: Sequence[Contestant], seats: int, matches: int, rng: Random) -> Iterator[list[int]]:
+    """Line-ups that give every bot at least `matches`, as evenly as can be, whatever its skill or speed."""
+    played = {bot: bot.matches for bot in field}
+    while min(played.values(), default=matches) < matches:
+        table = _fill(sorted(field, key=lambda bot: (played[bot], rng.random())), seats, rng)
+        if not table:
+            return
+        played.update({bot: played[bot] + seats for bot in table})
+        yield [bot.id for bot in table]
+
+
+def rated_seats(seated: Sequence[Hashable], first: int) -> list[int]:
+    """The seats that count, when a house bot may sit more than once.
+
+    `first` is the seat to which the head of the deal's line-up has rotated. Each bot's earliest place in the
+    line-up counts, so the choice is made before play and visits every seat once.
+
+    >>> rated_seats(["random", "mine", "random", "greedy"], first=1)
+    [1, 2, 3]
+    """
+    chosen: dict[Hashable, int] = {}
+    for place in range(len(seated)):
+        seat = (first + place) % len(seated)
+        chosen.setdefault(seated[seat], seat)
+    return sorted(chosen.values())
+
+
+def _lots(shares: dict[Contestant, float]) -> dict[Contestant, float]:
+    """Each bot's weight in a draw.
+
+    An owner has the share of their neediest bot, however many they have, and their bots divide it.
+    Dividing by a bot's cost turns a share of time into a share of seats.
+    """
+    greatest: defaultdict[int | None, float] = defaultdict(float)
+    total: defaultdict[int | None, float] = defaultdict(float)
+    for bot, share in shares.items():
+        greatest[bot.owner] = max(greatest[bot.owner], share)
+        total[bot.owner] += share
+    return {
+        bot: greatest[bot.owner] * share / total[bot.owner] / (SEAT_SECONDS + bot.seconds)
+        for bot, share in shares.items()
+    }
+
+
+def _fill(queue: Sequence[Contestant], seats: int, rng: Random) -> list[Contestant]:
+    """Seats bots from the head of the queue, one for each owner; empty if no table can be made."""
+    table: list[Contestant] = []
+    for bot in queue:
+        if bot not in table and (bot.owner is None or all(bot.owner != other.owner for other in table)):
+            table.append(bot)
+        if len(table) == seats:
+            break
+
+    # House bots sit again in the seats that are left, the quicker ones more often.
+    if empty := seats - len(table):
+        house = [bot for bot in table if bot.owner is None]
+        if not house:
+            return []
+        table += rng.choices(house, [1 / (SEAT_SECONDS + bot.seconds) for bot in house], k=empty)
+    rng.shuffle(table)
+    return table

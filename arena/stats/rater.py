@@ -1,0 +1,113 @@
+"""TrueSkill for bots: skill never drifts, ties are symmetric, and no result can make it fail."""
+
+import warnings
+from collections import defaultdict
+from collections.abc import Sequence
+from math import erfc, exp, hypot, pi, sqrt
+from statistics import NormalDist, fmean
+from typing import NamedTuple
+
+with warnings.catch_warnings():
+    warnings.filterwarnings("ignore", "invalid escape sequence")  # In a docstring, when first compiled.
+    import trueskill
+
+MARGIN = 2
+"""Sigmas on either side of mu that hold the true skill about 95% of the time."""
+
+FEWEST_DRAWS, MOST_DRAWS = 0.001, 0.9
+"""The draw probabilities that the rater accepts. At zero, a tie would inflate sigma."""
+
+WIDEST_GAP = 8
+"""The widest spread of one table, in standard deviations of a bot's performance."""
+
+
+class Skill(NamedTuple):
+    """What is believed about a bot: a normal distribution."""
+
+    mu: float
+    sigma: float
+
+    @property
+    def low(self) -> float:
+        """The skill that the bot has very likely reached. Leaderboards are ordered by it."""
+        return self.mu - MARGIN * self.sigma
+
+    @property
+    def high(self) -> float:
+        return self.mu + MARGIN * self.sigma
+
+
+UNKNOWN = Skill(25, 25 / 3)
+"""A bot about which nothing is known."""
+
+
+def successor(predecessor: Skill) -> Skill:
+    """Where a changed bot starts: at its predecessor's mu, but uncertain again."""
+    return Skill(predecessor.mu, min(hypot(predecessor.sigma, UNKNOWN.sigma / 2), UNKNOWN.sigma))
+
+
+class Rater:
+    """Rates the matches of one game.
+
+    `beta` is the standard deviation of luck in one match, and `draw_probability` the chance that two
+    equal bots tie.
+
+    >>> winner, loser = Rater(beta=6, draw_probability=0.02).rate([UNKNOWN, UNKNOWN], ranks=[1, 2])
+    >>> round(winner.mu, 1), round(loser.mu, 1)
+    (28.9, 21.1)
+    """
+
+    def __init__(self, beta: float, draw_probability: float) -> None:
+        self._beta = beta
+        self._trueskill = trueskill.TrueSkill(
+            beta=beta,
+            tau=0,  # A submission never changes.
+            draw_probability=min(max(draw_probability, FEWEST_DRAWS), MOST_DRAWS),
+            backend=(_cdf, _pdf, NormalDist().inv_cdf),
+        )
+
+    def rate(self, skills: Sequence[Skill], ranks: Sequence[int]) -> list[Skill]:
+        """The skills after one match. A lower rank is better; the order of the seats does not matter."""
+        if len(skills) < 2:
+            return list(skills)
+
+        # TrueSkill compares only neighbours in the ranking, so the order of tied bots would matter.
+        # Rate them in a fixed order and in its reverse, and give bots that are alike the mean of it all.
+        seats = list(zip(ranks, skills, strict=True))
+        orders = [sorted(seats)]
+        if len(set(ranks)) < len(ranks):
+            orders.append(sorted(orders[0][::-1], key=lambda seat: seat[0]))
+        outcomes = defaultdict(list)
+        for order in orders:
+            for seat, outcome in zip(order, self._rate_in_order(order), strict=True):
+                outcomes[seat].append(outcome)
+        return [_mean(outcomes[seat]) for seat in seats]
+
+    def _rate_in_order(self, seats: Sequence[tuple[int, Skill]]) -> list[Skill]:
+        ranks, skills = zip(*seats, strict=True)
+        near = self._drawn_together(skills)
+        teams = [(trueskill.Rating(mu, skill.sigma),) for mu, skill in zip(near, skills, strict=True)]
+        return [
+            Skill(skill.mu + after.mu - mu, min(after.sigma, skill.sigma))
+            for skill, mu, (after,) in zip(skills, near, self._trueskill.rate(teams, ranks), strict=True)
+        ]
+
+    def _drawn_together(self, skills: Sequence[Skill]) -> list[float]:
+        """The mus, counted from the lowest, and closer together if a gap would overflow the arithmetic."""
+        lowest, highest = min(skills).mu, max(skills).mu
+        widest = WIDEST_GAP * hypot(self._beta, min(skill.sigma for skill in skills))
+        scale = widest / max(highest - lowest, widest)
+        return [(skill.mu - lowest) * scale for skill in skills]
+
+
+def _mean(skills: Sequence[Skill]) -> Skill:
+    return skills[0] if len(skills) == 1 else Skill(*map(fmean, zip(*skills, strict=True)))
+
+
+# The package's own normal distribution is an approximation, too coarse in the tails for a great upset.
+def _cdf(x: float) -> float:
+    return erfc(-x / sqrt(2)) / 2
+
+
+def _pdf(x: float) -> float:
+    return exp(-x * x / 2) / sqrt(2 * pi)
