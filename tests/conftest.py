@@ -1,3 +1,48 @@
-import pytest
+"""What every test can use: a private Postgres, a browser, and `--no-skips`."""
 
-pytest.register_assert_rewrite("tests.engines")
+import pytest
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connections
+
+from botyard.postgres.cluster import Cluster
+
+pytest.register_assert_rewrite("tests.engines", "tests.browser", "tests.stack")
+
+from tests.browser import browser, console_errors, page  # noqa: E402, F401
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_test_environment, django_db_blocker):
+    """Start this process's own Postgres when a test first asks for the database."""
+    assert settings.SETTINGS_MODULE == "tests.settings", "tests would empty a real site's database"
+    with Cluster(settings.BOTYARD_DATA).running():
+        with django_db_blocker.unblock():
+            with connections["default"].cursor() as cursor:
+                cursor.execute("ALTER SYSTEM SET fsync = off")
+                cursor.execute("SELECT pg_reload_conf()")
+            call_command("migrate", verbosity=0)
+        yield
+        with django_db_blocker.unblock():
+            connections.close_all()
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail any test that would be skipped")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    return _refuse_skip((yield), item.config)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    return _refuse_skip((yield), collector.config)
+
+
+def _refuse_skip(report, config):
+    if report.skipped and not hasattr(report, "wasxfail") and config.getoption("--no-skips"):
+        report.outcome = "failed"
+        report.longrepr = f"--no-skips forbids this. {report.longrepr[2]}"
+    return report

@@ -1,0 +1,5 @@
+import sys
+
+from botyard.cli import main
+
+sys.exit(main())

@@ -1,0 +1,42 @@
+"""The default broker: kombu's pgmq transport, on the site's own database."""
+
+import time
+from queue import Empty
+from typing import Any
+
+from django.db import connection as site_database
+from kombu.transport import pgmq
+from pgmq import PGMQueue
+from psycopg_pool import ConnectionPool
+
+BUSY_POLL_SECONDS = 0.02
+IDLE_POLL_SECONDS = 0.25
+IDLE_AFTER_SECONDS = 5.0
+
+
+class Transport(pgmq.Transport):  # type: ignore[misc]
+    _last_message = -IDLE_AFTER_SECONDS
+
+    def _create_pgmq_client(self) -> PGMQueue:
+        """Connect as Django does. Left alone, pgmq loses `sslmode`, sockets and passwords with spaces."""
+        parameters = site_database.get_connection_params()
+        for only_for_django in ("context", "cursor_factory"):
+            parameters.pop(only_for_django, None)
+        pool = ConnectionPool(kwargs=parameters, min_size=1, max_size=2, timeout=3, open=True)
+        client = PGMQueue(pool=pool, init_extension=False)
+        client._own_pool = True  # So that closing the client closes the pool.
+        return client
+
+    def drain_events(self, connection: Any, timeout: float | None = None) -> None:
+        """Poll once.
+
+        Celery acknowledges finished tasks only between calls, and can take no new task until it has. Polling
+        for the whole timeout would leave a worker idle for up to two seconds after each task.
+        """
+        try:
+            self.cycle.get(self._deliver)
+        except Empty:
+            idle = time.monotonic() - self._last_message > IDLE_AFTER_SECONDS
+            time.sleep(IDLE_POLL_SECONDS if idle else BUSY_POLL_SECONDS)
+            raise TimeoutError from None
+        self._last_message = time.monotonic()

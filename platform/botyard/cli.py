@@ -1,0 +1,88 @@
+"""The command line: `botyard X` when installed, `python manage.py X` in a checkout."""
+
+import argparse
+import ast
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from botyard.errors import CommandError, UsageError
+
+COMMANDS = Path(__file__).parent / "commands"
+
+
+def program() -> str:
+    """What the user typed to get here, for messages that tell them what to type next."""
+    return "python manage.py" if Path(sys.argv[0]).name == "manage.py" else "botyard"
+
+
+def command_files() -> dict[str, Path]:
+    return {path.stem.replace("_", "-"): path for path in sorted(COMMANDS.glob("[!_]*.py"))}
+
+
+def overview() -> str:
+    """The list of commands. It reads their docstrings without importing them."""
+    lines = [f"usage: {program()} COMMAND [ARGUMENT ...]", ""]
+    for name, path in command_files().items():
+        docstring = ast.get_docstring(ast.parse(path.read_bytes())) or ""
+        summary = docstring.partition("\n")[0]
+        lines.append(f"  {name:<12}{summary}")
+    lines += [
+        "",
+        f"`{program()} help COMMAND` says more. Django's commands, such as createsuperuser, work too.",
+    ]
+    return "\n".join(lines)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    name, *arguments = (sys.argv[1:] if argv is None else argv) or ["help"]
+    try:
+        status = _dispatch(name, arguments)
+        sys.stdout.flush()
+    except CommandError as error:
+        print(error, file=sys.stderr)
+        return 2 if isinstance(error, UsageError) else 1
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # The reader has had enough, as in `play --json | head`. Python flushes once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    return status
+
+
+def _dispatch(name: str, arguments: list[str]) -> int:
+    if name in ("help", "--help", "-h"):
+        if arguments:
+            return _dispatch(arguments[0], [] if arguments[0] in ("help", "--help", "-h") else ["--help"])
+        print(overview())
+        return 0
+    if name in command_files():
+        return _run(name, arguments)
+
+    from botyard import django_commands
+
+    return django_commands.run(name, arguments, program=program(), ours=list(command_files()))
+
+
+def _run(name: str, arguments: list[str]) -> int:
+    module = importlib.import_module(f"botyard.commands.{name.replace('-', '_')}")
+    passes_on = getattr(module, "PASSES_ARGUMENTS_ON", False)
+    parser = argparse.ArgumentParser(
+        prog=f"{program()} {name}",
+        description=module.__doc__,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    module.add_arguments(parser)
+    if passes_on:
+        args, rest = parser.parse_known_args(arguments)
+        args.rest = rest
+    else:
+        args = parser.parse_args(arguments)
+    try:
+        return int(module.run(args))
+    except UsageError as error:
+        parser.error(str(error))

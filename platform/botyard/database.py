@@ -1,0 +1,72 @@
+"""The site's database, for commands: `with database(): ...` works whether or not `up` is running."""
+
+import os
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+
+import django
+from django.conf import settings
+from django.core.management import call_command
+from django.db import OperationalError, ProgrammingError, connection, connections
+from django.db.migrations.executor import MigrationExecutor
+
+from botyard import environment
+from botyard.errors import CommandError
+
+# Advisory locks have two keys. Ours share the first, which spells "boty".
+MIGRATION_LOCK = (0x626F7479, 1)
+SCHEDULER_LOCK = (0x626F7479, 2)
+
+
+def set_up_django() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "botyard.settings"
+    django.setup()
+
+
+@contextmanager
+def database(*, migrate: bool = True) -> Iterator[None]:
+    """Set Django up on a running, migrated database. Import models inside the block."""
+    set_up_django()
+    cluster = environment.embedded_postgres(settings.BOTYARD_DATA)
+    with cluster.running() if cluster else nullcontext():
+        try:
+            _connect()
+            if migrate:
+                _migrate()
+            yield
+        finally:
+            connections.close_all()
+
+
+def first_line(error: Exception) -> str:
+    return " ".join(str(error).partition("\n")[0].split()).rstrip(".")
+
+
+def _connect() -> None:
+    try:
+        connection.ensure_connection()
+    except OperationalError as error:
+        raise CommandError(f"Cannot reach the database: {first_line(error)}. Check DATABASE_URL.") from error
+
+
+def _migrate() -> None:
+    executor = MigrationExecutor(connection)
+    if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        return
+    # Poll, for a session that waited in a query would hold up a CREATE INDEX CONCURRENTLY for ever.
+    while not try_lock(MIGRATION_LOCK):
+        time.sleep(0.1)
+    try:
+        call_command("migrate", interactive=False, verbosity=0)
+    except ProgrammingError as error:
+        raise CommandError(f"Cannot migrate the database: {first_line(error)}.") from error
+    finally:
+        connection.close()  # This releases the lock.
+
+
+def try_lock(lock: tuple[int, int]) -> bool:
+    """Whether this connection holds the advisory lock, taking it if it is free. Closing releases it."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_try_advisory_lock(%s, %s)", lock)
+        return bool(cursor.fetchone() == (True,))

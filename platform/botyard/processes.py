@@ -1,0 +1,49 @@
+"""Starting processes that do not outlive their parent, and file locks that end with their holder."""
+
+import ctypes
+import fcntl
+import os
+import signal
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import IO
+
+PR_SET_PDEATHSIG = 1
+_PACKAGE = Path(__file__).resolve().parent
+CHECKOUT = _PACKAGE.parents[1] if (_PACKAGE.parents[1] / "manage.py").exists() else None
+
+
+def python_module(name: str) -> list[str]:
+    """The command that runs one of our modules, whatever the current folder holds."""
+    return [sys.executable, "-P", "-m", name]
+
+
+def child_environment() -> dict[str, str]:
+    """This process's environment, in which a child Python finds the same Botyard."""
+    if CHECKOUT is None:
+        return dict(os.environ)
+    paths = [str(CHECKOUT), str(_PACKAGE.parent), *os.environ.get("PYTHONPATH", "").split(os.pathsep)]
+    return {**os.environ, "PYTHONPATH": os.pathsep.join(dict.fromkeys(filter(None, paths)))}
+
+
+def bound_to_this_process(death: signal.Signals = signal.SIGKILL) -> Callable[[], None]:
+    """A function for a forked child to call, after which Linux sends it `death` when this thread ends."""
+    parent = os.getpid()
+    libc = ctypes.CDLL(None)
+
+    def bind() -> None:
+        if sys.platform == "linux":
+            libc.prctl(PR_SET_PDEATHSIG, int(death), 0, 0, 0)
+        if os.getppid() != parent:  # It died before we asked.
+            os._exit(1)
+
+    return bind
+
+
+def try_flock(file: IO[str], kind: int = fcntl.LOCK_EX) -> bool:
+    try:
+        fcntl.flock(file, kind | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True

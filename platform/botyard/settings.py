@@ -1,0 +1,131 @@
+"""Django's and Celery's settings. docs/running-a-site.md lists the environment variables that they read."""
+
+import os
+import warnings
+from pathlib import Path
+
+import django_stubs_ext
+
+from botyard import environment
+
+django_stubs_ext.monkeypatch()  # Lets annotated code write `ModelAdmin[Match]`.
+warnings.filterwarnings("ignore", message=".*invalid escape sequence")  # From trueskill's docstrings.
+
+# Botyard
+
+BOTYARD_DATA = environment.data_folder()
+# Where a worker keeps the bots that it has unpacked and built. It is a cache.
+BOTYARD_WORKSPACE = Path(os.environ.get("BOTYARD_WORKSPACE") or BOTYARD_DATA / "workspace").resolve()
+BOTYARD_SANDBOX = not environment.flag("BOTYARD_NO_SANDBOX")
+
+# Security
+
+DEBUG = environment.flag("BOTYARD_DEBUG")
+SECRET_KEY = environment.secret_key(BOTYARD_DATA)
+ALLOWED_HOSTS = [*environment.words("BOTYARD_ALLOWED_HOSTS"), "localhost", "127.0.0.1", "[::1]"]
+
+if environment.flag("BOTYARD_HTTPS"):
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = True
+    SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+    SECURE_HSTS_SECONDS = 30 * 24 * 3600
+    SESSION_COOKIE_SECURE = True
+    CSRF_COOKIE_SECURE = True
+
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.UserAttributeSimilarityValidator"},
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+    {"NAME": "django.contrib.auth.password_validation.NumericPasswordValidator"},
+]
+
+# Django
+
+INSTALLED_APPS = [
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.postgres",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "botyard.apps.BotyardConfig",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+
+ROOT_URLCONF = "botyard.urls"
+WSGI_APPLICATION = "botyard.wsgi.application"
+
+DATABASES = {"default": environment.database_settings(BOTYARD_DATA)}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+# A wheel carries the templates inside this package. A checkout has them at its top.
+_PACKAGE = Path(__file__).resolve().parent
+TEMPLATE_FOLDER = (_PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parents[1]) / "templates"
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [TEMPLATE_FOLDER],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    },
+]
+
+# Files are served from each app's static/ folder, so there is no collectstatic step.
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {
+        "line": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s", "datefmt": "%Y-%m-%d %H:%M:%S"},
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "arena": {"level": "INFO"},
+        "botyard": {"level": "INFO"},
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},  # A visitor's 404 is not news.
+        "psycopg.pool": {"level": "ERROR"},  # Celery reports a lost broker itself.
+    },
+}
+
+# Celery. A message is only a wake-up: results and retries live in the database.
+
+CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or "pgmq://"
+if CELERY_BROKER_URL == "pgmq://":
+    CELERY_BROKER_TRANSPORT = "botyard.broker:Transport"
+CELERY_BROKER_TRANSPORT_OPTIONS = {"visibility_timeout": 600, "wait_time_seconds": 0}
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_IGNORE_RESULT = True
+# With these two, a process holds no task but the one that it is running.
+CELERY_TASK_ACKS_LATE = True
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = False
+CELERY_WORKER_ENABLE_PREFETCH_COUNT_REDUCTION = False
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_REDIRECT_STDOUTS = False

@@ -1,0 +1,55 @@
+"""Fixtures that drive the system's Chromium."""
+
+import shutil
+
+import pytest
+
+NAMES = ("chromium", "chromium-browser", "google-chrome")
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-first-run",
+]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """One browser for a module. Playwright's event loop would get in other tests' way if it lived longer."""
+    program = next(filter(None, map(shutil.which, NAMES)), None)
+    if program is None:
+        pytest.skip("needs chromium, not found on PATH")
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=20_000)
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        # Django takes that loop for async code, in which it refuses to query.
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+        chromium = playwright.chromium.launch(executable_path=program, args=QUIET)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def console_errors():
+    """The errors that `page` has logged or thrown. A test that expects some checks them and clears the list."""
+    return []
+
+
+@pytest.fixture
+def page(browser, console_errors):
+    """A page with no cookies. An error on its console fails the test."""
+
+    def record(message):
+        # The browser asks for an icon of its own accord.
+        if message.type == "error" and not message.location["url"].endswith("/favicon.ico"):
+            console_errors.append(f"{message.text} ({message.location['url']})")
+
+    context = browser.new_context(viewport={"width": 1280, "height": 900})
+    context.on("console", record)
+    context.on("weberror", lambda thrown: console_errors.append(str(thrown.error)))
+    yield context.new_page()
+    context.close()
+    assert not console_errors, "the page logged errors"

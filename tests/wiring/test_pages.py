@@ -1,0 +1,28 @@
+from django.db import connection
+from playwright.sync_api import expect
+
+
+def test_healthz_answers_when_the_database_does(client, db):
+    assert client.get("/healthz").status_code == 200
+
+
+def test_healthz_reports_a_database_that_does_not_answer(client, transactional_db, monkeypatch):
+    connection.close()
+    monkeypatch.setitem(connection.settings_dict, "NAME", "absent")
+    assert client.get("/healthz").status_code == 503
+
+
+def test_an_admin_logs_in_with_a_browser(page, live_server, django_user_model):
+    django_user_model.objects.create_superuser("staff", password="staff's password")
+    page.goto(f"{live_server.url}/admin/login/?next=/admin/")
+    page.fill("[name=username]", "staff")
+    page.fill("[name=password]", "staff's password")
+    page.click("[type=submit]")
+    expect(page.locator("#user-tools")).to_contain_text("staff")
+
+
+def test_errors_on_a_page_are_collected(page, console_errors):
+    with page.expect_event("pageerror"):
+        page.set_content("<script>console.error('logged'); throw new Error('thrown')</script>")
+    assert [error.split()[0] for error in console_errors] == ["logged", "thrown"]
+    console_errors.clear()
