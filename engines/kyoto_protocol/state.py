@@ -1,6 +1,7 @@
 """The rules of Kyoto Protocol, turn by turn. Rulings (R1, R2, ...) are listed in rules.md."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Self
 
 from engines.events import Event, Json
@@ -27,6 +28,31 @@ def by_name(counts: Counts) -> dict[str, int]:
 
 def names(counts: Counts) -> list[str]:
     return [name for name, count in zip(FUELS, counts, strict=True) for _ in range(count)]
+
+
+# Events never change, so each that a move can make is built once.
+
+
+@cache
+def took(seat: int, fuel: int, refill: int | None) -> Event:
+    return Event(
+        "take", {"seat": seat, "fuel": FUELS[fuel], "refill": None if refill is None else FUELS[refill]}
+    )
+
+
+@cache
+def drew(seat: int, fuel: int) -> Event:
+    return Event("draw", {"seat": seat}, owner=seat, secret={"fuel": FUELS[fuel]})
+
+
+@cache
+def played(seat: int, fuel: int, count: int) -> Event:
+    return Event("play", {"seat": seat, "fuel": FUELS[fuel], "count": count})
+
+
+@cache
+def flipped(seat: int, fuels: tuple[int, ...]) -> Event:
+    return Event("flip", {"seat": seat, "fuels": [FUELS[fuel] for fuel in fuels]})
 
 
 class KyotoState(State):
@@ -138,26 +164,25 @@ class KyotoState(State):
         self.offer = plus(self.offer, fuel, -1)
         refill = None
         if self.turns_left is None:
-            card = self._top_card()
-            self.offer = plus(self.offer, card, 1)
-            refill = FUELS[card]
-        return Event("take", {"seat": seat, "fuel": FUELS[fuel], "refill": refill})
+            refill = self._top_card()
+            self.offer = plus(self.offer, refill, 1)
+        return took(seat, fuel, refill)
 
     def _draw(self, seat: int) -> Event:
         fuel = self._top_card()
         self.hands[seat] = plus(self.hands[seat], fuel, 1)
-        return Event("draw", {"seat": seat}, seat, {"fuel": FUELS[fuel]})
+        return drew(seat, fuel)
 
     def _play(self, seat: int, fuel: int, count: int) -> Event:
         self.hands[seat] = plus(self.hands[seat], fuel, -count)
         self.up[seat] = plus(self.up[seat], fuel, count)
-        return Event("play", {"seat": seat, "fuel": FUELS[fuel], "count": count})
+        return played(seat, fuel, count)
 
     def _flip(self, seat: int, fuels: tuple[int, ...]) -> Event:
         for fuel in fuels:
             self.up[seat] = plus(self.up[seat], fuel, -1)
             self.down[seat] = plus(self.down[seat], fuel, 1)
-        return Event("flip", {"seat": seat, "fuels": [FUELS[fuel] for fuel in fuels]})
+        return flipped(seat, fuels)
 
     # The end of a round
 
