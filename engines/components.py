@@ -13,6 +13,8 @@ from engines.events import Json
 Tables = TypeVar("Tables")
 
 MAX_FILE_BYTES = 256 * 1024
+# Text pasted from a web page or a document brings spaces that look ordinary, and that TOML refuses.
+_PLAIN_SPACING = str.maketrans({"\r": "\n", "\N{NO-BREAK SPACE}": " ", "\N{NARROW NO-BREAK SPACE}": " "})
 
 
 class ComponentError(ValueError):
@@ -122,8 +124,12 @@ def parse_toml(content: bytes) -> Json:
     except UnicodeDecodeError:
         text = content.decode("cp1252", errors="replace")
     try:
-        return tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
-    except ValueError as error:
+        data = tomllib.loads(text.replace("\r\n", "\n").translate(_PLAIN_SPACING))
+        repr(data)  # fails here, and not in a later message, on a number with thousands of digits
+    except tomllib.TOMLDecodeError as error:
         raise ComponentError(f"The file is not valid TOML: {error}.") from None
+    except ValueError:
+        raise ComponentError("The file holds a number that is too long to read.") from None
     except RecursionError:
         raise ComponentError("The file nests its lists or tables too deeply.") from None
+    return data
