@@ -10,6 +10,7 @@ import argparse
 import runpy
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from statistics import fmean
 from time import process_time
 
@@ -42,7 +43,12 @@ class Match:
 
 @cache
 def chooser(slug, bot):
-    return runpy.run_path(str(house_bots(slug).get(bot, bot)))["choose"]
+    file = house_bots(slug).get(bot, Path(bot))
+    if not file.is_file():
+        raise LookupError(
+            f"{bot} is neither a file nor a house bot of {slug}: {', '.join(house_bots(slug))}."
+        )
+    return runpy.run_path(str(file))["choose"]
 
 
 def through_json(message):
