@@ -112,6 +112,8 @@ class Game(ABC, Generic[Tables]):
     """Which shipped component values are ours and not the publisher's, if any."""
     key_events: frozenset[str] = frozenset()
     """The event types that a replay marks on its scrubber."""
+    secret_points: frozenset[str] = frozenset()
+    """The sources in `tally()` that only their own seat can count before the end."""
 
     @cached_property
     def folder(self) -> Path:
