@@ -1,0 +1,40 @@
+"""Industrial Waste as Botyard sees it: its description, and where the rest lives."""
+
+from collections.abc import Sequence
+from random import Random
+
+from engines.components import Entry
+from engines.events import Json
+from engines.game import Game
+from engines.industrial_waste.commentary import narrate
+from engines.industrial_waste.sampling import sample
+from engines.industrial_waste.state import WasteState
+from engines.industrial_waste.tables import PLAYERS, Tables, build_tables
+
+
+class IndustrialWaste(Game[Tables]):
+    title = "Industrial Waste"
+    credit = "Jürgen Strohm (Hans im Glück and Rio Grande Games, 2001)"
+    aim = (
+        "Fill orders to earn cash, and score by growing your factory and making it more efficient. "
+        "Every order leaves waste, and whoever has too much when an accident strikes is fined and set back."
+    )
+    players = PLAYERS
+    key_events = frozenset({"accident", "last_round"})
+
+    def narrate(self, event: Json) -> str:
+        return narrate(event)
+
+    def _tables(self, components: Entry) -> Tables:
+        return build_tables(components)
+
+    def _new(self, players: int, seed: int, rules: int, tables: Tables) -> WasteState:
+        return WasteState.set_up(tables, players, seed, events=[])
+
+    def _sample(
+        self, view: Json, rng: Random, events: Sequence[Json], rules: int, tables: Tables
+    ) -> WasteState:
+        return sample(view, rng, tables)
+
+
+GAME = IndustrialWaste()
