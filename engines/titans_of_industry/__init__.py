@@ -1,0 +1,1 @@
+"""Titans of Industry: build Factories and Businesses, staff them, and turn goods into points."""

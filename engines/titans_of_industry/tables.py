@@ -1,0 +1,157 @@
+"""The component set, checked and arranged for play. Money is in $K."""
+
+import re
+from dataclasses import dataclass
+
+from engines.components import Entry
+from engines.titans_of_industry.goods import GOODS, PRODUCIBLE, SYMBOLS, Goods, Lines, count_goods
+
+PLAYERS = range(3, 7)
+YEARS = range(1921, 1928)
+FACTORY, BUSINESS = KINDS = ("factory", "business")
+CARDS_BY_LEVEL = {1: 18, 2: 12, 3: 12}
+STRATEGY_CARDS = 21
+MEASURES = (
+    *("factories", "businesses", "level1", "level2", "level3", "showing"),
+    *("towers", "upgrades", "trained", "cash"),
+)
+STRATEGY_FIELDS = {
+    "per": ("of", "times"),
+    "at_least": ("of", "n"),
+    "most": ("of",),
+    "trade": ("goods", "times"),
+}
+
+
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class Building:
+    id: str
+    kind: str
+    level: int  # also its price
+    players: int
+    vp: int
+    upkeep: int
+    lines: Lines  # what a Factory makes, or one set for a Business
+    payouts: dict[str, int]  # for one set, by the currencies on offer
+    wild: bool  # whether a line is `producible`
+    moves: dict[str, str]  # every move that names it, by its other words
+
+    def __repr__(self) -> str:
+        return self.id
+
+
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class Strategy:
+    id: str
+    name: str
+    kind: str
+    vp: int
+    of: str
+    symbols: frozenset[str]
+    times: int
+    n: int
+    goods: Goods
+
+    def __repr__(self) -> str:
+        return self.id
+
+
+@dataclass(frozen=True, slots=True)
+class Tables:
+    buildings: dict[str, Building]  # by id
+    strategies: dict[str, Strategy]
+    decks: dict[int, tuple[tuple[Building, ...], ...]]  # the cards in use by number of players, then kind
+    named_in: dict[str, Building]  # by any move that names the card
+
+
+def build_tables(components: Entry) -> Tables:
+    components.only("set", *KINDS, "strategy")
+    components["set"].text()
+    ids: set[str] = set()
+    factories, businesses = (_deck(components[kind], kind, ids) for kind in KINDS)
+    strategies = [_strategy(entry, ids) for entry in components["strategy"].items(STRATEGY_CARDS)]
+    return Tables(
+        buildings={card.id: card for card in factories + businesses},
+        strategies={card.id: card for card in strategies},
+        decks={
+            players: tuple(
+                tuple(card for card in deck if card.players <= players) for deck in (factories, businesses)
+            )
+            for players in PLAYERS
+        },
+        named_in={move: card for card in factories + businesses for move in card.moves.values()},
+    )
+
+
+def _deck(entries: Entry, kind: str, ids: set[str]) -> list[Building]:
+    cards = [_building(entry, kind, ids) for entry in entries.items(sum(CARDS_BY_LEVEL.values()))]
+    for level, wanted in CARDS_BY_LEVEL.items():
+        if (found := sum(card.level == level for card in cards)) != wanted:
+            entries.fail(f"must have {wanted} cards of level {level}, not {found}")
+    for players in PLAYERS:
+        if (found := sum(card.players <= players for card in cards)) != players * len(YEARS):
+            entries.fail(f"must have {players * len(YEARS)} cards in use with {players} players, not {found}")
+    return cards
+
+
+def _building(entry: Entry, kind: str, ids: set[str]) -> Building:
+    face = ("makes",) if kind == FACTORY else ("takes", "money", "points")
+    entry.only("id", "level", "players", "vp", "upkeep", *face)
+    id, level = _id(entry["id"], ids), entry["level"].integer(1, 3)
+    lines = _lines(entry[face[0]], *SYMBOLS)
+    payouts = {currency: amount for currency in face[1:] if (amount := entry[currency].integer(0, 99))}
+    if kind == BUSINESS and not payouts:
+        entry.fail("must pay something: set money or points above 0")
+    if kind == FACTORY and level == 1 and {*dict(lines)} & {"advanced", *SYMBOLS["advanced"]}:
+        entry["makes"].fail("cannot have an advanced good, because the card is of level 1")
+    moves = {verb: f"{verb} {id.lower()}" for verb in ("buy", "site", "place", "target", "boost", "upgrade")}
+    return Building(
+        id=id,
+        kind=kind,
+        level=level,
+        players=entry["players"].integer(PLAYERS[0], PLAYERS[-1]),
+        vp=entry["vp"].integer(0, 99),
+        upkeep=entry["upkeep"].integer(0, 99),
+        lines=lines,
+        payouts=payouts,
+        wild=PRODUCIBLE in dict(lines),
+        moves=moves | {currency: f"sell {id.lower()} {currency}" for currency in payouts},
+    )
+
+
+def _strategy(entry: Entry, ids: set[str]) -> Strategy:
+    kind = entry["kind"].choice(STRATEGY_FIELDS)
+    fields = STRATEGY_FIELDS[kind]
+    of = entry["of"].choice(MEASURES) if "of" in fields else ""
+    entry.only("id", "name", "kind", "vp", *fields, *(["symbols"] if of == "showing" else []))
+    if {"{", "}"} & set(name := entry["name"].text(30)):
+        entry["name"].fail("cannot contain { or }")
+    symbols = entry["symbols"].items(1, len(SYMBOLS)) if of == "showing" else []
+    return Strategy(
+        id=_id(entry["id"], ids),
+        name=name,
+        kind=kind,
+        vp=entry["vp"].integer(0, 99),
+        of=of,
+        symbols=frozenset(symbol.choice(SYMBOLS) for symbol in symbols),
+        # Scoring tries every mix of hand-ins, so their number is kept small.
+        times=entry["times"].integer(1, 12 if kind == "trade" else 99) if "times" in fields else 0,
+        n=entry["n"].integer(1, 99) if "n" in fields else 0,
+        goods=count_goods(_lines(entry["goods"], *GOODS) if "goods" in fields else ()),
+    )
+
+
+def _id(entry: Entry, ids: set[str]) -> str:
+    """Ids end in a digit, so that in a move none can be mistaken for a space or a good."""
+    if not re.fullmatch(r"[A-Z]{1,2}[0-9]{1,3}", id := entry.text()):
+        entry.fail(f"must be 1 or 2 capital letters and then 1 to 3 digits, such as F07, not {id!r}")
+    if id in ids:
+        entry.fail("is used by two cards")
+    ids.add(id)
+    return id
+
+
+def _lines(entry: Entry, *symbols: str) -> Lines:
+    if not 1 <= len(entry.only(*symbols).keys()) <= 4:
+        entry.fail(f"must have 1 to 4 lines of goods, not {len(entry.keys())}")
+    return tuple((symbol, entry[symbol].integer(1, 9)) for symbol in symbols if symbol in entry)
