@@ -1,0 +1,145 @@
+"""Where every piece lies, and how cards leave the draw pile."""
+
+from typing import NamedTuple, Self, TypeVar
+
+from engines.chance import shuffled
+from engines.events import Event
+from engines.game import State
+from engines.stinky_business.tables import RECYCLABLES, Pile, Tables
+
+T = TypeVar("T")
+
+# The decision being made. A round goes through them in this order.
+LITTER, DECLARE, BUY, RECYCLE, LOAD, OVER = "litter", "declare", "buy", "recycle", "load", "over"
+
+
+class Board(NamedTuple):
+    """One seat's processing board for one type of waste."""
+
+    capacity: int = 0
+    multiplier: int = 1
+    cards: Pile = ()
+
+
+def replaced(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
+    changed = list(items)
+    changed[index] = item
+    return tuple(changed)
+
+
+def without(cards: Pile, card: str) -> Pile:
+    index = cards.index(card)
+    return cards[:index] + cards[index + 1 :]
+
+
+def turn_order(round: int, players: int) -> tuple[int, ...]:
+    """The lead moves on by one seat each round (R5)."""
+    leader = (round - 1) % players
+    return (*range(leader, players), *range(leader))
+
+
+class Position(State):
+    """Lists hold immutable values, so a clone copies seven short lists and shares the rest."""
+
+    __slots__ = (
+        *("tables", "players", "seed", "shuffles", "_opening", "_legal"),
+        *("round", "order", "phase", "seat", "drawn", "row", "limited_bought"),
+        *("deck", "golden", "discards", "surplus", "piles"),
+        *("supply", "unlocked", "owners", "plants", "incinerators"),
+        *("money", "markers", "declared", "hands", "boards", "landfills"),
+    )
+
+    def __init__(self, tables: Tables, players: int, seed: int) -> None:
+        """An empty table: no card has been dealt yet."""
+        self.tables = tables
+        self.players = players
+        self.seed = seed
+        self.shuffles = 0  # of the discard pile, so far
+        self._opening: tuple[Event, ...] = ()
+        self._legal: tuple[str, ...] | None = None
+
+        self.round = 1
+        self.order = turn_order(1, players)
+        self.phase = LITTER
+        self.seat = 0
+        self.drawn: Pile = ()  # the cards that the deciding seat is choosing from, sorted
+        self.row = 0  # the row that drew them, while recycling
+        self.limited_bought = False  # in this investment turn
+
+        self.deck: Pile = ()  # top card first
+        self.golden: Pile = ()
+        self.discards: Pile = ()  # the part of the discard pile that everyone saw
+        self.surplus: Pile = ()  # the rest of it, which left sector I face down
+        self.piles: list[Pile] = [(), (), ()]  # by sector
+
+        self.supply = tables.supply[players]
+        self.unlocked: tuple[bool, ...] = (False, False, True)
+        self.owners: tuple[int | None, ...] = (None,) * len(tables.rows)
+        self.plants = (0,) * len(tables.rows)
+        self.incinerators: tuple[int | None, ...] = (None,) * len(tables.spaces)
+
+        self.money = list(tables.starting_money[:players])
+        self.markers = [tables.markers[players]] * players
+        self.declared: list[str | None] = [None] * players
+        self.hands: list[Pile] = [()] * players  # each sorted
+        self.boards = [(Board(),) * len(RECYCLABLES)] * players
+        self.landfills: list[Pile] = [()] * players
+
+    def clone(self) -> Self:
+        twin = object.__new__(type(self))
+        twin.tables = self.tables
+        twin.players = self.players
+        twin.seed = self.seed
+        twin.shuffles = self.shuffles
+        twin._opening = self._opening
+        twin._legal = self._legal
+        twin.round = self.round
+        twin.order = self.order
+        twin.phase = self.phase
+        twin.seat = self.seat
+        twin.drawn = self.drawn
+        twin.row = self.row
+        twin.limited_bought = self.limited_bought
+        twin.deck = self.deck
+        twin.golden = self.golden
+        twin.discards = self.discards
+        twin.surplus = self.surplus
+        twin.piles = self.piles[:]
+        twin.supply = self.supply
+        twin.unlocked = self.unlocked
+        twin.owners = self.owners
+        twin.plants = self.plants
+        twin.incinerators = self.incinerators
+        twin.money = self.money[:]
+        twin.markers = self.markers[:]
+        twin.declared = self.declared[:]
+        twin.hands = self.hands[:]
+        twin.boards = self.boards[:]
+        twin.landfills = self.landfills[:]
+        return twin
+
+    def draw(self, count: int, events: list[Event]) -> Pile:
+        """The top cards. The discards make a new draw pile when needed, or the draw stops short (R7)."""
+        cards, self.deck = self.deck[:count], self.deck[count:]
+        if len(cards) < count and (spent := self.discards + self.surplus):
+            self.shuffles += 1
+            self.deck = tuple(shuffled(spent, self.seed, f"reshuffle {self.shuffles}"))
+            self.discards = self.surplus = ()
+            events.append(Event("reshuffle", {"count": len(spent)}))
+            return cards + self.draw(count - len(cards), events)
+        return cards
+
+    def all_junk(self, cards: Pile) -> bool:
+        faces = self.tables.cards
+        for card in cards:  # noqa: SIM110 - twice as fast as all(), and asked at every draw
+            if faces[card].board is not None:
+                return False
+        return True
+
+    def burn_rate(self) -> int:
+        """What an incinerator earns. The best unlocked sector sets it (R14)."""
+        return self.tables.burn_rates[self.unlocked.index(True)]
+
+    def income(self, board: Board) -> int:
+        faces = self.tables.cards
+        return sum([faces[card].value for card in board.cards]) * board.multiplier

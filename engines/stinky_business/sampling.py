@@ -1,0 +1,128 @@
+"""Guesses the hidden cards, so that a bot has a full state to search on."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
+from random import Random
+
+from engines.events import Json
+from engines.stinky_business.memory import SOME_GOLDEN, recall
+from engines.stinky_business.position import LITTER, OVER, Board, turn_order
+from engines.stinky_business.state import StinkyState
+from engines.stinky_business.tables import JUNK, RECYCLABLES, SECTORS, Tables
+
+
+def sample(view: Json, rng: Random, events: Sequence[Json], tables: Tables) -> StinkyState:
+    state = _as_seen(view, rng.getrandbits(64), tables)
+    _deal_unseen(state, view, rng, events)
+    return state
+
+
+def _as_seen(view: Json, seed: int, tables: Tables) -> StinkyState:
+    """A state with all that the view shows, and none of the hidden cards."""
+    seats = view["players"]
+    sectors = [view["sectors"][name] for name in SECTORS]
+    state = StinkyState(tables, len(seats), seed)
+    state.round, state.phase, state.seat = view["round"], view["phase"], view["to_move"]
+    state.order = turn_order(state.round, len(seats))
+    state.drawn, state.limited_bought = tuple(view["drawn"] or ()), view["limited_bought"]
+    if at := view["recycling"]:
+        state.row = [(SECTORS[row.sector], row.number) for row in tables.rows].index(
+            (at["sector"], at["row"])
+        )
+
+    state.discards = tuple([card for card, count in sorted(view["discards"].items()) for _ in range(count)])
+    state.piles = [tuple(sector["cards"] or ()) for sector in sectors]
+    state.supply = tuple([view["tokens"][type]["supply"] for type in RECYCLABLES])
+    state.unlocked = tuple([not sector["locked"] for sector in sectors])
+    state.owners = tuple([row["owner"] for sector in sectors for row in sector["rows"]])
+    state.plants = tuple([row["plants"] for sector in sectors for row in sector["rows"]])
+    state.incinerators = tuple([space["owner"] for space in view["incinerators"]])
+
+    for seat, player in enumerate(seats):
+        state.money[seat], state.markers[seat] = player["money"], player["markers"]
+        state.declared[seat] = player["declared"]
+        state.hands[seat], state.landfills[seat] = tuple(player["hand"] or ()), tuple(player["landfill"])
+        boards = [player["boards"][type] for type in RECYCLABLES]
+        state.boards[seat] = tuple([Board(b["capacity"], b["multiplier"], tuple(b["cards"])) for b in boards])
+    return state
+
+
+def _unseen(state: StinkyState) -> Counter[str]:
+    on_boards = [board.cards for boards in state.boards for board in boards]
+    unseen = Counter(state.tables.ordinary + state.tables.golden)
+    seen = chain(state.drawn, state.discards, *state.piles, *state.hands, *state.landfills, *on_boards)
+    return unseen - Counter(seen)
+
+
+def _claim(unseen: Counter[str], cards: Iterable[str], room: int) -> list[str]:
+    """Takes those of the cards that are still unseen, as far as there is room."""
+    claimed: list[str] = []
+    for card in cards:
+        if len(claimed) == room:
+            break
+        if unseen.get(card):
+            unseen[card] -= 1
+            claimed.append(card)
+    return claimed
+
+
+def _pull(piles: Sequence[list[str]], count: int, wanted: Callable[[str], bool]) -> list[str]:
+    """Takes up to `count` wanted cards, from the first pile as far as possible."""
+    pulled: list[str] = []
+    for pile in piles:
+        if len(pulled) == count:
+            break
+        for card in list(filter(wanted, pile))[: count - len(pulled)]:
+            pile.remove(card)
+            pulled.append(card)
+    return pulled
+
+
+def _deal_unseen(state: StinkyState, view: Json, rng: Random, events: Sequence[Json]) -> None:
+    tables = state.tables
+    is_golden = frozenset(tables.golden).__contains__
+    rooms = [
+        view["sectors"][name]["size"] - len(pile) for name, pile in zip(SECTORS, state.piles, strict=True)
+    ]
+    rooms.append(view["deck_size"])
+
+    # Cards that a rival is choosing from are dealt with the pile that they came from.
+    source = SECTORS.index(view["recycling"]["sector"]) if view["recycling"] else 3
+    hidden_draw = view["drawn_size"] - len(state.drawn)
+    rooms[source] += hidden_draw
+
+    # First set aside what the seat remembers. With no history, it knows only where golden cards were added.
+    if events:
+        known, stock = recall(events, tables, rng)
+    else:
+        added = (state.phase not in (LITTER, OVER), state.round > 1, state.round > 2)
+        known, stock = [[SOME_GOLDEN] * joined for joined in added], []
+    unseen = _unseen(state)
+    rng.shuffle(stock)
+    piles = [_claim(unseen, cards, room) for cards, room in zip([*known, stock], rooms, strict=True)]
+    loose = list(unseen.elements())
+
+    # The golden pile takes only golden cards and a hand no junk, even if a guess above must give way.
+    rng.shuffle(loose)
+    anywhere = [loose, *reversed(piles)]
+    state.golden = tuple(_pull(anywhere, view["golden_size"], is_golden))
+    for cards, pile, room in zip(known, piles, rooms, strict=False):
+        if SOME_GOLDEN in cards and len(pile) < room:
+            pile += _pull([loose], 1, is_golden)
+    for seat, player in enumerate(view["players"]):
+        if player["hand"] is None:
+            hand = _pull(anywhere, player["hand_size"], lambda card: card not in JUNK)
+            state.hands[seat] = tuple(sorted(hand))
+
+    # All the other cards fill the piles, and the face-down part of the discards.
+    rng.shuffle(loose)
+    for pile, room in zip(piles, rooms, strict=True):
+        pile += [loose.pop() for _ in range(room - len(pile))]
+    state.surplus = tuple(loose)
+    if hidden_draw:
+        rng.shuffle(piles[source])
+        state.drawn = tuple(sorted([piles[source].pop() for _ in range(hidden_draw)]))
+    rng.shuffle(piles[3])
+    state.deck = tuple(piles.pop())
+    state.piles = [shown + tuple(guessed) for shown, guessed in zip(state.piles, piles, strict=True)]
