@@ -34,7 +34,7 @@ def browser():
 
 @pytest.fixture
 def console_errors():
-    """The errors that `page` has logged or thrown. A test that expects some checks them and clears the list."""
+    """The errors that `page` has logged or thrown. A test that expects some must clear the list."""
     return []
 
 

@@ -14,7 +14,7 @@ IDLE_POLL_SECONDS = 0.25
 IDLE_AFTER_SECONDS = 5.0
 
 
-class Transport(pgmq.Transport):  # type: ignore[misc]
+class Transport(pgmq.Transport):
     _last_message = -IDLE_AFTER_SECONDS
 
     def _create_pgmq_client(self) -> PGMQueue:
@@ -27,12 +27,13 @@ class Transport(pgmq.Transport):  # type: ignore[misc]
         client._own_pool = True  # So that closing the client closes the pool.
         return client
 
-    def drain_events(self, connection: Any, timeout: float | None = None) -> None:
+    def drain_events(self, connection: Any, timeout: float | None = None, **kwargs: Any) -> None:
         """Poll once.
 
         Celery acknowledges finished tasks only between calls, and can take no new task until it has. Polling
         for the whole timeout would leave a worker idle for up to two seconds after each task.
         """
+        assert self.cycle is not None
         try:
             self.cycle.get(self._deliver)
         except Empty:

@@ -15,8 +15,12 @@ from botyard import environment
 from botyard.errors import CommandError
 
 # Advisory locks have two keys. Ours share the first, which spells "boty".
-MIGRATION_LOCK = (0x626F7479, 1)
+SET_UP_LOCK = (0x626F7479, 1)
 SCHEDULER_LOCK = (0x626F7479, 2)
+
+
+class Unreachable(CommandError):
+    """The database does not answer."""
 
 
 def set_up_django() -> None:
@@ -47,20 +51,28 @@ def _connect() -> None:
     try:
         connection.ensure_connection()
     except OperationalError as error:
-        raise CommandError(f"Cannot reach the database: {first_line(error)}. Check DATABASE_URL.") from error
+        raise Unreachable(f"Cannot reach the database: {first_line(error)}. Check DATABASE_URL.") from error
 
 
 def _migrate() -> None:
     executor = MigrationExecutor(connection)
     if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
         return
+    with setting_up():
+        try:
+            call_command("migrate", interactive=False, verbosity=0)
+        except ProgrammingError as error:
+            raise CommandError(f"Cannot migrate the database: {first_line(error)}.") from error
+
+
+@contextmanager
+def setting_up() -> Iterator[None]:
+    """Take turns with every other process, on any host, that is setting this database up."""
     # Poll, for a session that waited in a query would hold up a CREATE INDEX CONCURRENTLY for ever.
-    while not try_lock(MIGRATION_LOCK):
+    while not try_lock(SET_UP_LOCK):
         time.sleep(0.1)
     try:
-        call_command("migrate", interactive=False, verbosity=0)
-    except ProgrammingError as error:
-        raise CommandError(f"Cannot migrate the database: {first_line(error)}.") from error
+        yield
     finally:
         connection.close()  # This releases the lock.
 

@@ -101,6 +101,7 @@ LOGGING = {
     "formatters": {
         "line": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s", "datefmt": "%Y-%m-%d %H:%M:%S"},
     },
+    "filters": {"one_line": {"()": "botyard.logs.WithoutTraceback"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
@@ -108,14 +109,15 @@ LOGGING = {
         "botyard": {"level": "INFO"},
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},  # A visitor's 404 is not news.
+        "django.security.DisallowedHost": {"filters": ["one_line"]},
         "psycopg.pool": {"level": "ERROR"},  # Celery reports a lost broker itself.
     },
 }
 
 # Celery. A message is only a wake-up: results and retries live in the database.
 
-CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or "pgmq://"
-if CELERY_BROKER_URL == "pgmq://":
+CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or "pgmq://the-site-database"
+if not os.environ.get("CELERY_BROKER_URL"):
     CELERY_BROKER_TRANSPORT = "botyard.broker:Transport"
 CELERY_BROKER_TRANSPORT_OPTIONS = {"visibility_timeout": 600, "wait_time_seconds": 0}
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True

@@ -39,7 +39,7 @@ def as_server() -> dict[str, Any]:
 
 
 def find(version: int | None) -> Path:
-    """The folder of `postgres` and `initdb`: the system's or else the wheel's, of this major version if given."""
+    """The folder of `postgres` and `initdb`: the system's or else the wheel's, of this version if given."""
     for folder in _candidates():
         found = _version(folder)
         if found >= OLDEST_VERSION and version in (None, found):
@@ -47,7 +47,7 @@ def find(version: int | None) -> Path:
     if version:
         raise CommandError(f"The data needs Postgres {version}. Install it, or set BOTYARD_POSTGRES_BIN.")
     raise CommandError(
-        f"No Postgres {OLDEST_VERSION} or newer was found. Install one, or set BOTYARD_POSTGRES_BIN or DATABASE_URL."
+        f"Found no Postgres {OLDEST_VERSION} or newer. Install one, or set BOTYARD_POSTGRES_BIN."
     )
 
 

@@ -1,4 +1,4 @@
-"""The process that owns the embedded Postgres: it creates it, restarts it, and stops it when no one uses it."""
+"""The process that owns the embedded Postgres: it creates it, restarts it, and stops it when unused."""
 
 import os
 import shutil

@@ -1,0 +1,40 @@
+"""Run a Celery worker alone. It builds submissions and plays matches."""
+
+import argparse
+import os
+import warnings
+
+from django.db import connections
+
+from botyard import preflight
+from botyard.database import database
+from botyard.errors import UsageError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    preflight.add_worker_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if not args.workers:
+        raise UsageError("--workers must be at least 1")
+    preflight.check_sandbox(no_sandbox=args.no_sandbox)
+    with database():
+        from botyard.celery import app
+
+        preflight.check_broker()
+        connections.close_all()  # Forked processes must not share one.
+        os.environ["CELERY_SKIP_CHECKS"] = "1"  # They would import every view.
+        # Celery warns of root because tasks might be pickles. Ours are JSON, and bots run in the sandbox.
+        warnings.filterwarnings("ignore", message="You're running the worker with superuser privileges")
+        warnings.filterwarnings("ignore", message=r"\s*In Celery 5.1 we introduced")  # We chose the setting.
+        worker = app.Worker(
+            concurrency=args.workers,
+            pool="prefork",
+            quiet=True,
+            without_gossip=True,
+            without_heartbeat=True,
+            without_mingle=True,
+        )
+        worker.start()
+        return int(worker.exitcode or 0)
