@@ -1,0 +1,26 @@
+"""The two ways a match goes wrong: a bot's fault, and the host's failure."""
+
+from enum import StrEnum
+
+
+class FaultKind(StrEnum):
+    START = "start"
+    CRASH = "crash"
+    TIMEOUT = "timeout"
+    MEMORY = "memory"
+    ILLEGAL_MOVE = "illegal_move"
+    OUTPUT = "output"
+
+
+class Fault(Exception):
+    """Costs the bot its match. The message is public, so it never quotes the bot. `detail` is logged."""
+
+    def __init__(self, kind: FaultKind, message: str, detail: str = "") -> None:
+        super().__init__(message)
+        self.kind = kind
+        self.message = message
+        self.detail = detail
+
+
+class HostFailure(Exception):
+    """The match has no result and no bot is to blame. It can be played again."""

@@ -1,0 +1,117 @@
+"""The match record, format 1, and the protocol's messages as they follow from it."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from arena.runner.clock import Clock
+from engines import GAMES, ComponentSet, Game, Json, State
+from engines.chance import bot_seed
+from engines.game import ranks_by
+from engines.referee import Referee
+
+FORMAT = 1
+PROTOCOL = 1
+
+
+def new_record(game: Game[Any], rules: int, components: ComponentSet[Any], seed: int, clock: Clock) -> Json:
+    """A record that still lacks `seats` and `moves`."""
+    record = {
+        "format": FORMAT,
+        "game": game.slug,
+        "rules": rules,
+        "components": components.hash,
+        "seed": f"{seed:032x}",
+        "clock": clock.as_json(),
+    }
+    if components.hash != game.components.hash:
+        record["component_set"] = components.data
+    return record
+
+
+def components_of(record: Json) -> ComponentSet[Any]:
+    """The set that the match was played with."""
+    components = GAMES[record["game"]].component_set(record.get("component_set"))
+    if components.hash != record["components"]:
+        raise ValueError(f"The record names the component set {record['components']} but does not hold it.")
+    return components
+
+
+def first_state(record: Json) -> State:
+    game = GAMES[record["game"]]
+    return game.new(len(record["seats"]), int(record["seed"], 16), record["rules"], components_of(record))
+
+
+def ranks_after_faults(ranks: Sequence[int], faulted: Sequence[bool]) -> list[int]:
+    """Faulted seats rank jointly last, and the others close up.
+
+    >>> ranks_after_faults([1, 2, 3, 4], [True, False, True, False])
+    [3, 1, 3, 2]
+    """
+    return ranks_by([(0, 0) if fault else (1, -rank) for rank, fault in zip(ranks, faulted, strict=True)])
+
+
+def start_message(record: Json, components: ComponentSet[Any], seat: int) -> Json:
+    return {
+        "type": "start",
+        "protocol": PROTOCOL,
+        "game": record["game"],
+        "rules": record["rules"],
+        "components": components.data,
+        "clock": record["clock"],
+        "players": len(record["seats"]),
+        "seat": seat,
+        "seed": bot_seed(int(record["seed"], 16), seat),
+    }
+
+
+def end_message(record: Json) -> Json:
+    seats = record["seats"]
+    return {
+        "type": "end",
+        "scores": [seat["score"] for seat in seats],
+        "ranks": [seat["rank"] for seat in seats],
+    }
+
+
+def was_asked(record: Json, turn: int) -> bool:
+    """Whether a bot was sent that turn: it made the move, or faulted on it."""
+    move = record["moves"][turn]
+    fault = record["seats"][move["seat"]]["fault"]
+    return bool(move["by"] == "bot" or (fault and fault["turn"] == turn))
+
+
+class Sent(NamedTuple):
+    seat: int
+    message: Json
+
+
+def messages(record: Json) -> Iterator[Sent]:
+    """Every message that the bots were sent, in order. On the wire each was `orjson.dumps(message)`."""
+    seats, clock, components = record["seats"], record["clock"], components_of(record)
+    for seat in range(len(seats)):
+        yield Sent(seat, start_message(record, components, seat))
+
+    referee = Referee(first_state(record), len(seats))
+    left_us = [clock["bank_ms"] * 1000] * len(seats)
+    for turn, move in enumerate(record["moves"]):
+        seat = move["seat"]
+        if was_asked(record, turn):
+            left_us[seat] += clock["increment_ms"] * 1000
+            yield Sent(seat, {**referee.ask(), "time_ms": left_us[seat] // 1000})
+            left_us[seat] -= move["cpu_us"]
+        referee.play(move["move"])
+
+    yield from (Sent(seat, end_message(record)) for seat in range(len(seats)) if not seats[seat]["fault"])
+
+
+def lowest_time_left_ms(record: Json) -> list[int]:
+    """For each seat, the least that its bank held after any decision."""
+    clock = record["clock"]
+    left_us = [clock["bank_ms"] * 1000] * len(record["seats"])
+    lowest_us: dict[int, int] = {}
+    for turn, move in enumerate(record["moves"]):
+        if was_asked(record, turn):
+            seat = move["seat"]
+            left_us[seat] += clock["increment_ms"] * 1000 - move["cpu_us"]
+            lowest_us[seat] = min(left_us[seat], lowest_us.get(seat, left_us[seat]))
+    return [max(0, lowest_us.get(seat, left)) // 1000 for seat, left in enumerate(left_us)]

@@ -1,0 +1,97 @@
+"""One seat in a match: its bot, its bank of time, its log, and its fault if it makes one."""
+
+from contextlib import ExitStack
+
+import orjson
+
+from arena.runner.clock import Clock
+from arena.runner.conversation import Allowance, Conversation
+from arena.runner.failures import Fault, FaultKind
+from arena.runner.log import Log
+from arena.runner.programs import Entrant, Programs
+from arena.runner.reader import is_move_for, is_ready
+from arena.sandbox import Confinement, Sandbox
+from engines import Json
+
+LEAST_IDLE_US = 1_000_000
+"""However short the clock, a bot may be idle this long: threads hand over, and runtimes pause."""
+AFTER_THE_END = Allowance(cpu_us=200_000, idle_us=200_000)
+
+
+class Seat:
+    _conversation: Conversation
+
+    def __init__(self, entrant: Entrant, clock: Clock) -> None:
+        self.entrant = entrant
+        self.log = Log()
+        self.fault: Json | None = None
+        self.peak_kib = 0
+        self._clock = clock
+        self._cpu_us = clock.bank_ms * 1000
+        self._idle_us = max(self._cpu_us, LEAST_IDLE_US)
+
+    def start(
+        self, sandbox: Sandbox, programs: Programs, game: str, message: Json, cleanup: ExitStack
+    ) -> None:
+        try:
+            program = programs.prepare(self.entrant, game, self._clock.memory_mib)
+        except Fault as fault:
+            self._record(fault, None)
+            return
+        process = cleanup.enter_context(sandbox.start(program.spec))
+        confined = sandbox.confinement is not Confinement.NONE
+        self._conversation = Conversation(process, self.log, program.memory_signs, confined)
+        start_us = self._clock.start_ms * 1000
+        try:
+            self._conversation.ask(
+                _line(message), is_ready, Allowance(start_us, max(start_us, LEAST_IDLE_US))
+            )
+        except Fault as fault:
+            if fault.kind in (FaultKind.CRASH, FaultKind.TIMEOUT):
+                hint = 'A bot answers the start message with {"ready": true}.'
+                fault = Fault(
+                    FaultKind.START, f"The bot did not start. {fault.message}", f"{fault.detail} {hint}"
+                )
+            self._stop()
+            self._record(fault, None)
+
+    def decide(self, turn: int, question: bytes, legal: list[str]) -> tuple[str | None, int]:
+        """The bot's move, or None if it faulted, and the CPU time it took."""
+        increment_us = self._clock.increment_ms * 1000
+        allowance = Allowance(self._cpu_us + increment_us, self._idle_us + increment_us)
+        message = b'%b,"time_ms":%d}\n' % (question[:-1], allowance.cpu_us // 1000)
+        self.log.begin(f"turn {turn}")
+        try:
+            move = self._conversation.ask(message, is_move_for(turn), allowance)["move"]
+            if move not in legal:
+                detail = f"It played {_quoted(move)}. The legal moves were: {', '.join(legal)}."
+                raise Fault(FaultKind.ILLEGAL_MOVE, "The bot chose a move that was not legal.", detail)
+        except Fault as fault:
+            self._stop()
+            self._record(fault, turn)
+            move = None
+        used = self._conversation.used
+        self._cpu_us, self._idle_us = allowance.cpu_us - used.cpu_us, allowance.idle_us - used.idle_us
+        return move, used.cpu_us
+
+    def finish(self, message: Json) -> None:
+        """Nothing that happens from here on is a fault."""
+        if self.fault is None:
+            self.log.begin("end")
+            self._conversation.say_last(_line(message), AFTER_THE_END)
+            self._stop()
+
+    def _stop(self) -> None:
+        self.peak_kib = self._conversation.end().peak_kib
+
+    def _record(self, fault: Fault, turn: int | None) -> None:
+        self.fault = {"kind": fault.kind.value, "turn": turn, "message": fault.message}
+        self.log.note(f"{fault.message} {fault.detail.strip()}".strip())
+
+
+def _line(message: Json) -> bytes:
+    return orjson.dumps(message, option=orjson.OPT_APPEND_NEWLINE)
+
+
+def _quoted(move: object) -> str:
+    return f"{move!r:.200}" if isinstance(move, str) else "something that is not a string"

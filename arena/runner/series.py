@@ -1,0 +1,93 @@
+"""Many matches on this machine's cores, with their records in order."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Generator, Iterable, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.runner.failures import HostFailure
+from arena.runner.match import Deal, Runner
+from arena.runner.programs import Entrant
+from arena.sandbox import Confinement
+from engines import Json
+
+ATTEMPTS = 3
+
+
+class Table(NamedTuple):
+    seed: int
+    seating: tuple[int, ...]
+    """Which entrant sits in each seat."""
+
+
+@dataclass(frozen=True)
+class Series:
+    """Matches among some entrants on the terms of `deal`, each with its own seed in place of the deal's."""
+
+    deal: Deal
+    entrants: Sequence[Entrant]
+    workspace: Path
+    confinement: Confinement
+
+    def play(self, tables: Iterable[Table], jobs: int) -> Generator[Json]:
+        """Each seat of a record also names its `entrant`. Close the generator to stop early."""
+        if jobs == 1:
+            with Runner(self.workspace, self.confinement) as runner:
+                yield from (self.play_one(runner, table) for table in tables)
+            return
+
+        # Forked, so that the jobs inherit the entrants' files and start at once.
+        pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _start_job, (self,))
+        waiting: deque[Future[Json]] = deque()
+        try:
+            for table in tables:
+                waiting.append(pool.submit(_play_in_job, table))
+                if len(waiting) >= 4 * jobs:
+                    yield waiting.popleft().result()
+            while waiting:
+                yield waiting.popleft().result()
+        except BrokenProcessPool:
+            raise HostFailure("One of the jobs was killed from outside.") from None
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def play_one(self, runner: Runner, table: Table) -> Json:
+        deal, seated = replace(self.deal, seed=table.seed), [self.entrants[index] for index in table.seating]
+        for attempt in range(1, ATTEMPTS + 1):
+            try:
+                record = runner.play(deal, seated)
+                break
+            except HostFailure:
+                if attempt == ATTEMPTS:
+                    raise
+        for seat, index in zip(record["seats"], table.seating, strict=True):
+            seat["entrant"] = index
+        return record
+
+
+_job: tuple[Series, Runner]
+
+
+def _start_job(series: Series) -> None:
+    global _job
+    _job = series, Runner(series.workspace, series.confinement)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _play_in_job(table: Table) -> Json:
+    series, runner = _job
+    return series.play_one(runner, table)

@@ -1,0 +1,18 @@
+"""Starts one confined process. docs/sandbox.md says what holds it, and where the limits are."""
+
+from arena.sandbox.choice import NoSandbox, choose_confinement, survey
+from arena.sandbox.process import Exit, Process
+from arena.sandbox.sandbox import Sandbox
+from arena.sandbox.spec import Confinement, SandboxError, Spec
+
+__all__ = [
+    "Confinement",
+    "Exit",
+    "NoSandbox",
+    "Process",
+    "Sandbox",
+    "SandboxError",
+    "Spec",
+    "choose_confinement",
+    "survey",
+]

@@ -1,0 +1,24 @@
+"""What passes between a launcher and its owner."""
+
+from enum import IntEnum
+from struct import Struct
+from typing import NamedTuple
+
+REQUEST = Struct("Bi")  # a Request and a process id
+REPLY = Struct("iiqq")
+CONFINED = b"confined"
+"""A new child's word that all went well. Anything else it says is the reason why not."""
+
+
+class Request(IntEnum):
+    FORK = 1
+    POLL = 2
+    END = 3
+
+
+class Reply(NamedTuple):
+    pid: int
+    """0 in answer to POLL while the process runs."""
+    status: int = 0
+    cpu_us: int = 0
+    peak_kib: int = 0

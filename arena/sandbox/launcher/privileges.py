@@ -1,0 +1,58 @@
+"""Gives up root and every capability."""
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from struct import pack
+
+from .kernel import call, prctl
+
+_PR_SET_KEEPCAPS = 8
+_CLONE_NEWUSER = 0x10000000
+_CAP_DAC_OVERRIDE, _CAP_DAC_READ_SEARCH = 1, 2
+_FIRST_BOT_USER = 0x70000000  # Above the ranges that systems hand to people and containers.
+_NOBODY = 65534
+
+
+def drop(readable: Iterable[str]) -> bool:
+    """Returns whether the kernel now counts this process's threads apart from everyone else's."""
+    if os.geteuid() != 0:
+        return _enter_user_namespace()
+
+    prctl(_PR_SET_KEEPCAPS, 1)
+    own_user = _become(_FIRST_BOT_USER + os.getpid())
+    if not own_user and not _become(_NOBODY):
+        raise OSError("root cannot switch to another user here: run Botyard as an ordinary user")
+    if all(os.access(path, os.R_OK) for path in readable):
+        _keep_only(0)
+        return own_user
+
+    # Python or the bot lies in a folder closed to others, such as /root. This capability opens the
+    # way there, and no more: Landlock or the mounts still decide what can be read.
+    try:
+        _keep_only(1 << _CAP_DAC_READ_SEARCH)
+    except PermissionError:
+        _keep_only(1 << _CAP_DAC_OVERRIDE)  # Containers grant only this one.
+    return own_user
+
+
+def _enter_user_namespace() -> bool:
+    entered = False
+    with suppress(OSError):
+        entered = call("unshare", _CLONE_NEWUSER) == 0
+    _keep_only(0)
+    return entered
+
+
+def _become(user: int) -> bool:
+    try:
+        os.setgroups([])
+        os.setresgid(user, user, user)
+        os.setresuid(user, user, user)
+    except OSError:
+        return False
+    return True
+
+
+def _keep_only(capabilities: int) -> None:
+    call("capset", pack("Ii", 0x20080522, 0), pack("6I", capabilities, capabilities, capabilities, 0, 0, 0))

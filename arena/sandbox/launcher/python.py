@@ -1,0 +1,93 @@
+"""Runs a Python program in a forked child, as if `python main.py` had just started it."""
+
+import atexit
+import os
+import pkgutil
+import site
+import sys
+import threading
+import traceback
+from contextlib import suppress
+from importlib.machinery import ModuleSpec
+from importlib.util import spec_from_file_location
+from pathlib import Path
+from types import ModuleType
+from typing import NoReturn
+
+
+class _PackageFinder:
+    """Finds packages by their own folders: sys.path would need the right to list the folders around them."""
+
+    def __init__(self, folders: dict[str, str]) -> None:
+        self._folders = folders
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        folder = self._folders.get(name)
+        return None if folder is None else spec_from_file_location(name, Path(folder, "__init__.py"))
+
+
+def offer_packages(folders: dict[str, str]) -> None:
+    sys.meta_path.append(_PackageFinder(folders))
+
+
+def run(script: str, call: str) -> NoReturn:
+    _start_afresh()
+    status = 0
+    try:
+        if script:
+            _run_script(Path(script).absolute())
+        else:
+            pkgutil.resolve_name(call)()
+        for thread in threading.enumerate():
+            if not thread.daemon and thread is not threading.current_thread():
+                thread.join()
+    except SystemExit as stop:
+        status = stop.code & 255 if isinstance(stop.code, int) else int(stop.code is not None)
+        if status and not isinstance(stop.code, int):
+            print(stop.code, file=sys.stderr)
+    except BaseException as error:
+        status = 1
+        _report(error)
+
+    # The interpreter's own shutdown would take longer than many a match.
+    atexit._run_exitfuncs()
+    for stream in (sys.stdout, sys.stderr, sys.__stdout__):
+        with suppress(Exception):
+            stream.flush()  # type: ignore[union-attr]
+    os._exit(status)
+
+
+def _start_afresh() -> None:
+    # Line buffering, so that a printed reply arrives and a killed bot's last words are kept.
+    for fd, name in enumerate(("stdin", "stdout", "stderr")):
+        stream = os.fdopen(fd, "w" if fd else "r", 1, "utf-8", "backslashreplace", closefd=False)
+        setattr(sys, name, stream)
+        setattr(sys, f"__{name}__", stream)
+    sys.dont_write_bytecode = True
+    site.setquit()
+    for name in [name for name in sys.modules if name.partition(".")[0] == __package__]:
+        del sys.modules[name]  # The bot may have a module of that name.
+
+    # `random` reseeds itself after a fork; numpy would give every child the same numbers.
+    if numpy_random := sys.modules.get("numpy.random"):
+        numpy_random.seed()
+
+
+def _run_script(script: Path) -> None:
+    program = sys.modules["__main__"] = ModuleType("__main__")
+    program.__file__ = str(script)
+    sys.argv = [str(script)]
+    sys.path.insert(0, str(script.parent))
+    exec(compile(script.read_bytes(), script, "exec"), program.__dict__)
+
+
+def _report(error: BaseException) -> None:
+    """Prints the traceback without our own frames, naming the bot's files as its author knows them."""
+    frames = error.__traceback__
+    while frames and frames.tb_frame.f_globals is globals():
+        frames = frames.tb_next
+    try:
+        text = "".join(traceback.format_exception(type(error), error, frames))
+        sys.stderr.write(text.replace(f'File "{Path.cwd()}/', 'File "'))
+    except MemoryError:
+        os.write(2, b"MemoryError\n")

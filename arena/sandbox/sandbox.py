@@ -1,0 +1,106 @@
+"""Starts confined processes by forking them from warm launchers."""
+
+import json
+import os
+import socket
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any, Self
+
+from arena.sandbox import bubblewrap, runtime, syscalls
+from arena.sandbox.connection import LAUNCHER_FOLDER, PATIENCE, Launcher
+from arena.sandbox.launcher.messages import CONFINED, Request
+from arena.sandbox.process import Process
+from arena.sandbox.spec import Confinement, SandboxError, Spec
+
+
+class Sandbox:
+    """Runs programs that lie in `workspace`, each able to read its own folder and no other.
+
+    Use it from one thread, and make it after any fork: a copy of its sockets would keep launchers alive.
+    """
+
+    def __init__(self, workspace: Path, confinement: Confinement) -> None:
+        workspace.mkdir(parents=True, exist_ok=True)
+        self.workspace = workspace.resolve()
+        self.confinement = confinement
+        self._launchers: dict[tuple[str, ...], Launcher] = {}
+        for path in runtime.readable_paths():
+            if confinement is not Confinement.NONE and self.workspace.is_relative_to(path.resolve()):
+                raise SandboxError(f"{workspace} lies in {path}, which every bot may read: move it elsewhere")
+
+    def start(self, spec: Spec) -> Process:
+        """Returns once the process is confined and about to run the program."""
+        try:
+            return self._start(spec)
+        except OSError as error:
+            raise SandboxError(f"could not start a process: {error}") from error
+
+    def _start(self, spec: Spec) -> Process:
+        own_folder = [spec.folder] if spec.folder else []
+        orders = self._orders(spec, own_folder)
+        with ExitStack() as on_failure, ExitStack() as always:
+            # Without Landlock only a launcher's mounts keep bots apart, so none is shared.
+            private = self.confinement is Confinement.BUBBLEWRAP
+            launcher = self._new_launcher(spec, own_folder) if private else self._shared_launcher(spec)
+            release = launcher.close if private else lambda: None
+            on_failure.callback(release)
+
+            # The launcher hands over four descriptors and learns nothing else, so no later child can either.
+            control, their_control = socket.socketpair()
+            always.enter_context(control)
+            with their_control, ExitStack() as handed_over:
+                ours, theirs = [], []
+                for we_write in (True, False, False):
+                    reading, writing = os.pipe()
+                    ours.append(writing if we_write else reading)
+                    theirs.append(reading if we_write else writing)
+                    on_failure.callback(os.close, ours[-1])
+                    handed_over.callback(os.close, theirs[-1])
+                pid = launcher.ask(Request.FORK, fds=[*theirs, their_control.fileno()]).pid
+            process = Process(launcher, pid, (ours[0], ours[1], ours[2]), release)
+            on_failure.pop_all()
+            on_failure.enter_context(process)
+
+            control.settimeout(PATIENCE)
+            control.sendall(json.dumps(orders).encode() + b"\n")
+            answer = b"".join(iter(lambda: control.recv(4096), b""))
+            if answer != CONFINED:
+                reason = answer.removeprefix(CONFINED).decode(errors="replace")
+                raise SandboxError(reason or "a process was ended while it was being confined")
+            on_failure.pop_all()
+            return process
+
+    def _orders(self, spec: Spec, own_folder: list[Path]) -> dict[str, Any]:
+        orders: dict[str, Any] = {"folder": str(spec.folder or "/"), "script": spec.script, "call": spec.call}
+        if self.confinement is not Confinement.NONE:
+            orders["confine"] = {
+                "readable": [str(path) for path in (*runtime.readable_paths(), *own_folder)],
+                "use_landlock": self.confinement.landlock,
+                "seccomp": syscalls.play_filter().hex(),
+                "memory": spec.memory,
+                "host_tasks": int(Path("/proc/loadavg").read_text().split()[3].partition("/")[2]),
+            }
+        return orders
+
+    def _shared_launcher(self, spec: Spec) -> Launcher:
+        launcher = self._launchers.get(spec.preload)
+        if launcher is None or not launcher.alive:
+            if launcher:
+                launcher.close()
+            launcher = self._launchers[spec.preload] = self._new_launcher(spec, [self.workspace])
+        return launcher
+
+    def _new_launcher(self, spec: Spec, folders: list[Path]) -> Launcher:
+        visible = [*runtime.readable_paths(), LAUNCHER_FOLDER, *folders]
+        return Launcher(bubblewrap.command(visible) if self.confinement.bubblewrap else [], spec.preload)
+
+    def close(self) -> None:
+        while self._launchers:
+            self._launchers.popitem()[1].close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

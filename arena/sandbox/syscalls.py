@@ -1,0 +1,87 @@
+"""The seccomp filter: the system calls that a confined process may make. Every other one fails.
+
+Landlock and namespaces hide files. This filter takes away the rest: sockets, new processes, signals,
+tracing, changes to files' metadata, and memory that the address-space limit would not count.
+"""
+
+import errno
+import os
+import signal
+import sys
+import tempfile
+from functools import cache
+from typing import Any
+
+from arena.sandbox.launcher.confine import OWN_PID
+from arena.sandbox.spec import SandboxError
+
+_ALWAYS = """
+    read readv pread64 preadv write writev lseek close close_range dup dup2 dup3 pipe pipe2 eventfd2 fadvise64
+    stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat getdents getdents64
+    getcwd chdir fchdir umask
+    poll ppoll select pselect6 epoll_create epoll_create1 epoll_ctl epoll_wait epoll_pwait epoll_pwait2
+    brk mmap munmap mremap mprotect madvise msync membarrier
+    futex set_robust_list set_tid_address rseq arch_prctl sched_yield sched_getaffinity getcpu
+    rt_sigaction rt_sigprocmask rt_sigreturn rt_sigsuspend rt_sigpending rt_sigtimedwait sigaltstack
+    restart_syscall pause alarm setitimer getitimer
+    clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times getrusage getrlimit
+    getpid gettid getppid getuid geteuid getgid getegid getresuid getresgid getgroups uname sysinfo getrandom
+    exit exit_group
+"""
+
+_CLONE_THREAD = 0x10000
+_CLONE_NAMESPACES = 0x7E020000
+_PRCTLS = (15, 16)  # PR_SET_NAME and PR_GET_NAME. Not PR_SET_PDEATHSIG, which ties it to the launcher.
+_FCNTLS = (0, 1, 2, 3, 4, 1030)  # Duplicate; get and set flags. F_SETOWN would signal others.
+_IOCTLS = (0x541B, 0x5421, 0x5450, 0x5451)  # FIONREAD, FIONBIO, FIONCLEX and FIOCLEX
+
+
+def _library() -> Any:
+    if sys.platform != "linux":
+        raise SandboxError("seccomp exists only on Linux")
+    try:
+        import pyseccomp
+    except (ImportError, OSError, RuntimeError) as error:
+        raise SandboxError("libseccomp is not installed") from error
+    return pyseccomp
+
+
+@cache
+def play_filter() -> bytes:
+    """The compiled filter, with OWN_PID standing for the process that will load it."""
+    seccomp = _library()
+    # ENOSYS, not EPERM: on it C libraries fall back to an older call, as from clone3 to clone.
+    rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.ENOSYS))
+
+    def allow(call: str, *conditions: Any) -> None:
+        if seccomp.resolve_syscall(seccomp.Arch.NATIVE, call) >= 0:
+            rules.add_rule(seccomp.ALLOW, call, *conditions)
+
+    def equal(argument: int, value: int) -> Any:
+        return seccomp.Arg(argument, seccomp.EQ, value)
+
+    def masked(argument: int, mask: int, value: int) -> Any:
+        return seccomp.Arg(argument, seccomp.MASKED_EQ, mask, value)
+
+    for call in _ALWAYS.split():
+        allow(call)
+    for call, argument, values in (("prctl", 0, _PRCTLS), ("fcntl", 1, _FCNTLS), ("ioctl", 1, _IOCTLS)):
+        for value in values:
+            allow(call, equal(argument, value))
+
+    # Before Linux 6.2 Landlock does not see a read-only open that truncates, so only writers may ask for it.
+    for call, flags in (("open", 1), ("openat", 2)):
+        allow(call, masked(flags, os.O_TRUNC, 0))
+        allow(call, masked(flags, os.O_ACCMODE, os.O_WRONLY))
+        allow(call, masked(flags, os.O_ACCMODE, os.O_RDWR))
+
+    allow("clone", masked(0, _CLONE_THREAD | _CLONE_NAMESPACES, _CLONE_THREAD))
+    allow("prlimit64", equal(0, 0), equal(2, 0))  # Reading its own limits.
+
+    # abort() and no other signal: SIGCONT would undo a freeze, and SIGKILL would pass for the host's doing.
+    allow("tgkill", equal(0, OWN_PID), equal(2, signal.SIGABRT))
+
+    with tempfile.TemporaryFile() as compiled:
+        rules.export_bpf(compiled)
+        compiled.seek(0)
+        return compiled.read()

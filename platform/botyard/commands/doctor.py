@@ -1,0 +1,28 @@
+"""Report what this host offers. Exits with status 1 if it cannot confine bots."""
+
+import argparse
+import os
+import platform
+
+from arena.sandbox import NoSandbox, choose_confinement, survey
+from botyard.errors import CommandError
+from botyard.local.options import cores
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """It takes none."""
+
+
+def run(args: argparse.Namespace) -> int:
+    user = "root" if os.geteuid() == 0 else "an ordinary user"
+    print("Host")
+    print(f"  {platform.system()} {platform.release()} on {platform.machine()}, {cores()} cores, as {user}")
+    print(f"  Python {platform.python_version()}")
+    print("Sandbox (each kind was just tried)")
+    for confinement, obstacle in survey().items():
+        print(f"  {confinement:<21}{f'no: {obstacle}' if obstacle else 'works'}")
+    try:
+        print(f"  Bots will run under {choose_confinement()}, with seccomp and resource limits.")
+    except NoSandbox as error:
+        raise CommandError(str(error)) from None
+    return 0

@@ -1,0 +1,74 @@
+"""Play matches on this machine, with the site's runner and no database.
+
+Each deal is played once from every seat. A shared first place splits the win.
+"""
+
+import argparse
+import sys
+from contextlib import closing
+from itertools import islice
+from pathlib import Path
+
+import orjson
+from tqdm import tqdm
+
+from botyard.errors import CommandError, UsageError
+from botyard.local import options
+from botyard.local.deals import rotated_tables
+from botyard.local.results import Results
+from engines import GAMES, Json
+from engines.phrases import counted
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_game(parser)
+    parser.add_argument(
+        "bots", metavar="BOT", nargs="+", help="a file, folder, archive or house bot's name for each seat"
+    )
+    parser.add_argument("--matches", type=options.whole_number(1), default=1, metavar="N", help="default: 1")
+    parser.add_argument("--json", action="store_true", help="print each match's record, one to a line")
+    parser.add_argument(
+        "--replay", type=Path, metavar="FILE.html", help="write the first match as a page that works offline"
+    )
+    options.add_series_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    options.check_table_size(GAMES[args.game], len(args.bots))
+    if args.replay and (args.replay.is_dir() or not args.replay.parent.is_dir()):
+        raise UsageError(f"--replay needs a file's name in a folder that exists, not {args.replay}.")
+
+    with options.series_of(args, args.bots) as series:
+        results = Results([entrant.name for entrant in series.entrants])
+        tables = islice(rotated_tables(series.deal.seed, len(args.bots)), args.matches)
+        tqdm.monitor_interval = 0  # Its thread would be running when the jobs fork.
+        with closing(series.play(tables, min(args.jobs, args.matches))) as records:
+            # Off a terminal the bar is redrawn seldom, so that it does not flood a log.
+            pace = 0.1 if sys.stderr.isatty() else 10
+            progress = tqdm(records, total=args.matches, unit="match", leave=False, mininterval=pace)
+            for number, record in enumerate(progress):
+                results.add(record)
+                if args.json:
+                    sys.stdout.buffer.write(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE))
+                    sys.stdout.flush()
+                if args.replay and number == 0:
+                    _write_replay(record, args.replay)
+
+    if not args.json:
+        seed = series.deal.seed
+        heading = f"{series.deal.game.title}, {counted(args.matches, 'match', 'matches')}"
+        parts = [f"{heading}, seed {f'{seed:032x}' if seed >> 64 else seed}", results.table()]
+        parts += [results.by_seat()] if args.matches > 1 else []
+        print(*parts, *results.faults(), sep="\n\n")
+    if args.replay:
+        print(f"The replay is in {args.replay}.", file=sys.stderr)
+    return 0
+
+
+def _write_replay(record: Json, path: Path) -> None:
+    from arena.replay import offline_page
+
+    try:
+        path.write_text(offline_page(record), encoding="utf-8")
+    except OSError as error:
+        raise CommandError(f"{path} cannot be written: {error.strerror}.") from None

@@ -1,0 +1,22 @@
+"""The deals of a local series, all following from one seed."""
+
+from collections.abc import Iterator
+from hashlib import shake_256
+from itertools import count
+
+from arena.runner.series import Table
+from engines.chance import shuffled
+
+
+def deal_seeds(first: int) -> Iterator[int]:
+    yield first
+    for number in count(1):
+        yield int.from_bytes(shake_256(f"{first:x}/deal {number}".encode()).digest(16))
+
+
+def rotated_tables(first_seed: int, players: int) -> Iterator[Table]:
+    """Each deal once from every seat. The first is seated as given; later ones change the neighbours."""
+    for number, seed in enumerate(deal_seeds(first_seed)):
+        order = shuffled(range(players), seed, "seating") if number else list(range(players))
+        for shift in range(players):
+            yield Table(seed, tuple(order[(seat - shift) % players] for seat in range(players)))

@@ -1,0 +1,98 @@
+"""Adds up a series' records into a table for the terminal."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from arena.runner.record import lowest_time_left_ms
+from engines import Json
+
+LOG_LINES = 12
+
+
+@dataclass
+class Totals:
+    name: str
+    wins: float = 0
+    scores: int = 0
+    ranks: int = 0
+    faults: int = 0
+    lowest_ms: int | None = None
+    peak_kib: int = 0
+    first_fault: str = ""
+
+
+class Results:
+    def __init__(self, names: Sequence[str]) -> None:
+        labels = [
+            f"{name} ({place + 1})" if names.count(name) > 1 else name for place, name in enumerate(names)
+        ]
+        self.totals = [Totals(label) for label in labels]
+        self._seat_wins: dict[int, float] = {}
+        self._matches = 0
+
+    def add(self, record: Json) -> None:
+        self._matches += 1
+        won = [seat["rank"] == 1 and not seat["fault"] for seat in record["seats"]]
+        for number, (seat, left_ms) in enumerate(
+            zip(record["seats"], lowest_time_left_ms(record), strict=True)
+        ):
+            share = 1 / sum(won) if won[number] else 0
+            self._seat_wins[number] = self._seat_wins.get(number, 0) + share
+            totals = self.totals[seat["entrant"]]
+            totals.wins += share
+            totals.scores += seat["score"]
+            totals.ranks += seat["rank"]
+            totals.lowest_ms = left_ms if totals.lowest_ms is None else min(totals.lowest_ms, left_ms)
+            totals.peak_kib = max(totals.peak_kib, seat["peak_memory_kib"])
+            if seat["fault"]:
+                totals.faults += 1
+                totals.first_fault = totals.first_fault or self._explained(seat, number, record)
+
+    def _explained(self, seat: Json, number: int, record: Json) -> str:
+        fault = seat["fault"]
+        when = "at start-up" if fault["turn"] is None else f"at turn {fault['turn']}"
+        ending = "".join(f"\n  {line:.300}" for line in seat["log"].splitlines()[-LOG_LINES:])
+        where = f"match {self._matches}, seat {number}, seed {record['seed']}"
+        return f"{fault['kind']} {when} ({where}). Its log ends:{ending}"
+
+    def table(self) -> str:
+        played = self._matches
+        rows = [
+            (
+                "Bot",
+                "Wins",
+                "Win share",
+                "Mean rank",
+                "Mean score",
+                "Faults",
+                "Least time left",
+                "Peak memory",
+            )
+        ]
+        rows += [
+            (
+                totals.name,
+                f"{round(totals.wins, 1):g}",
+                f"{totals.wins / played:.1%}",
+                f"{totals.ranks / played:.2f}",
+                f"{totals.scores / played:.1f}",
+                str(totals.faults),
+                f"{totals.lowest_ms} ms",
+                f"{totals.peak_kib / 1024:.0f} MiB",
+            )
+            for totals in sorted(self.totals, key=lambda totals: (-totals.wins, totals.ranks))
+        ]
+        name_width, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+        return "\n".join(
+            "  ".join([name.ljust(name_width), *map(str.rjust, cells, widths)]) for name, *cells in rows
+        )
+
+    def by_seat(self) -> str:
+        return "Win share by seat: " + ", ".join(
+            f"{wins / self._matches:.1%}" for wins in self._seat_wins.values()
+        )
+
+    def faults(self) -> list[str]:
+        return [
+            f"First fault of {totals.name}: {totals.first_fault}" for totals in self.totals if totals.faults
+        ]
