@@ -1,0 +1,8 @@
+"""Turns a match record into what the replay viewer shows. See docs/replays.md."""
+
+from arena.replay.assets import has_board, script, stylesheet
+from arena.replay.offline import offline_page
+from arena.replay.playback import ReplayError
+from arena.replay.viewpoints import frames, viewpoints
+
+__all__ = ["ReplayError", "frames", "has_board", "offline_page", "script", "stylesheet", "viewpoints"]

@@ -1,0 +1,65 @@
+"""The viewer and one match as a single HTML file that needs no server."""
+
+import gzip
+import json
+from base64 import b64encode
+from hashlib import sha256
+from html import escape
+
+from arena.replay.assets import STATIC, script, stylesheet
+from arena.replay.playback import game_of
+from arena.replay.viewpoints import frames, viewpoints
+from engines import Json
+
+PAGE = """<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="{policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{title}</title>
+<style>{style}</style>
+</head>
+<body class="replay-file">
+<main>
+<h1 class="visually-hidden">{title}</h1>
+<div class="replay" data-replay="replay-settings"><noscript>This replay needs JavaScript.</noscript></div>
+</main>
+<script type="application/json" id="replay-settings">{settings}</script>
+{documents}
+<script>{script}</script>
+</body>
+</html>
+"""
+
+
+def offline_page(record: Json) -> str:
+    """Every viewpoint, and every seat's messages and log. Its policy lets it load and send nothing."""
+    game = game_of(record)
+    views = viewpoints(len(record["seats"]))
+    seats = [seat for seat, entry in enumerate(record["seats"]) if "log" in entry]
+    documents = {f"frames-{view}": frames(record, view) for view in views}
+    settings = {
+        "frames": {view: f"#frames-{view}" for view in views},
+        "authors": {seat: f"#author-{seat}" for seat in seats},
+    }
+    code = script(game.slug)
+    style = (STATIC / "theme.css").read_text(encoding="utf-8") + stylesheet(game.slug)
+    return PAGE.format(
+        policy=f"default-src 'none'; base-uri 'none'; script-src {_hash(code)}; style-src {_hash(style)}",
+        title=escape(f"{game.title}: {', '.join(seat['bot'] for seat in record['seats'])}"),
+        style=style,
+        settings=json.dumps(settings),
+        documents="\n".join(_embedded(name, document) for name, document in documents.items()),
+        script=code,
+    )
+
+
+def _embedded(name: str, document: Json) -> str:
+    """Compressed and in base 64, so the file is small and no name or log can be read as markup."""
+    packed = gzip.compress(json.dumps(document, separators=(",", ":")).encode(), 6, mtime=0)
+    return f'<script type="application/gzip" id="{name}">{b64encode(packed).decode()}</script>'
+
+
+def _hash(source: str) -> str:
+    return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"

@@ -1,0 +1,118 @@
+// The board contract (docs/replays.md): hands a game's board one frame, and marks what changed.
+"use strict";
+
+{
+  const { el, icon, badge, times, signed } = Botyard;
+  const WIDTH = 940;
+  const HEIGHT = 640;
+  const PLACES = ["1st", "2nd", "3rd", "4th", "5th", "6th", "7th"];
+  const NEXT = "M7 4l13 8-13 8z";
+
+  const boards = new Map();
+  const at = (view, path) => path.split(".").reduce((value, key) => value?.[key], view);
+
+  /** What a board is given to draw. Its functions may be destructured. */
+  function tableAt(match, index, narrow) {
+    const { view, events, stage, seat: actor } = match.frames[index];
+    const previous = match.frames[index - 1]?.view ?? view;
+    const changed = (path) => JSON.stringify(at(view, path)) !== JSON.stringify(at(previous, path));
+    return {
+      view, previous, events, stage, actor, narrow, changed,
+      components: match.components,
+      players: match.seats.length,
+      over: index === match.last,
+      name: (seat) => match.name(seat),
+      who: (seat) => match.who(seat),
+      value: (path, attributes = {}) => el("span.value", { path, ...attributes }, signed(at(view, path))),
+      seats: (body, summary) => seatPanels(match, index, body, summary),
+    };
+  }
+
+  function seatHead(match, index, seat, summary) {
+    const { view, seat: actor, tally } = match.frames[index];
+    const { bot, rank } = match.seats[seat];
+    const fault = match.faults.find((each) => each.seat === seat && each.frame <= index);
+    const points = match.points(index, seat);
+    const sources = Object.entries(tally[seat]).map(([source, part]) => `${source}: ${signed(part ?? "hidden")}`);
+    return el("div.seat-head",
+      badge(seat, { tip: `${match.name(seat)}${seat === actor ? " made this move" : ""}.` }),
+      el("bdi.seat-name", { tip: match.name(seat) }, bot),
+      match.own.includes(seat) && el("span.tag.own", { tip: "This is your bot." }, "yours"),
+      fault && el("span.tag.fault", { tip: `It ${fault.did}, so it ranks last. ${fault.message}` }, "fault"),
+      view.to_move === seat && icon(NEXT, { class: "seat-next", tip: "This seat decides next." }),
+      index === match.last && el("span.tag", { class: rank === 1 && !fault && "winner" }, PLACES[rank - 1]),
+      el("span.seat-summary", summary?.(seat)),
+      el("span.seat-score", {
+        tip: [index === match.last ? "Final score" : "Points as things stand", ...sources].join("\n"),
+        changed: index > 0 && points !== match.points(index - 1, seat),
+      }, signed(points)));
+  }
+
+  function seatPanels(match, index, body, summary) {
+    const { seat: actor, view } = match.frames[index];
+    const players = match.seats.length;
+    const panels = times(players, (seat) =>
+      el("div.seat", { seat, class: seat === actor && "acting", role: "group", "aria-label": match.name(seat) },
+        seatHead(match, index, seat, summary),
+        el("div.seat-body", body(seat))));
+    const tabs = times(players, (seat) =>
+      el("button", {
+        seat, type: "button", class: match.own.includes(seat) && "own", onclick: () => show(seat),
+        "aria-label": `${match.name(seat)}: ${match.points(index, seat)}`,
+      }, badge(seat), signed(match.points(index, seat))));
+    function show(shown) {
+      panels.forEach((panel, seat) => panel.classList.toggle("shown", seat === shown));
+      tabs.forEach((tab, seat) => tab.setAttribute("aria-pressed", seat === shown));
+    }
+    show(actor ?? view.to_move);
+    return el("div.seats", el("div.seat-tabs", tabs), panels);
+  }
+
+  function highlight(board, table) {
+    for (const node of board.querySelectorAll("[data-path], [data-count], [data-watch], [data-changed]")) {
+      const { changed, watch, path, count } = node.dataset;
+      if (changed ? changed === "true" : table.changed(watch ?? path ?? count)) node.classList.add("changed");
+    }
+  }
+
+  /** A symbol with no text of its own is read out as its explanation. */
+  function label(board) {
+    for (const node of board.querySelectorAll("[data-tip]:not([role])")) {
+      if (node.textContent || node.querySelector("[data-tip]")) continue;
+      node.setAttribute("role", "img");
+      node.setAttribute("aria-label", node.dataset.tip);
+    }
+  }
+
+  class Board {
+    constructor() {
+      this.board = el("div.board", {
+        tabindex: 0, role: "group", "aria-label": "The table. The up and down arrows explain each thing on it.",
+      });
+      this.node = el("div.replay-table", this.board);
+      new ResizeObserver(() => this.fit()).observe(this.node);
+    }
+
+    /** A wide board is always laid out at one size, and scaled to the room there is. */
+    fit() {
+      this.board.style.setProperty("--scale", Math.min(this.node.clientWidth / WIDTH, this.node.clientHeight / HEIGHT));
+    }
+
+    show(match, index, narrow) {
+      const table = tableAt(match, index, narrow);
+      const draw = boards.get(match.game.slug) ?? (({ seats }) => seats(() => null));
+      const tabs = () => [...this.board.querySelectorAll(".seat-tabs button")];
+      const focused = tabs().indexOf(document.activeElement);
+      this.board.className = `board ${match.game.slug}`;
+      this.board.dataset.players = table.players;
+      Botyard.fill(this.board, draw(table));
+      highlight(this.board, table);
+      label(this.board);
+      tabs()[focused]?.focus({ preventScroll: true });
+      // On a phone the board never shrinks, so that what lies below it keeps still during play.
+      this.node.style.minHeight = narrow ? `${this.node.offsetHeight}px` : "";
+    }
+  }
+
+  Object.assign(Botyard, { Board, PLACES, board: (slug, draw) => boards.set(slug, draw) });
+}

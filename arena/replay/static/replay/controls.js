@@ -1,0 +1,79 @@
+// The caption, the buttons and the scrubber: what stays in sight under the board.
+"use strict";
+
+{
+  const { el, icon, fill } = Botyard;
+  const SPEEDS = [0.5, 1, 2, 4, 8, 16];
+  const ICONS = {
+    first: "M5 5h2.5v14H5zM19 5v14L9 12z",
+    back: "M15 4.5l1.8 1.8-5.7 5.7 5.7 5.7-1.8 1.8L7.5 12z",
+    play: "M8 4.5l12 7.5-12 7.5z",
+    pause: "M6.5 5h4v14h-4zM13.5 5h4v14h-4z",
+    forward: "M9 4.5L7.2 6.3l5.7 5.7-5.7 5.7L9 19.5l7.5-7.5z",
+    last: "M16.5 5H19v14h-2.5zM5 5v14l10-7z",
+  };
+
+  class Controls {
+    constructor(player) {
+      this.player = player;
+      const button = (name, label, onclick) =>
+        el(`button.${name}`, { type: "button", "aria-label": label, title: label, onclick }, icon(ICONS[name]));
+      this.caption = el("p.replay-caption", { tabindex: 0 });
+      this.toggle = button("play", "Play", () => player.toggle());
+      this.marks = el("div.marks");
+      this.counter = el("span.counter");
+      this.range = el("input", {
+        type: "range", min: 0, "aria-label": "Turn", oninput: () => player.seek(this.range.valueAsNumber),
+      });
+      const speed = el("select.speed", { "aria-label": "Speed", onchange: () => player.setSpeed(SPEEDS[speed.selectedIndex]) },
+        SPEEDS.map((each) => el("option", { selected: each === player.speed }, `${each}×`)));
+      this.node = el("div.replay-dock",
+        this.caption,
+        el("div.replay-controls",
+          el("div.buttons",
+            button("first", "Go to the start", () => player.seek(0)),
+            button("back", "Step back", () => player.seek(player.index - 1)),
+            this.toggle,
+            button("forward", "Step forward", () => player.seek(player.index + 1)),
+            button("last", "Go to the end", () => player.seek(Infinity))),
+          el("div.scrubber", this.range, this.marks),
+          this.counter,
+          speed));
+    }
+
+    load(match) {
+      const share = (index) => `${(100 * index) / match.last}%`;
+      const jump = (index) => ({ style: { left: share(index) }, onclick: () => this.player.seek(index) });
+      this.range.max = match.last;
+      fill(this.marks,
+        match.stages.map(({ name, start, end }) =>
+          el("span.stage", { style: { left: share(start), width: share(end - start) }, "aria-hidden": "true" },
+            el("span.long", name), el("span.short", name.match(/\d+/)?.[0]))),
+        match.frames.map(({ key, lines }, index) => key !== null &&
+          el("span.key", { ...jump(index), tip: match.plain(lines[key]) })),
+        match.faults.map(({ seat, frame, did, message }) => {
+          const tip = `${match.name(seat)} ${did}. ${message}`;
+          return el("button.fault", { ...jump(frame), type: "button", tip, "aria-label": tip }, "!");
+        }));
+    }
+
+    show(match, index) {
+      const turn = index ? `Turn ${index - 1} of ${match.last - 1}` : "Set-up";
+      fill(this.caption, el("span", Botyard.caption(match, index)));
+      this.caption.scrollTop = 0;
+      fill(this.counter, el("b", index === match.last ? "Game over" : match.frames[index].stage), el("span", turn));
+      this.range.value = index;
+      this.range.setAttribute("aria-valuetext", turn);
+      this.range.style.setProperty("--played", index / match.last);
+    }
+
+    showPlaying(playing) {
+      this.toggle.title = this.toggle.ariaLabel = playing ? "Pause" : "Play";
+      fill(this.toggle, icon(playing ? ICONS.pause : ICONS.play));
+      // A screen reader tells each step, but cannot keep up with play.
+      this.caption.setAttribute("aria-live", playing ? "off" : "polite");
+    }
+  }
+
+  Botyard.Controls = Controls;
+}

@@ -1,0 +1,105 @@
+// Loads the documents that arena.replay writes, and undoes their delta encoding (see deltas.py).
+"use strict";
+
+{
+  const { el, badge } = Botyard;
+
+  function patched(old, delta) {
+    if (delta === null || typeof delta !== "object") return delta;
+    if (Array.isArray(delta)) {
+      return delta.length === 1 ? delta[0] : old.toSpliced(delta[0], delta[1], ...delta[2]);
+    }
+    const copy = Array.isArray(old) ? [...old] : { ...old };
+    for (const [key, change] of Object.entries(delta)) copy[key] = patched(old[key], change);
+    return copy;
+  }
+
+  function decoded(deltas) {
+    let value = null;
+    return deltas.map((delta) => (value = patched(value, delta)));
+  }
+
+  /** The JSON at a URL; or, for "#id", that which the offline file holds compressed in that element. */
+  async function load(source) {
+    if (source.startsWith("#")) {
+      const packed = atob(document.getElementById(source.slice(1)).textContent);
+      const stream = new Blob([Uint8Array.from(packed, (letter) => letter.charCodeAt(0))]).stream();
+      return new Response(stream.pipeThrough(new DecompressionStream("gzip"))).json();
+    }
+    const response = await fetch(source).catch(() => null);
+    if (!response) throw new Error("The server could not be reached.");
+    if (!response.ok) throw new Error(`The server answered with status ${response.status}.`);
+    return response.json();
+  }
+
+  const FAULTS = {
+    start: "failed to start",
+    crash: "crashed",
+    timeout: "ran out of time",
+    memory: "ran out of memory",
+    illegal_move: "made an illegal move",
+    output: "wrote too long a line",
+  };
+
+  /** One viewpoint's match. Frame 0 is the set-up, and frame n + 1 follows turn n. */
+  class Match {
+    constructor(data, settings) {
+      Object.assign(this, data, { frames: decoded(data.frames) });
+      this.last = this.frames.length - 1;
+      this.own = settings.own ?? [];
+      this.links = settings.links ?? [];
+      this.faults = this.seats.flatMap(({ fault }, seat) => fault ? [{
+        ...fault, seat, frame: fault.turn === null ? 0 : fault.turn + 1, did: FAULTS[fault.kind] ?? "faulted",
+      }] : []);
+
+      // A move belongs to the stage in which it was made, though it may lead to the next.
+      this.stages = [];
+      this.frames.slice(0, -1).forEach(({ stage }, start) => {
+        if (stage !== this.stages.at(-1)?.name) this.stages.push({ name: stage, start });
+        this.stages.at(-1).end = start + 1;
+      });
+    }
+
+    /** A seat in plain text. Two seats often hold the same bot, so the name alone will not do. */
+    name(seat) {
+      return `${this.seats[seat].bot} (seat ${seat})`;
+    }
+
+    who(seat) {
+      return el("span.who", { seat }, badge(seat), el("bdi", this.seats[seat].bot));
+    }
+
+    /** A line of commentary as nodes, with each {0} replaced by that seat's badge and name. */
+    sentence(line) {
+      return line.split(/\{(\d)\}/).map((part, at) => (at % 2 ? this.who(Number(part)) : part));
+    }
+
+    plain(line) {
+      return line.replace(/\{(\d)\}/g, (_, seat) => this.name(seat));
+    }
+
+    lines(index) {
+      const { lines, seat } = this.frames[index];
+      return lines.length || seat === null ? lines : [`{${seat}} decides in secret.`];
+    }
+
+    faultsAt(index) {
+      return this.faults.filter((fault) => fault.frame === index);
+    }
+
+    /** A seat's points so far, without those hidden from this viewpoint. */
+    points(index, seat) {
+      return Object.values(this.frames[index].tally[seat]).reduce((sum, points) => sum + points, 0);
+    }
+
+    outcome() {
+      const winners = this.seats.flatMap(({ rank, fault }, seat) => (rank === 1 && !fault ? [seat] : []));
+      if (!winners.length) return "Every bot faulted, so nobody wins.";
+      const points = Botyard.counted(this.seats[winners[0]].score, "point").replace("-", "−");
+      const names = winners.map((seat) => `{${seat}}`).join(" and ");
+      return `${names} ${winners.length > 1 ? "share the win" : "wins"} with ${points}.`;
+    }
+  }
+
+  Object.assign(Botyard, { load, decoded, Match });
+}

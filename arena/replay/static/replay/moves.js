@@ -1,0 +1,67 @@
+// The commentary: the clickable list of moves, and the caption of the current one.
+"use strict";
+
+{
+  const { el, fill } = Botyard;
+  const BY = { forced: "only move", passive: "passive move" };
+
+  const faultLine = (match, fault) =>
+    el("span.line.fault", match.who(fault.seat), ` ${fault.did}. ${fault.message} `,
+      "It ranks last, and passive moves finish its game. ");
+
+  function lines(match, index) {
+    const { by, key } = match.frames[index];
+    return [
+      match.faultsAt(index).map((fault) => faultLine(match, fault)),
+      match.lines(index).map((line, at) =>
+        el("span.line", { class: [at > 0 && "follows", at === key && "key"] },
+          match.sentence(line), " ", at === 0 && BY[by] && [el("span.tag", BY[by]), " "])),
+    ];
+  }
+
+  /** What the caption says: first the game's aim, then each move, and at the end who won. */
+  function caption(match, index) {
+    if (index === 0) return [el("b", `${match.game.title}. `), match.game.aim];
+    return [index === match.last && el("b.outcome", match.sentence(match.outcome()), " "), lines(match, index)];
+  }
+
+  class MoveList {
+    constructor(player) {
+      this.node = el("div.move-list", {
+        onclick: (event) => {
+          const index = this.rows.indexOf(event.target.closest(".move"));
+          if (index >= 0) player.seek(index);
+        },
+      });
+    }
+
+    load(match) {
+      this.rows = match.frames.map((_, index) =>
+        el("button.move", { type: "button", tabindex: -1 },
+          el("span.turn", index > 0 && index - 1), el("span.lines", lines(match, index))));
+      this.current = null;
+      fill(this.node,
+        el("p.aim", match.game.aim),
+        match.stages.map(({ name, start, end }) =>
+          el("div", el("h3", name), this.rows.slice(start && start + 1, end + 1))),
+        el("div", el("h3", "Final score"), Botyard.scoreSheet(match, match.last)));
+    }
+
+    show(match, index) {
+      const focused = this.current && this.rows.includes(document.activeElement);
+      this.current?.removeAttribute("aria-current");
+      this.current?.setAttribute("tabindex", -1);
+      const row = (this.current = this.rows[index]);
+      row.setAttribute("aria-current", "step");
+      row.tabIndex = 0;
+      if (focused) row.focus({ preventScroll: true });
+
+      // Not scrollIntoView, which would move the page as well.
+      const { clientHeight, scrollHeight } = this.node;
+      const centred = row.offsetTop - Math.max(32, (clientHeight - row.offsetHeight) / 2);
+      this.node.scrollTop = index === match.last ? scrollHeight : index && centred;
+    }
+  }
+
+  Object.assign(Botyard, { MoveList, caption });
+}

@@ -1,0 +1,196 @@
+// The player: which frame and viewpoint are shown, and how time, the keyboard and the URL change them.
+"use strict";
+
+{
+  const { el, fill } = Botyard;
+  const MOVE_MS = 1100;
+  const LINE_MS = 600; // more for each further sentence of a move
+  const PAUSE_MS = 5000; // to read the aim or the result, where a replay plays by itself
+  const NARROW_BELOW = { full: 820, compact: 560 };
+
+  class Player {
+    match = null;
+    index = 0;
+    speed = 1;
+    timer = null;
+    matches = new Map();
+
+    constructor(root, settings) {
+      Object.assign(this, { root, settings, compact: Boolean(settings.compact) });
+      this.board = new Botyard.Board();
+      this.controls = new Botyard.Controls(this);
+      this.tips = new Botyard.Tips(root);
+      this.side = this.compact ? null : new Botyard.Side(this);
+      this.notice = el("div.replay-notice", { role: "status" }, "Loading the replay…");
+      root.classList.toggle("compact", this.compact);
+      fill(root, this.notice);
+      this.measure();
+      new ResizeObserver(() => requestAnimationFrame(() => this.measure())).observe(root);
+      this.board.node.addEventListener("keydown", (event) => this.explain(event));
+      if (this.compact) {
+        this.watch(Object.hasOwn(settings.frames, "all") ? "all" : Object.keys(settings.frames)[0]);
+      } else {
+        addEventListener("keydown", (event) => this.press(event));
+        addEventListener("hashchange", () => this.readAddress());
+        this.readAddress();
+      }
+    }
+
+    measure() {
+      const narrow = this.root.clientWidth < NARROW_BELOW[this.compact ? "compact" : "full"];
+      if (narrow === this.narrow) return;
+      this.narrow = narrow;
+      this.root.classList.toggle("narrow", narrow);
+      this.board.node.style.minHeight = "";
+      if (this.match) this.show(this.index);
+    }
+
+    /** Changes the viewpoint, and the frame too if one is given. */
+    async watch(viewpoint, index) {
+      this.wanted = viewpoint;
+      try {
+        if (!this.matches.has(viewpoint)) {
+          const data = await Botyard.load(this.settings.frames[viewpoint]);
+          this.matches.set(viewpoint, new Botyard.Match(data, this.settings));
+        }
+      } catch (error) {
+        if (this.wanted === viewpoint) this.fail(error, () => this.watch(viewpoint, index));
+        return;
+      }
+      if (this.wanted !== viewpoint) return; // a later choice overtook this one
+
+      const first = !this.match;
+      if (first) this.root.append(...[this.board, this.controls, this.side, this.tips].flatMap((part) => part?.node ?? []));
+      this.notice.hidden = true;
+      this.match = this.matches.get(viewpoint);
+      this.controls.load(this.match);
+      this.side?.load(this.match);
+      this.board.fit();
+      this.show(index ?? this.index);
+      if (first) this.setPlaying(this.compact && !matchMedia("(prefers-reduced-motion: reduce)").matches);
+    }
+
+    fail(error, retry) {
+      if (this.match) this.side.viewpoint.value = this.match.viewpoint;
+      this.notice.hidden = false;
+      fill(this.notice, `The replay did not load. ${error.message} `,
+        el("button", { type: "button", onclick: retry }, "Try again"));
+    }
+
+    show(index) {
+      const { match } = this;
+      this.index = Math.max(0, Math.min(index, match.last));
+      this.tips.hide();
+      this.board.show(match, this.index, this.narrow);
+      this.controls.show(match, this.index);
+      this.side?.show(match, this.index);
+      Object.assign(this.root.dataset, { frame: this.index, viewpoint: match.viewpoint });
+      if (!this.compact) this.writeAddress();
+    }
+
+    /** Goes where the visitor asked, and stays there. */
+    seek(index) {
+      if (this.timer) this.setPlaying(false);
+      this.show(index);
+    }
+
+    // Time
+
+    toggle() {
+      if (!this.timer) this.show(this.index === this.match.last ? 0 : this.index + 1);
+      this.setPlaying(!this.timer);
+    }
+
+    setSpeed(speed) {
+      this.speed = speed;
+      if (this.timer) this.setPlaying(true);
+    }
+
+    setPlaying(playing) {
+      clearTimeout(this.timer);
+      this.timer = null;
+      this.controls.showPlaying(playing);
+      if (playing) this.wait();
+    }
+
+    wait() {
+      const { match, index } = this;
+      if (index === match.last && !this.compact) return this.setPlaying(false);
+      const reading = Math.min(MOVE_MS + LINE_MS * (match.lines(index).length - 1), PAUSE_MS);
+      const resting = this.compact && (index === 0 || index === match.last);
+      this.timer = setTimeout(() => {
+        if (!document.hidden) this.show(index === match.last ? 0 : this.index + 1);
+        this.wait();
+      }, (resting ? PAUSE_MS : reading) / this.speed);
+    }
+
+    // The keyboard
+
+    press(event) {
+      const { key, target } = event;
+      if (!this.match || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+      if (target.closest("select, textarea, input:not([type=range]), [contenteditable], .author pre")) return;
+      // Space presses a button that was reached by keyboard. After a click, it plays.
+      if (key === " " && target.closest("button:not(.move), summary") && target !== this.clicked) return;
+      const action = {
+        " ": () => this.toggle(),
+        ArrowLeft: () => this.seek(this.index - 1),
+        ArrowRight: () => this.seek(this.index + 1),
+        ArrowUp: target.matches(".move") && (() => this.seek(this.index - 1)),
+        ArrowDown: target.matches(".move") && (() => this.seek(this.index + 1)),
+        Home: () => this.seek(0),
+        End: () => this.seek(Infinity),
+        PageUp: () => this.seek(this.marks().findLast((index) => index < this.index) ?? 0),
+        PageDown: () => this.seek(this.marks().find((index) => index > this.index) ?? Infinity),
+      }[key];
+      if (!action) return;
+      event.preventDefault();
+      action();
+    }
+
+    marks() {
+      const { frames, stages, faults } = this.match;
+      const keys = frames.flatMap(({ key }, index) => (key === null ? [] : index));
+      return [...keys, ...stages.map(({ start }) => start), ...faults.map(({ frame }) => frame)].sort((a, b) => a - b);
+    }
+
+    explain(event) {
+      const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+      if (!step || !event.target.matches(":focus-visible")) return;
+      event.preventDefault();
+      this.tips.walk(this.board.node, step);
+    }
+
+    // The URL: #turn=17&view=2
+
+    readAddress() {
+      const address = new URLSearchParams(location.hash.slice(1));
+      if (this.match && location.hash && !address.has("turn") && !address.has("view")) return; // the page's own anchor
+      const [turn, view] = [address.get("turn"), address.get("view")];
+      const index = turn === "end" ? Infinity : /^\d+$/.test(turn) ? Number(turn) + 1 : 0;
+      clearTimeout(this.addressing);
+      this.watch(Object.hasOwn(this.settings.frames, view) ? view : "all", index);
+    }
+
+    /** Browsers limit how often a page may rewrite its address, so this waits for a lull. */
+    writeAddress() {
+      clearTimeout(this.addressing);
+      this.addressing = setTimeout(() => {
+        const address = new URLSearchParams();
+        if (this.index) address.set("turn", this.index - 1);
+        if (this.match.viewpoint !== "all") address.set("view", this.match.viewpoint);
+        history.replaceState(history.state, "", address.size ? `#${address}` : location.href.split("#")[0]);
+      }, 150);
+    }
+  }
+
+  function start() {
+    for (const root of document.querySelectorAll("[data-replay]:not([data-started])")) {
+      root.dataset.started = "";
+      const player = new Player(root, JSON.parse(document.getElementById(root.dataset.replay).textContent));
+      root.addEventListener("pointerdown", (event) => (player.clicked = event.target.closest("button")));
+    }
+  }
+
+  Botyard.start = () => (document.readyState === "loading" ? addEventListener("DOMContentLoaded", start) : start());
+}

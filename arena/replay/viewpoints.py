@@ -1,0 +1,63 @@
+"""A finished match as one viewpoint saw it: the frames that the viewer draws."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from arena.replay.deltas import encoded
+from arena.replay.playback import ReplayError, components_of, game_of, positions
+from engines import Event, Game, Json, State
+
+EVERYTHING = "all"
+PUBLIC = "public"
+
+
+def viewpoints(players: int) -> list[str]:
+    """
+    >>> viewpoints(2)
+    ['all', 'public', '0', '1']
+    """
+    return [EVERYTHING, PUBLIC, *map(str, range(players))]
+
+
+def frames(record: Json, viewpoint: str = EVERYTHING) -> Json:
+    """The viewer's document for one of `viewpoints()`. It holds no log, and only what that viewpoint saw.
+
+    Frame 0 is the table after set-up, and frame n + 1 the table after turn n.
+    """
+    game, known = game_of(record), viewpoints(len(record["seats"]))
+    if viewpoint not in known:
+        raise ReplayError(f"There is no viewpoint {viewpoint!r:.20}. This match has: {', '.join(known)}.")
+    moves = [None, *record.get("moves", ())]
+    return {
+        "game": {"slug": game.slug, "title": game.title, "aim": game.aim},
+        "components": components_of(record).data,
+        "viewpoint": viewpoint,
+        "seats": [{key: seat[key] for key in ("bot", "score", "rank", "fault")} for seat in record["seats"]],
+        "frames": encoded(
+            _frame(game, viewpoint, state, moves[index], events)
+            for index, (state, events) in enumerate(positions(record))
+        ),
+    }
+
+
+def _frame(game: Game[Any], viewpoint: str, state: State, move: Json | None, events: Sequence[Event]) -> Json:
+    everything = viewpoint == EVERYTHING
+    you = int(viewpoint) if viewpoint.isdigit() else None
+    seen = [told for event in events if (told := event.reveal() if everything else event.view(you))]
+    tally: list[dict[str, Any]] = state.tally()
+    if not everything and state.seat is not None:
+        tally = [
+            points if seat == you else {**points, **dict.fromkeys(game.secret_points & points.keys())}
+            for seat, points in enumerate(tally)
+        ]
+    return {
+        "view": state.reveal() if everything else state.view(you),
+        "stage": state.stage(),
+        "tally": tally,
+        "seat": move["seat"] if move else None,
+        # That a move was forced would tell the others about a hidden hand.
+        "by": move["by"] if move and (everything or move["seat"] == you) else None,
+        "events": seen,
+        "lines": [game.narrate(event) for event in seen],
+        "key": next((at for at, event in enumerate(seen) if event["type"] in game.key_events), None),
+    }

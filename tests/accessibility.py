@@ -1,0 +1,13 @@
+"""axe-core's findings on a page. The package bundles axe, so no network is needed."""
+
+from axe_playwright_python.sync_playwright import Axe
+
+
+def axe_findings(page, within=None, impacts=("serious", "critical")):
+    """One line for each element at fault. It works under any content security policy."""
+    return [
+        f"{rule['id']}: {node['html']:.160} {node['failureSummary']}"
+        for rule in Axe().run(page, context=within).response["violations"]
+        if rule["impact"] in impacts
+        for node in rule["nodes"]
+    ]
