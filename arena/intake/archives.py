@@ -10,7 +10,6 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import IO, cast
 
 from arena.intake.errors import IntakeError, shown
 from arena.intake.limits import MAX_SKIPPED_BYTES, MAX_UNPACKED_BYTES, MIB
@@ -35,11 +34,12 @@ _DAMAGE = (
     IndexError,
     OverflowError,
     NotImplementedError,
-    RecursionError,
 )
 _ZIP_ENCRYPTED, _ZIP_UTF8, _ZIP_UNICODE_PATH = 0x1, 0x800, 0x7075
 _TAR_HEADER_BYTES = 64 * 1024
-_ALL_TAR_HEADERS_BYTES = 40 * MIB
+_TAR_HEADER_FIELDS = 64
+_ALL_TAR_HEADERS_BYTES = 32 * MIB
+_TAR_EXTENSIONS = (tarfile.XHDTYPE, tarfile.XGLTYPE, tarfile.GNUTYPE_LONGNAME, tarfile.GNUTYPE_LONGLINK)
 
 
 def archive_members(data: bytes) -> list[Member] | None:
@@ -104,63 +104,69 @@ def _read_zip(archive: zipfile.ZipFile, info: zipfile.ZipInfo, path: str) -> byt
         return file.read(info.file_size + 1)
 
 
-class _TarStream:
-    """What `tarfile` reads from. It loads a header of any claimed size, so reading is rationed."""
-
-    def __init__(self, data: bytes) -> None:
-        packed = io.BytesIO(data)
-        self._stream = gzip.GzipFile(fileobj=packed) if data.startswith(_GZIP) else packed
-        self.tell = self._stream.tell
-        self.ration = _TAR_HEADER_BYTES
-
-    def read(self, size: int) -> bytes:
-        if not 0 <= size <= self.ration:
-            raise tarfile.ReadError("a header is too long")
-        self.ration -= size
-        return self._stream.read(size)
-
-    def seek(self, position: int) -> int:
-        if position > MAX_UNPACKED_BYTES + MAX_SKIPPED_BYTES:
+def _tar_members(data: bytes) -> Iterator[Member]:
+    """Walks the headers itself: `TarFile` would load and parse an extended header of any size."""
+    stream = gzip.GzipFile(fileobj=io.BytesIO(data)) if data.startswith(_GZIP) else io.BytesIO(data)
+    extended: dict[bytes, bytes] = {}
+    count = extended_bytes = 0
+    while (block := stream.read(tarfile.BLOCKSIZE)).strip(b"\0"):
+        info = tarfile.TarInfo.frombuf(block, "latin-1", "strict")
+        start = stream.tell()
+        if info.size < 0:
+            raise ValueError("a size is negative")
+        if info.type in _TAR_EXTENSIONS:
+            extended_bytes += max(info.size, tarfile.BLOCKSIZE)
+            if info.size > _TAR_HEADER_BYTES or extended_bytes > _ALL_TAR_HEADERS_BYTES:
+                raise ValueError("a header is too long")
+            extended |= _extended_header(info.type, stream.read(info.size))
+            extended_bytes += 64 * len(extended)  # Tiny fields cost time too.
+        else:
+            check_entry_count(count := count + 1)
+            path = _tar_path(extended.get(b"path", info.name.encode("latin-1")))
+            # GNU tar stores a file that was named twice as a link to itself.
+            again = info.islnk() and _tar_path(info.linkname.encode("latin-1")) == path
+            if path and not info.isdir() and not again:
+                read = partial(_read_tar, stream, start, info.size)
+                yield Member(path, info.size, read, _tar_oddity(info, extended))
+            extended = {}
+        if start + info.size > MAX_UNPACKED_BYTES + MAX_SKIPPED_BYTES:
             raise IntakeError(
                 f"The archive unpacks to more than {MAX_UNPACKED_BYTES // MIB} MiB. "
                 "Leave out what the bot does not need to play."
             )
-        if position < self.tell():
-            raise tarfile.ReadError("its entries overlap")
-        return self._stream.seek(position)
-
-    def content(self, info: tarfile.TarInfo) -> bytes:
-        with _reporting_damage():
-            self._stream.seek(info.offset_data)
-            return self._stream.read(info.size)
-
-    def check_ending(self) -> None:
-        """`tarfile` takes a damaged header for the end, and stops short of gzip's checksum."""
-        if self._stream.read(MIB).strip(b"\0"):
-            raise tarfile.ReadError("a header is unreadable")
+        stream.seek(start + info.size + -info.size % tarfile.BLOCKSIZE)
+    # Reading on to the end also has gzip verify its checksum.
+    if not block or stream.read(MIB).strip(b"\0"):
+        raise ValueError("it does not end as a tar does")
 
 
-def _tar_members(data: bytes) -> Iterator[Member]:
-    stream = _TarStream(data)
-    header_bytes = 0
-    with tarfile.TarFile(fileobj=cast(IO[bytes], stream), encoding="utf-8") as archive:
-        for count, info in enumerate(archive, 1):
-            check_entry_count(count)
-            header_bytes += _TAR_HEADER_BYTES - stream.ration
-            stream.ration = _TAR_HEADER_BYTES
-            if header_bytes > _ALL_TAR_HEADERS_BYTES or len(archive.pax_headers) > 32 or info.size < 0:
-                raise tarfile.ReadError("its headers are not those of ordinary files")
-            path = relative_path(decode_name(info.name.encode(errors="surrogateescape"), "latin-1"))
-            # GNU tar stores a file that was named twice as a link to itself.
-            if path and not info.isdir() and not (info.islnk() and relative_path(info.linkname) == path):
-                yield Member(path, info.size, partial(stream.content, info), _tar_oddity(info))
-            info.pax_headers, info.sparse, info.linkname = {}, None, ""
-    stream.check_ending()
+def _extended_header(kind: bytes, body: bytes) -> dict[bytes, bytes]:
+    """What a header says about the entry after it: GNU's long name, or POSIX's `LENGTH key=value` lines."""
+    if kind == tarfile.GNUTYPE_LONGNAME:
+        return {b"path": body.rstrip(b"\0")}
+    fields: dict[bytes, bytes] = {}
+    while kind == tarfile.XHDTYPE and body:
+        length = body[:8].partition(b" ")[0]
+        key, equals, value = body[len(length) + 1 : int(length) - 1].partition(b"=")
+        if not equals or int(length) < 5 or len(fields) > _TAR_HEADER_FIELDS or key in fields:
+            raise ValueError("a header is unreadable")
+        fields[key], body = value, body[int(length) :]
+    return fields
 
 
-def _tar_oddity(info: tarfile.TarInfo) -> str | None:
+def _tar_path(raw: bytes) -> str:
+    return relative_path(decode_name(raw, "latin-1"))
+
+
+def _read_tar(stream: io.BufferedIOBase, start: int, size: int) -> bytes:
+    with _reporting_damage():
+        stream.seek(start)
+        return stream.read(size)
+
+
+def _tar_oddity(info: tarfile.TarInfo, extended: dict[bytes, bytes]) -> str | None:
     if info.issym() or info.islnk():
         return "a link"
-    if info.issparse():
+    if info.type == tarfile.GNUTYPE_SPARSE or any(key.startswith(b"GNU.sparse") for key in extended):
         return "a sparse file"
     return None if info.isreg() else "a device or a pipe"

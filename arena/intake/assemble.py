@@ -22,6 +22,7 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 
 def assemble(members: Iterable[Member]) -> Bundle:
     kept = _without_litter(list(members))
+    _check_count([member for member in kept if not is_node_module(member.path)])
     _check_depth(kept)
     kept = _unwrapped(kept)
 
@@ -72,6 +73,16 @@ def _check_depth(members: list[Member]) -> None:
             raise IntakeError(f"{shown(member.path)} is more than {MAX_DEPTH} folders deep. Move it up.")
 
 
+def _check_count(members: list[Member]) -> None:
+    if len(members) > MAX_FILES:
+        folder, count = Counter(member.path.rpartition("/")[0] for member in members).most_common(1)[0]
+        where = f", {count:,} of them in {shown(folder)}/" if folder else ""
+        raise IntakeError(
+            f"There are {len(members):,} files{where}, and the limit is {MAX_FILES:,}. "
+            "Leave out what the bot does not need to play."
+        )
+
+
 def _check(members: list[Member]) -> None:
     for member in members:
         if member.oddity:
@@ -79,13 +90,7 @@ def _check(members: list[Member]) -> None:
                 f"{shown(member.path)} is {member.oddity}, and a bot may hold only ordinary files. "
                 "Put a copy of the real file in its place, or remove it."
             )
-    if len(members) > MAX_FILES:
-        folder, count = Counter("".join(m.path.partition("/")[:2]) for m in members).most_common(1)[0]
-        where = f", {count:,} of them in {shown(folder)}" if folder.endswith("/") else ""
-        raise IntakeError(
-            f"There are {len(members):,} files{where}, and the limit is {MAX_FILES:,}. "
-            "Leave out what the bot does not need to play."
-        )
+    _check_count(members)
     if sum(member.size for member in members) > MAX_UNPACKED_BYTES:
         largest = max(members, key=lambda member: member.size)
         raise IntakeError(

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
+from arena.intake.limits import MIB
+
 
 @dataclass(frozen=True, slots=True)
 class Language:
@@ -60,7 +62,7 @@ def java_outline(source: bytes) -> JavaOutline:
     """Finds a file's package, its public top-level type and the top-level type that has `main`."""
     outline = JavaOutline()
     depth, public, current = 0, False, None
-    for found in _JAVA_LANDMARK.finditer(_JAVA_PROSE.sub(" ", source.decode(errors="replace"))):
+    for found in _JAVA_LANDMARK.finditer(_JAVA_PROSE.sub(" ", source[:MIB].decode(errors="replace"))):
         if found[0] in "{}":
             depth += 1 if found[0] == "{" else -1
         elif found["main"] and depth == 1:

@@ -3,6 +3,9 @@
 import fnmatch
 import re
 from collections.abc import Iterable
+from functools import lru_cache
+
+from arena.intake.limits import MAX_DEPTH
 
 _NAMES = {
     "macOS": "__MACOSX .DS_Store ._* .AppleDouble .Spotlight-V100 .Trashes .fseventsd .localized Icon\r",
@@ -34,7 +37,7 @@ def tool_output(paths: Iterable[str]) -> set[str]:
     """The lower-case paths that belong to a virtual environment or a build, going by their markers."""
     generated: set[str] = set()
     for path in paths:
-        parts = path.lower().split("/")
+        parts = path.lower().split("/")[: MAX_DEPTH + 1]
         for depth, part in enumerate(parts):
             if part in _MADE_BESIDE:
                 names = (part, *_MADE_BESIDE[part])
@@ -45,12 +48,17 @@ def tool_output(paths: Iterable[str]) -> set[str]:
 
 def is_litter(path: str, generated: set[str]) -> bool:
     prefix = ""
-    for part in path.lower().split("/"):
+    for part in path.lower().split("/")[: MAX_DEPTH + 1]:
         prefix += part
-        if prefix in generated or _LITTER.match(part):
+        if prefix in generated or _is_litter_name(part):
             return True
         prefix += "/"
     return False
+
+
+@lru_cache(maxsize=1024)
+def _is_litter_name(name: str) -> bool:
+    return _LITTER.match(name) is not None
 
 
 def is_node_module(path: str) -> bool:

@@ -20,6 +20,8 @@ _LANGUAGES = {
 }
 # In "src\bot.py" the backslash is a Windows separator, though TOML would read it as a backspace.
 _SEPARATOR = re.compile(r"\\+(?!u[0-9A-Fa-f]{4})")
+# A line copied from a web page can have no-break spaces around its equals sign.
+_PASTED_SPACE = re.compile(r"\xa0(?=\s*=)|(?<==)\xa0")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +34,7 @@ def read_manifest(member: Member) -> Manifest:
     if member.size > MAX_MANIFEST_BYTES:
         raise IntakeError(f"bot.toml is over {MAX_MANIFEST_BYTES // 1024} KiB. {_EXAMPLE}")
     text = clean_source(MANIFEST, member.read()).decode()
+    text = _PASTED_SPACE.sub(" ", text)
     try:
         table = tomllib.loads(_SEPARATOR.sub("/", text))
     except (ValueError, RecursionError) as error:
@@ -54,4 +57,4 @@ def read_manifest(member: Member) -> Manifest:
 def _language(name: str) -> Language:
     if language := _LANGUAGES.get(name.strip().lower()):
         return language
-    raise IntakeError(f"bot.toml names the language {shown(name)}. Choose from: {', '.join(LANGUAGES)}.")
+    raise IntakeError(f"bot.toml names the language '{shown(name)}'. Choose from: {', '.join(LANGUAGES)}.")

@@ -26,7 +26,9 @@ def clean_source(path: str, data: bytes, *, python: bool = False) -> bytes:
             f"{shown(path)} is over {MAX_SOURCE_BYTES // MIB} MiB, the limit for one source file. "
             "Move its data to a file of its own."
         )
-    encoding = _evident_encoding(data) or (_declared_encoding(data) if python else None)
+    # A line that declares UTF-8 is boilerplate, which Notepad ignores when it saves.
+    declared = _declared_encoding(data) if python else None
+    encoding = _evident_encoding(data) or (declared if declared != "utf-8" else None)
     try:
         source = (data.decode(encoding) if encoding else _utf8_or_windows(data)).lstrip("\ufeff").encode()
     except UnicodeError as error:
@@ -36,7 +38,7 @@ def clean_source(path: str, data: bytes, *, python: bool = False) -> bytes:
     # A file that went through two conversions to CRLF has two returns on each line.
     source = _with_lf(source.replace(b"\r\r\n", b"\n"))
     if python and _declared_encoding(source) not in (None, "utf-8"):
-        source = _PYTHON_CODING.sub(rb"\1utf-8", source)
+        source = _PYTHON_CODING.sub(rb"\1utf-8", source, count=1)
     return source
 
 
