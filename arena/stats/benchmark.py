@@ -54,6 +54,13 @@ class League:
         ]
         return [1 + sum(other > own for other in performances) for own in performances]
 
+    def rotation(self, lineup: list[int]) -> Iterator[tuple[list[int], list[int]]]:
+        """One deal, played once from each seat: who sat where, and their ranks."""
+        deal = self.deal()
+        for turn in range(SEATS):
+            seated = lineup[turn:] + lineup[:turn]
+            yield seated, self.play(seated, deal)
+
     def random_match(self) -> tuple[list[int], list[int]]:
         """Who sat where, and their ranks."""
         seated = self.rng.sample(range(BOTS), SEATS)
@@ -87,10 +94,8 @@ def botyard(league: League) -> Iterator[tuple[list[float], list[Skill]]]:
     while True:
         field = [Contestant(bot, bot, skills[bot], matches[bot]) for bot in range(BOTS)]
         for lineup in islice(ladder_lineups(field, SEATS, never, league.rng), STEP // SEATS):
-            deal = league.deal()
-            for turn in range(SEATS):
-                seated = lineup[turn:] + lineup[:turn]
-                rated = rater.rate([skills[bot] for bot in seated], league.play(seated, deal))
+            for seated, ranks in league.rotation(lineup):
+                rated = rater.rate([skills[bot] for bot in seated], ranks)
                 for bot, skill in zip(seated, rated, strict=True):
                     skills[bot] = skill
                     matches[bot] += 1
@@ -99,12 +104,16 @@ def botyard(league: League) -> Iterator[tuple[list[float], list[Skill]]]:
 
 def fitted_rater(league: League) -> Rater:
     """Fitted as a real game's is: from the matches of other bots, knowing nothing of the truth."""
-    matches = (zip(*league.random_match(), strict=True) for _ in range(FITTING_MATCHES))
-    beta, draw_probability, _ = fit(
-        {"seats": [{"bot": str(bot), "rank": rank, "fault": None} for bot, rank in seats]}
-        for seats in matches
-    )
-    return Rater(beta, draw_probability)
+    records = []
+    for deal in range(FITTING_MATCHES // SEATS):
+        for seated, ranks in league.rotation(league.rng.sample(range(BOTS), SEATS)):
+            seats = [
+                {"bot": str(bot), "entrant": bot, "rank": rank, "fault": None}
+                for bot, rank in zip(seated, ranks, strict=True)
+            ]
+            records.append({"seed": deal, "seats": seats})
+    found = fit(records)
+    return Rater(found.beta, found.draw_probability, found.match_weight)
 
 
 def plain_trueskill(league: League) -> Iterator[tuple[list[float], list[Skill]]]:

@@ -1,4 +1,4 @@
-"""Fits a game's beta and draw probability to real matches.
+"""Fits a game's beta, draw probability and match weight to real matches.
 
     python manage.py play GAME random greedy greedy expert --matches 200 --json > matches.jsonl
     python -m arena.stats.fitting < matches.jsonl
@@ -7,12 +7,15 @@ Every pair of seats in a match is one comparison under TrueSkill's own model: a 
 normal luck, and two performances within a margin tie. The skills, in units of luck, are the most likely
 ones; the margin is the one that predicts as many ties as there were. Beta is then the luck on the scale
 where those skills spread as widely as the prior says that bots do.
+
+A match's weight compares how far results stray from those skills match by match with how far they stray
+over a whole deal, in which part of the luck has cancelled out.
 """
 
 import json
 import sys
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import permutations
 from math import sqrt
@@ -26,18 +29,23 @@ SWEEPS = 200
 LIMIT = 8
 """No skill or margin is sought beyond this many standard deviations of luck."""
 
+WEIGHTS = (0.5, 2.0)
+"""The least and the most that a match may weigh."""
+
+Records = Sequence[Mapping[str, Any]]
 Pairs = Counter[tuple[str, str]]
 
 
 class Fit(NamedTuple):
     beta: float
     draw_probability: float
+    match_weight: float
     skills: dict[str, float]
     """By bot, in rating points."""
 
 
-def fit(records: Iterable[Mapping[str, Any]]) -> Fit:
-    """The fit to one game's match records, between bots of a typical range of strength."""
+def fit(records: Records) -> Fit:
+    """The fit to one game's records from `play`, between bots of a typical range of strength."""
     wins, ties = _comparisons(records)
     bots = sorted({bot for pair in wins + ties for bot in pair})
     if len(bots) < 2:
@@ -65,11 +73,12 @@ def fit(records: Iterable[Mapping[str, Any]]) -> Fit:
     return Fit(
         beta,
         max(2 * LUCK_BETWEEN_TWO.cdf(margin) - 1, FEWEST_DRAWS),
+        _match_weight(records, skills),
         {bot: UNKNOWN.mu + beta * skill for bot, skill in skills.items()},
     )
 
 
-def _comparisons(records: Iterable[Mapping[str, Any]]) -> tuple[Pairs, Pairs]:
+def _comparisons(records: Records) -> tuple[Pairs, Pairs]:
     """Wins by (winner, loser), and ties counted both ways. A fault says nothing about luck."""
     wins: Pairs = Counter()
     ties: Pairs = Counter()
@@ -78,6 +87,24 @@ def _comparisons(records: Iterable[Mapping[str, Any]]) -> tuple[Pairs, Pairs]:
             if one["rank"] <= other["rank"]:
                 (wins if one["rank"] < other["rank"] else ties)[one["bot"], other["bot"]] += 1
     return wins, ties
+
+
+def _match_weight(records: Records, skills: dict[str, float]) -> float:
+    surprises: defaultdict[tuple[str, int], list[float]] = defaultdict(list)
+    for record in records:
+        seats = [seat for seat in record["seats"] if not seat["fault"] and seat["bot"] in skills]
+        for own in seats:
+            # Points against each seat, less those expected. Against its own seat that comes to nothing.
+            surprise = sum(
+                (own["rank"] < other["rank"])
+                + (own["rank"] == other["rank"]) / 2
+                - LUCK_BETWEEN_TWO.cdf(skills[own["bot"]] - skills[other["bot"]])
+                for other in seats
+            )
+            surprises[record["seed"], own["entrant"]].append(surprise)
+    by_match = sum(surprise**2 for deal in surprises.values() for surprise in deal)
+    by_deal = sum(sum(deal) ** 2 for deal in surprises.values())
+    return min(max(by_match / by_deal, WEIGHTS[0]), WEIGHTS[1]) if by_deal else WEIGHTS[1]
 
 
 def _slope(rivals: list[tuple[float, float, float]], skill: float) -> float:
@@ -109,12 +136,12 @@ def _root(falling: Callable[[float], float], low: float, high: float) -> float:
 
 def main() -> None:
     try:
-        beta, draw_probability, skills = fit(json.loads(line) for line in sys.stdin if line.strip())
+        beta, draws, weight, skills = fit([json.loads(line) for line in sys.stdin if line.strip()])
     except (KeyError, TypeError, json.JSONDecodeError):
         sys.exit("Give one match record a line on standard input, as `play --json` prints them.")
     except ValueError as error:
         sys.exit(str(error))
-    print(f"beta = {beta:.1f}\ndraw_probability = {draw_probability:.3f}")
+    print(f"beta = {beta:.1f}\ndraw_probability = {draws:.3f}\nmatch_weight = {weight:.2f}")
     print("#", ", ".join(f"{bot} {skill:.1f}" for bot, skill in skills.items()))
 
 

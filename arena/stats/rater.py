@@ -50,15 +50,17 @@ class Rater:
     """Rates the matches of one game.
 
     `beta` is the standard deviation of luck in one match, and `draw_probability` the chance that two
-    equal bots tie.
+    equal bots tie. `match_weight` is how many independent matches one match of a rotated deal is worth:
+    more than one where the luck of a seat's cards cancels out over the rotation.
 
     >>> winner, loser = Rater(beta=6, draw_probability=0.02).rate([UNKNOWN, UNKNOWN], ranks=[1, 2])
     >>> round(winner.mu, 1), round(loser.mu, 1)
     (28.9, 21.1)
     """
 
-    def __init__(self, beta: float, draw_probability: float) -> None:
+    def __init__(self, beta: float, draw_probability: float, match_weight: float = 1) -> None:
         self._beta = beta
+        self._weight = match_weight
         self._trueskill = trueskill.TrueSkill(
             beta=beta,
             tau=0,  # A submission never changes.
@@ -76,7 +78,7 @@ class Rater:
         seats = list(zip(ranks, skills, strict=True))
         orders = [sorted(seats)]
         if len(set(ranks)) < len(ranks):
-            orders.append(sorted(orders[0][::-1], key=lambda seat: seat[0]))
+            orders.append(sorted(seats, key=lambda seat: (-seat[0], seat[1]), reverse=True))
         outcomes = defaultdict(list)
         for order in orders:
             for seat, outcome in zip(order, self._rate_in_order(order), strict=True):
@@ -88,9 +90,14 @@ class Rater:
         near = self._drawn_together(skills)
         teams = [(trueskill.Rating(mu, skill.sigma),) for mu, skill in zip(near, skills, strict=True)]
         return [
-            Skill(skill.mu + after.mu - mu, min(after.sigma, skill.sigma))
+            self._weighed(skill, after.mu - mu, after.sigma)
             for skill, mu, (after,) in zip(skills, near, self._trueskill.rate(teams, ranks), strict=True)
         ]
+
+    def _weighed(self, before: Skill, shift: float, sigma: float) -> Skill:
+        """TrueSkill's update, with the match's evidence multiplied by its weight."""
+        precision = before.sigma**-2 + self._weight * max(sigma**-2 - before.sigma**-2, 0)
+        return Skill(before.mu + self._weight * shift * sigma**-2 / precision, precision**-0.5)
 
     def _drawn_together(self, skills: Sequence[Skill]) -> list[float]:
         """The mus, counted from the lowest, and closer together if a gap would overflow the arithmetic."""

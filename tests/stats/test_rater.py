@@ -62,6 +62,12 @@ def test_no_result_makes_the_rater_raise_or_sigma_grow():
             assert 0 < after.sigma <= before.sigma * (1 + 1e-12)
 
 
+def test_a_match_of_double_weight_counts_about_as_two():
+    skills, ranks = [Skill(24, 0.5), Skill(26, 0.5)], [1, 2]
+    twice = RATER.rate(RATER.rate(skills, ranks), ranks)
+    assert Rater(6, 0.05, match_weight=2).rate(skills, ranks)[0] == pytest.approx(twice[0], abs=0.001)
+
+
 def test_a_bot_alone_learns_nothing():
     assert RATER.rate([UNKNOWN], [1]) == [UNKNOWN]
 
