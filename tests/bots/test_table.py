@@ -32,7 +32,7 @@ def test_a_decision_with_one_option_is_not_asked_and_earns_no_time():
 
     def spy(turn):
         options.append(len(turn.legal))
-        return turn.rng.choice(turn.legal)
+        return turn.legal[-1]  # plays and flips at once, so it often has nothing but a take
 
     [match] = play("kyoto-protocol", [spy] * 7, matches=1)
     assert min(options) > 1
