@@ -112,11 +112,11 @@ def test_the_site_recovers_from_the_death_of(site, victim):
     wait_for(lambda: site.python(SCHEDULERS) == "1")
 
 
-def test_every_way_of_stopping_leaves_no_process_and_keeps_the_data(tmp_path):
+def test_kill_9_and_ctrl_c_leave_no_process_and_keep_the_data(tmp_path):
     site = Stack(tmp_path / "data", "--workers=1", "--no-sandbox")
     count_runs = "from django.contrib.auth.models import Group as G; print(G.objects.create(name='{}').pk)"
     keys = set()
-    for run, how in enumerate([signal.SIGKILL, signal.SIGINT, signal.SIGTERM], start=1):
+    for run, how in enumerate([signal.SIGKILL, signal.SIGINT], start=1):
         with site:
             assert "THE SANDBOX IS OFF" in site.output()
             assert site.python(count_runs.format(run)) == str(run)

@@ -8,6 +8,7 @@ and go in any order, and a user that is killed has let go like any other.
 import fcntl
 import hashlib
 import os
+import re
 import stat
 import subprocess
 import time
@@ -78,8 +79,14 @@ class Cluster:
             time.sleep(0.05)
             if self._keeper and self._keeper.poll():
                 break
-        last_words = self.log.read_text(errors="replace").strip().rpartition("\n")[2]
-        raise CommandError(f"Postgres did not start. {last_words} (The log is {self.log}.)")
+        raise CommandError(f"Postgres did not start: {self._last_words()}. Its log is {self.log}")
+
+    def _last_words(self) -> str:
+        """The cause of a failed start: the log's last line that is not routine or an aside."""
+        for line in reversed(self.log.read_text(errors="replace").splitlines()):
+            if line.strip() and not re.search(r"\] (LOG|DETAIL|HINT|CONTEXT): |^\s|^initdb: removing", line):
+                return line.rpartition("FATAL:")[2].strip().rstrip(".")
+        return "no reason given"
 
     def _wait_until_stopped(self) -> None:
         deadline = time.monotonic() + PATIENCE_SECONDS
