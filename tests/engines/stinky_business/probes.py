@@ -9,8 +9,18 @@ HAS_SECRETS = True
 SHOWN = frozenset({"redraw", "inspect"})
 
 BOX = {
-    "bio 1": 13, "bio 2": 14, "paper 2": 10, "paper 3": 8, "plastic 3": 10, "plastic 4": 6, "glass 5": 6,
-    "golden glass 7": 4, "golden aluminium 12": 3, "golden aluminium 15": 3, "garbage": 28, "toxic": 5,
+    "bio 1": 13,
+    "bio 2": 14,
+    "paper 2": 10,
+    "paper 3": 8,
+    "plastic 3": 10,
+    "plastic 4": 6,
+    "glass 5": 6,
+    "golden glass 7": 4,
+    "golden aluminium 12": 3,
+    "golden aluminium 15": 3,
+    "garbage": 28,
+    "toxic": 5,
 }
 TYPES = ("bio", "paper", "plastic", "glass", "aluminium")
 SPACES = (6, 5, 4, 3, 2)
