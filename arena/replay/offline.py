@@ -7,9 +7,9 @@ from hashlib import sha256
 from html import escape
 
 from arena.replay.assets import STATIC, script, stylesheet
-from arena.replay.playback import game_of
+from arena.replay.author import author_data
 from arena.replay.viewpoints import frames, viewpoints
-from engines import Json
+from engines import GAMES, Json
 
 PAGE = """<!doctype html>
 <html lang="en">
@@ -35,10 +35,11 @@ PAGE = """<!doctype html>
 
 def offline_page(record: Json) -> str:
     """Every viewpoint, and every seat's messages and log. Its policy lets it load and send nothing."""
-    game = game_of(record)
     views = viewpoints(len(record["seats"]))
-    seats = [seat for seat, entry in enumerate(record["seats"]) if "log" in entry]
+    seats = range(len(record["seats"]))
     documents = {f"frames-{view}": frames(record, view) for view in views}
+    documents |= {f"author-{seat}": author_data(record, seat) for seat in seats}
+    game = GAMES[record["game"]]
     settings = {
         "frames": {view: f"#frames-{view}" for view in views},
         "authors": {seat: f"#author-{seat}" for seat in seats},

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from arena.replay.deltas import encoded
-from arena.replay.playback import ReplayError, components_of, game_of, positions
+from arena.replay.playback import ReplayError, positions, replaying
+from arena.runner.record import components_of
 from engines import Event, Game, Json, State
 
 EVERYTHING = "all"
 PUBLIC = "public"
+PUBLIC_OF_A_SEAT = ("bot", "score", "rank", "fault")
 
 
 def viewpoints(players: int) -> list[str]:
@@ -24,20 +26,19 @@ def frames(record: Json, viewpoint: str = EVERYTHING) -> Json:
 
     Frame 0 is the table after set-up, and frame n + 1 the table after turn n.
     """
-    game, known = game_of(record), viewpoints(len(record["seats"]))
-    if viewpoint not in known:
+    if viewpoint not in (known := viewpoints(len(record["seats"]))):
         raise ReplayError(f"There is no viewpoint {viewpoint!r:.20}. This match has: {', '.join(known)}.")
-    moves = [None, *record.get("moves", ())]
-    return {
-        "game": {"slug": game.slug, "title": game.title, "aim": game.aim},
-        "components": components_of(record).data,
-        "viewpoint": viewpoint,
-        "seats": [{key: seat[key] for key in ("bot", "score", "rank", "fault")} for seat in record["seats"]],
-        "frames": encoded(
-            _frame(game, viewpoint, state, moves[index], events)
-            for index, (state, events) in enumerate(positions(record))
-        ),
-    }
+    with replaying(record) as game:
+        steps = zip([None, *record["moves"]], positions(record), strict=True)
+        return {
+            "game": {"slug": game.slug, "title": game.title, "aim": game.aim},
+            "components": components_of(record).data,
+            "viewpoint": viewpoint,
+            "seats": [{key: seat[key] for key in PUBLIC_OF_A_SEAT} for seat in record["seats"]],
+            "frames": encoded(
+                _frame(game, viewpoint, state, move, events) for move, (state, events) in steps
+            ),
+        }
 
 
 def _frame(game: Game[Any], viewpoint: str, state: State, move: Json | None, events: Sequence[Event]) -> Json:

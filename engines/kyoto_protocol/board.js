@@ -15,6 +15,8 @@ const PREVIEW = 5; // cards shown from the top of the deck, to a viewpoint that 
 const face = (fuel, attributes = {}, ...more) => el(`div.card.${fuel}`, attributes, icon(SYMBOLS[fuel]), more);
 const back = (attributes = {}, ...more) => el("div.card.back", attributes, more);
 
+const contents = (counts) => FUELS.flatMap((fuel) => (counts[fuel] ? `${counts[fuel]} ${fuel}` : [])).join(", ");
+
 /** Cards that overlap as much as their room needs. Those from `before` on have just arrived. */
 const fan = (path, count, before, card) =>
   el("div.fan", { count: path, changed: false }, times(count, (at) => el("div", card({ changed: at >= before }))));
@@ -31,11 +33,11 @@ function decks({ view, value }) {
       "Next", coming.map((fuel, at) => face(fuel, { path: `deck_cards.${view.round - 1}.${at}`, value: fuel, changed: false }))));
 }
 
-function offer({ view, events, components }) {
+function offer({ view, events, components, actor }) {
   const refill = events.find((event) => event.type === "take")?.refill;
-  const fresh = events.some((event) => event.type === "round_start");
+  const fresh = actor !== null && events.some((event) => event.type === "round_start");
   return el("div.offer",
-    el("div.label", "Offer"),
+    el("div.label", { tip: `Cards left here when a round ends leave the game. Gone so far: ${contents(view.gone) || "none"}.` }, "Offer"),
     el("div.row", times(components.offer, (at) => {
       const fuel = view.offer[at];
       if (!fuel) return el("div.card.empty", { tip: "The offer is not refilled once the round's deck is empty." });
@@ -79,8 +81,8 @@ function column({ view, previous, value }, seat, fuel) {
   const [up, down] = [now.up[fuel], now.down[fuel]];
   const fine = view.leaders[fuel].includes(seat) ? view.fines[fuel] : 0;
   const tip = [
-    `${up} ${fuel} face up: a point each, and they count for the goal and for pollution.`,
-    down > 0 && `${down} flipped: still a point each, but they count for neither.`,
+    up ? `${up} ${fuel} face up: a point each, and they count for the goal and for pollution.` : `No ${fuel} face up.`,
+    down > 0 && `${down} flipped: a point each, but they count for neither the goal nor pollution.`,
     fine > 0 && `Nobody has more ${fuel}, so this seat stands to be fined ${fine}.`,
   ].filter(Boolean).join("\n");
   return el("div.column", { tip, class: !up && "unused" },
@@ -88,14 +90,14 @@ function column({ view, previous, value }, seat, fuel) {
     up ? fan(`${path}.up.${fuel}`, up, before.up[fuel], (marks) => face(fuel, marks))
       : el("div.fan", el("div", el("div.card.empty", icon(SYMBOLS[fuel])))),
     down > 0 && el(`div.flipped.${fuel}`, { watch: `${path}.down.${fuel}` },
-      el("span", icon(SYMBOLS[fuel]), value(`${path}.down.${fuel}`, { changed: false }))));
+      el("span", icon(SYMBOLS[fuel]), value(`${path}.down.${fuel}`, { changed: false }), el("span.word", "flipped"))));
 }
 
 function production({ view, value }, seat) {
   const made = view.players[seat].production;
   const met = made >= view.goal;
   return el("div.production", { class: met && "met", tip: `Production: ${made} cards face up, against a goal of ${view.goal}.` },
-    el("span.label", "Goal"),
+    el("span.label", "Face up"),
     el("div.meter", times(view.goal, (at) => el("i", { class: at < made && "made" }))),
     el("span", value(`players.${seat}.production`), ` / ${view.goal}`, met && " ✓"));
 }
@@ -103,32 +105,28 @@ function production({ view, value }, seat) {
 function hand({ view, previous, value }, seat) {
   const [now, before, path] = [view.players[seat], previous.players[seat], `players.${seat}`];
   const held = now.hand && FUELS.filter((fuel) => now.hand[fuel]);
-  const contents = held ? held.map((fuel) => `${now.hand[fuel]} ${fuel}`).join(", ") || "empty"
-    : `${counted(now.hand_size, "card")}, hidden from this viewpoint`;
-  return el("div.hand", { tip: `Hand: ${contents}. A card scores nothing until it is played.` },
+  const words = held ? contents(now.hand) || "empty" : `${counted(now.hand_size, "card")}, hidden from this viewpoint`;
+  return el("div.hand", { tip: `Hand: ${words}. A card scores nothing until it is played.` },
     el("span.label", "Hand ", value(`${path}.hand_size`)),
     held ? held.map((fuel) => fan(`${path}.hand.${fuel}`, now.hand[fuel], before.hand[fuel], (marks) => face(fuel, marks)))
       : fan(`${path}.hand_size`, now.hand_size, before.hand_size, back));
 }
 
 function penalties({ view, value }, seat) {
-  const lost = (field, symbol, tip) => view.players[seat][field] > 0 &&
-    el("span.lost", { tip }, symbol, " −", value(`players.${seat}.${field}`));
-  return [
-    lost("shortfall_penalties", icon("M12 2a10 10 0 1 0 0 20 10 10 0 0 0 0-20zm0 2.5a7.5 7.5 0 1 1 0 15 7.5 7.5 0 0 1 0-15zM12 8a4 4 0 1 0 0 8 4 4 0 0 0 0-8z"), "Points lost to missed goals."),
-    lost("pollution_penalties", icon("M6.5 19a5 5 0 0 1-.7-9.95 6.5 6.5 0 0 1 12.6 1A4.5 4.5 0 0 1 18 19z"), "Points lost to pollution fines."),
-  ];
+  const lost = (field, words, tip) => view.players[seat][field] > 0 &&
+    el("span", { tip }, `${words} `, el("b", "−", value(`players.${seat}.${field}`)));
+  return el("div.penalties",
+    lost("shortfall_penalties", "Missed goals", "Points lost so far for being short of a round's goal."),
+    lost("pollution_penalties", "Fines", "Points lost so far for having the most of a fuel face up."));
 }
 
 Botyard.board("kyoto-protocol", (table) => [
   el("div.panel.supply", decks(table), offer(table), goal(table)),
   fines(table),
-  table.seats(
-    (seat) => [
-      production(table, seat),
-      el("div.columns", FUELS.map((fuel) => column(table, seat, fuel))),
-      hand(table, seat),
-    ],
-    (seat) => penalties(table, seat),
-  ),
+  table.seats((seat) => [
+    production(table, seat),
+    el("div.columns", FUELS.map((fuel) => column(table, seat, fuel))),
+    penalties(table, seat),
+    hand(table, seat),
+  ]),
 ]);

@@ -95,7 +95,10 @@
 
     /** A wide board is always laid out at one size, and scaled to the room there is. */
     fit() {
-      this.board.style.setProperty("--scale", Math.min(this.node.clientWidth / WIDTH, this.node.clientHeight / HEIGHT));
+      const { clientWidth, clientHeight } = this.node;
+      this.board.style.setProperty("--scale", Math.min(clientWidth / WIDTH, clientHeight / HEIGHT));
+      // On a phone the board's room never shrinks, so that what lies below it keeps still during play.
+      if (this.node.closest(".narrow")) this.node.style.minHeight = `${clientHeight}px`;
     }
 
     show(match, index, narrow) {
@@ -109,8 +112,6 @@
       highlight(this.board, table);
       label(this.board);
       tabs()[focused]?.focus({ preventScroll: true });
-      // On a phone the board never shrinks, so that what lies below it keeps still during play.
-      this.node.style.minHeight = narrow ? `${this.node.offsetHeight}px` : "";
     }
   }
 

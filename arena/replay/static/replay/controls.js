@@ -18,7 +18,7 @@
       this.player = player;
       const button = (name, label, onclick) =>
         el(`button.${name}`, { type: "button", "aria-label": label, title: label, onclick }, icon(ICONS[name]));
-      this.caption = el("p.replay-caption", { tabindex: 0 });
+      this.caption = el("p.replay-caption");
       this.toggle = button("play", "Play", () => player.toggle());
       this.marks = el("div.marks");
       this.counter = el("span.counter");
@@ -59,8 +59,10 @@
 
     show(match, index) {
       const turn = index ? `Turn ${index - 1} of ${match.last - 1}` : "Set-up";
-      fill(this.caption, el("span", Botyard.caption(match, index)));
-      this.caption.scrollTop = 0;
+      // A long caption is cut short, so its tip has all of it.
+      const lines = match.lines(index);
+      const tip = index > 0 && lines.length > 1 ? lines.map((line) => match.plain(line)).join("\n") : null;
+      fill(this.caption, el("span", { tip, class: index === 0 && "aim" }, Botyard.caption(match, index)));
       fill(this.counter, el("b", index === match.last ? "Game over" : match.frames[index].stage), el("span", turn));
       this.range.value = index;
       this.range.setAttribute("aria-valuetext", turn);

@@ -21,7 +21,10 @@
 
   /** What the caption says: first the game's aim, then each move, and at the end who won. */
   function caption(match, index) {
-    if (index === 0) return [el("b", `${match.game.title}. `), match.game.aim];
+    if (index === 0) {
+      const faults = match.faultsAt(0).map(({ seat, did }) => el("span.line.fault", " ", match.who(seat), ` ${did}.`));
+      return [el("b", `${match.game.title}. `), match.game.aim, faults];
+    }
     return [index === match.last && el("b.outcome", match.sentence(match.outcome()), " "), lines(match, index)];
   }
 
@@ -57,9 +60,12 @@
       if (focused) row.focus({ preventScroll: true });
 
       // Not scrollIntoView, which would move the page as well.
-      const { clientHeight, scrollHeight } = this.node;
-      const centred = row.offsetTop - Math.max(32, (clientHeight - row.offsetHeight) / 2);
-      this.node.scrollTop = index === match.last ? scrollHeight : index && centred;
+      cancelAnimationFrame(this.scrolling);
+      this.scrolling = requestAnimationFrame(() => {
+        const { clientHeight, scrollHeight } = this.node;
+        const centred = row.offsetTop - Math.max(32, (clientHeight - row.offsetHeight) / 2);
+        this.node.scrollTop = index === match.last ? scrollHeight : index && centred;
+      });
     }
   }
 

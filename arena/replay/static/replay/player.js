@@ -28,7 +28,7 @@
       new ResizeObserver(() => requestAnimationFrame(() => this.measure())).observe(root);
       this.board.node.addEventListener("keydown", (event) => this.explain(event));
       if (this.compact) {
-        this.watch(Object.hasOwn(settings.frames, "all") ? "all" : Object.keys(settings.frames)[0]);
+        this.watch("all");
       } else {
         addEventListener("keydown", (event) => this.press(event));
         addEventListener("hashchange", () => this.readAddress());
@@ -129,7 +129,7 @@
     press(event) {
       const { key, target } = event;
       if (!this.match || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
-      if (target.closest("select, textarea, input:not([type=range]), [contenteditable], .author pre")) return;
+      if (target.closest("select, textarea, input:not([type=range]), [contenteditable]")) return;
       // Space presses a button that was reached by keyboard. After a click, it plays.
       if (key === " " && target.closest("button:not(.move), summary") && target !== this.clicked) return;
       const action = {

@@ -3,10 +3,10 @@
 
 {
   const { el, svg, fill, badge, signed, PLACES } = Botyard;
-  const [WIDTH, HEIGHT] = [300, 112];
-  const PLOT = { left: 28, right: 270, top: 10, bottom: 102 };
+  const [WIDTH, HEIGHT] = [300, 128];
+  const PLOT = { left: 28, right: 270, top: 10, bottom: 118 };
   const LABEL = 13;
-  const DASHES = ["none", "6 2", "2 2", "8 2 2 2", "4 3", "10 3", "1 3"];
+  const DASHES = ["none", "9 1.5", "4 1.5", "2 1", "12 1.5 2 1.5", "6 1.5 2 1.5 2 1.5", "18 2"];
 
   function scoreSheet(match, index) {
     const { tally } = match.frames[index];

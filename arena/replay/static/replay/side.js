@@ -43,7 +43,7 @@
       const choices = [
         ["all", "See everything"],
         ["public", "Public view"],
-        ...match.seats.map(({ bot }, seat) => [`${seat}`, `Seat ${seat}: ${bot}${match.own.includes(seat) ? " (yours)" : ""}`]),
+        ...match.seats.map(({ bot }, seat) => [`${seat}`, `As seat ${seat}: ${bot}${match.own.includes(seat) ? " (yours)" : ""}`]),
       ];
       this.title.textContent = match.game.title;
       fill(this.viewpoint, choices.map(([key, label]) =>
