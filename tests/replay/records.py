@@ -4,12 +4,12 @@ from functools import cache
 from random import Random
 from runpy import run_path
 
+from arena.runner import Clock
+from arena.runner.record import new_record, ranks_after_faults
 from bots.house import house_bots
 from bots.kit import Player
 from engines import GAMES
 from engines.referee import Referee
-
-CLOCK = {"start_ms": 10_000, "bank_ms": 2000, "increment_ms": 50, "memory_mib": 512}
 
 
 @cache
@@ -46,20 +46,10 @@ def play(slug, players, seed=1, bot="random", components=None, fault=None):
         referee.play(move)
 
     scores, ranks = state.result()
-    merits = [players + 1 if entry["fault"] else rank for entry, rank in zip(seats, ranks, strict=True)]
-    for entry, score, merit in zip(seats, scores, merits, strict=True):
-        entry |= {"score": score, "rank": 1 + sum(other < merit for other in merits)}
-    return {
-        "format": 1,
-        "game": slug,
-        "rules": game.rules,
-        "components": chosen.hash,
-        **({"component_set": chosen.data} if components else {}),
-        "seed": f"{seed:x}",
-        "clock": CLOCK,
-        "seats": seats,
-        "moves": moves,
-    }
+    ranks = ranks_after_faults(ranks, [entry["fault"] is not None for entry in seats])
+    for entry, score, rank in zip(seats, scores, ranks, strict=True):
+        entry |= {"score": score, "rank": rank}
+    return {**new_record(game, game.rules, chosen, seed, Clock()), "seats": seats, "moves": moves}
 
 
 def views(record, viewpoint="all"):

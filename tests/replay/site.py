@@ -3,6 +3,8 @@
 import json
 from urllib.parse import urlsplit
 
+from playwright.sync_api import expect
+
 from arena import replay
 from arena.replay.assets import STATIC
 
@@ -52,3 +54,7 @@ def watch(page, record, fragment="", size=WIDE, authors=(), **settings):
     page.goto("about:blank")
     page.goto(ADDRESS + fragment)
     page.locator(".replay[data-frame]").wait_for()
+
+
+def at_frame(page, frame):
+    expect(page.locator(".replay")).to_have_attribute("data-frame", str(frame))
