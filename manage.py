@@ -56,9 +56,9 @@ def install(requirements: Path) -> None:
         fcntl.flock(lock, fcntl.LOCK_EX)  # Two first runs take turns.
         if PYTHON.exists() and stamp.exists() and stamp.read_text() == digest:
             return
-        print(f"Installing {name} into {VENV} ...", file=sys.stderr)
-        command = [*find_pip(), "install", "--quiet", "--disable-pip-version-check", "-r", str(requirements)]
-        if subprocess.run(command, stdout=sys.stderr).returncode:
+        print(f"Installing {name} into {VENV}. This can take a minute.", file=sys.stderr)
+        command = [*find_pip(), "install", "--quiet", "--disable-pip-version-check", "--use-pep517"]
+        if subprocess.run([*command, "-r", str(requirements)], stdout=sys.stderr).returncode:
             sys.exit(f"pip could not install {name}. Put right what it reports above, and try again.")
         stamp.write_text(digest)
 

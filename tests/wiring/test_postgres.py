@@ -64,6 +64,12 @@ def test_data_of_another_version_is_left_alone(cluster):
     assert (cluster.folder / "PG_VERSION").read_text() == "99\n"
 
 
+def test_another_users_site_is_left_alone(cluster, monkeypatch):
+    monkeypatch.setattr(os, "geteuid", lambda: os.getuid() + 1)
+    with pytest.raises(CommandError, match="another user's site"), cluster.running():
+        pass
+
+
 def test_the_bundled_programs_run_in_a_long_odd_private_path(tmp_path, monkeypatch):
     monkeypatch.setenv("BOTYARD_POSTGRES_BIN", "bundled")
     private = tmp_path / ("Zoë's club, year 2 " * 5)

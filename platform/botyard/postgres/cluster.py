@@ -42,6 +42,9 @@ class Cluster:
     @contextmanager
     def running(self) -> Iterator[None]:
         """The server accepts connections inside this block. Its last user waits for it to stop."""
+        # Even root is refused: it would hand the files to the server's user, and lock their owner out.
+        if self.users_lock.exists() and self.users_lock.stat().st_uid != os.geteuid():
+            raise CommandError(f"{self.data} holds another user's site. Run this command as that user.")
         try:
             with self.users_lock.open("a") as users:
                 fcntl.flock(users, fcntl.LOCK_SH)
