@@ -10,6 +10,7 @@ from botyard.postgres.cluster import Cluster
 pytest.register_assert_rewrite("tests.engines", "tests.browser", "tests.stack")
 
 from tests.browser import browser, console_errors, page  # noqa: E402, F401
+from tests.cast import house_bots, owner, rival, staff, worker  # noqa: E402, F401
 
 
 @pytest.fixture(scope="session")

@@ -52,7 +52,13 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "botyard.apps.BotyardConfig",
+    "arena.accounts",
+    "arena.submissions",
+    "arena.matches",
+    "arena.trials",
 ]
+
+AUTH_USER_MODEL = "accounts.User"
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -124,6 +130,7 @@ if not os.environ.get("CELERY_BROKER_URL"):
 CELERY_BROKER_TRANSPORT_OPTIONS = {"visibility_timeout": 600, "wait_time_seconds": 0}
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BROKER_POOL_LIMIT = 2
 CELERY_TASK_IGNORE_RESULT = True
 # With these two, a process holds no task but the one that it is running.
 CELERY_TASK_ACKS_LATE = True
@@ -132,4 +139,5 @@ CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = False
 CELERY_WORKER_ENABLE_PREFETCH_COUNT_REDUCTION = False
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_PROC_ALIVE_TIMEOUT = 60  # A new process tries its sandbox, which is slow on a busy host.
 CELERY_WORKER_REDIRECT_STDOUTS = False

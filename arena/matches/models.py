@@ -1,0 +1,141 @@
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.db.models import Q
+from django.db.models.functions import Now
+
+from arena.matches.terms import Components, Terms
+from arena.runner.failures import FaultKind
+from arena.submissions.models import Submission
+
+__all__ = ["Components", "Deal", "FailedAttempt", "Match", "MoveLog", "Seat", "SeatLog", "Terms", "Worker"]
+
+
+class Deal(Terms):
+    seed = models.CharField(max_length=32, help_text="Secret until a match of the deal has finished.")
+
+    def __str__(self) -> str:
+        return f"Deal {self.pk}"
+
+
+class Match(models.Model):
+    class Status(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        FINISHED = "finished"
+        CANCELLED = "cancelled"
+        FAILED = "failed"
+
+    OPEN = (Status.QUEUED, Status.RUNNING)
+
+    deal = models.ForeignKey(Deal, models.PROTECT, related_name="matches")
+    game = models.SlugField(db_index=False, help_text="The deal's, repeated for the match list's index.")
+    purpose = models.CharField(max_length=12, help_text="A word for readers, such as ladder or validation.")
+    status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)
+    priority = models.SmallIntegerField(help_text="The lowest is played first.")
+    languages = ArrayField(
+        models.CharField(max_length=20), help_text="A worker must be able to run them all."
+    )
+    attempts = models.SmallIntegerField(
+        default=0, help_text="Also the number of the attempt that holds the lease."
+    )
+    held_until = models.DateTimeField(
+        null=True, help_text="Running: when the lease expires. Queued: when it may be tried again."
+    )
+    queued_at = models.DateTimeField(db_default=Now())
+    finished_at = models.DateTimeField(null=True)
+    has_fault = models.BooleanField(default=False)
+
+    class Meta:
+        verbose_name_plural = "matches"
+        indexes = [
+            models.Index(fields=["priority", "id"], condition=Q(status="queued"), name="match_queue"),
+            models.Index(fields=["status", "id"], condition=~Q(status="finished"), name="match_unfinished"),
+            models.Index(fields=["game", "id"], name="match_by_game"),
+            models.Index(fields=["id"], condition=Q(has_fault=True), name="match_with_fault"),
+        ]
+        constraints = [
+            models.CheckConstraint(
+                condition=~Q(status="running") | Q(held_until__isnull=False),
+                name="a_running_match_has_a_lease",
+            ),
+            models.CheckConstraint(
+                condition=~Q(status="finished") | Q(finished_at__isnull=False),
+                name="a_finished_match_has_a_time",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Match {self.pk}"
+
+
+class Seat(models.Model):
+    """A submission's place in a match. The result's fields are empty until the match is finished."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="seats", db_index=False)
+    submission = models.ForeignKey(Submission, models.PROTECT, related_name="seats", db_index=False)
+    number = models.SmallIntegerField()
+    entrant = models.SmallIntegerField(
+        help_text="Its place in the line-up, the same in each match of the deal."
+    )
+    rank = models.SmallIntegerField(null=True)
+    score = models.IntegerField(null=True)
+    cpu_ms = models.IntegerField(null=True, help_text="All its decisions together.")
+    fault = models.CharField(
+        max_length=12, blank=True, choices=[(kind.value, kind.value) for kind in FaultKind]
+    )
+    fault_turn = models.IntegerField(null=True)
+    fault_message = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["match", "number"], name="one_submission_a_seat")]
+        indexes = [models.Index(fields=["submission", "match"], name="seat_by_submission")]
+
+    def __str__(self) -> str:
+        return f"Seat {self.number}"
+
+
+class MoveLog(models.Model):
+    """A finished match's moves, in parallel arrays: an eighth of the size of a row for each move."""
+
+    match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="move_log")
+    moves = ArrayField(models.TextField())
+    seats = ArrayField(models.SmallIntegerField())
+    cpu_us = ArrayField(models.IntegerField())
+    made_by = models.TextField(help_text="A letter for each move: b for bot, f for forced, p for passive.")
+
+    def __str__(self) -> str:
+        return f"Moves of match {self.pk}"
+
+
+class SeatLog(models.Model):
+    """What a bot printed. Only its owner and staff may read it. A silent seat has no row."""
+
+    seat = models.OneToOneField(Seat, models.CASCADE, primary_key=True, related_name="log")
+    text = models.TextField()
+
+    def __str__(self) -> str:
+        return f"Log of seat {self.pk}"
+
+
+class FailedAttempt(models.Model):
+    """A try at a match that the host spoilt. No bot answers for it."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="failed_attempts")
+    error = models.TextField()
+    failed_at = models.DateTimeField(db_default=Now(), db_index=True)
+
+    def __str__(self) -> str:
+        return self.error.partition("\n")[0]
+
+
+class Worker(models.Model):
+    """A process that can play one match at a time. It is there for as long as it keeps saying so."""
+
+    name = models.CharField(primary_key=True, max_length=300)
+    languages = ArrayField(models.CharField(max_length=20))
+    confinement = models.CharField(max_length=30)
+    seen_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,66 @@
+"""Putting matches in the queue, and taking them out unplayed."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+from enum import IntEnum
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Now
+
+from arena.matches.models import Deal, Match, Seat
+from arena.submissions.models import Submission
+
+
+class Priority(IntEnum):
+    """Those who queue at ROUTINE keep only a short backlog, and so share the workers."""
+
+    URGENT = 0
+    AWAITED = 1
+    ROUTINE = 2
+
+
+@transaction.atomic
+def queue_deal(
+    terms: Mapping[str, Any],
+    lineup: Sequence[Submission],
+    purpose: str,
+    priority: Priority = Priority.ROUTINE,
+    rotate: bool = True,
+) -> list[Match]:
+    """Seats the line-up at random for a new deal, and queues a match from each rotation, or only the first.
+
+    `terms` comes from `Terms.terms()` or `default_terms`.
+    """
+    deal = Deal.objects.create(seed=secrets.token_hex(16), **terms)
+    players = len(lineup)
+    if players not in deal.engine.players or any(entry.game != deal.game for entry in lineup):
+        raise ValueError(f"That line-up of {players} cannot play {deal.engine.title}.")
+    order = secrets.SystemRandom().sample(range(players), players)
+    languages = sorted({submission.language for submission in lineup})
+    matches = Match.objects.bulk_create(
+        Match(deal=deal, game=deal.game, purpose=purpose, priority=priority, languages=languages)
+        for _ in range(players if rotate else 1)
+    )
+    Seat.objects.bulk_create(
+        Seat(match=match, number=(place + shift) % players, entrant=entrant, submission=lineup[entrant])
+        for shift, match in enumerate(matches)
+        for place, entrant in enumerate(order)
+    )
+    return matches
+
+
+def claimable() -> QuerySet[Match]:
+    return Match.objects.filter(Q(held_until=None) | Q(held_until__lte=Now()), status=Match.Status.QUEUED)
+
+
+def place_in_queue(match: Match) -> int:
+    """How many queued matches will be played before it."""
+    ahead = Q(priority__lt=match.priority) | Q(priority=match.priority, pk__lt=match.pk)
+    return Match.objects.filter(ahead, status=Match.Status.QUEUED).count()
+
+
+def cancel(matches: QuerySet[Match]) -> int:
+    """Cancels those that have not ended. The result of one that is running will be ignored."""
+    return matches.filter(status__in=Match.OPEN).update(status=Match.Status.CANCELLED, held_until=None)

@@ -1,0 +1,1 @@
+"""Bots, and the uploads that play for them."""

@@ -1,0 +1,36 @@
+from django.contrib import admin
+from django.db.models import Model
+from django.http import HttpRequest
+
+from arena.submissions.models import Bot, Submission
+
+
+class ReadOnly:
+    """For rows that only the site's own work may write."""
+
+    def has_add_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return False
+
+
+@admin.register(Bot)
+class BotAdmin(admin.ModelAdmin[Bot]):
+    list_display = ["name", "owner", "game", "retired", "created_at"]
+    list_filter = ["game", "retired"]
+    readonly_fields = ["owner", "game", "current"]
+    search_fields = ["name", "owner__username"]
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+
+@admin.register(Submission)
+class SubmissionAdmin(ReadOnly, admin.ModelAdmin[Submission]):
+    list_display = ["id", "bot", "version", "owner", "game", "language", "status", "received_at"]
+    list_filter = ["game", "status", "language"]
+    search_fields = ["bot__name", "owner__username"]

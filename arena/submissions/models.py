@@ -1,0 +1,79 @@
+from django.db import models
+from django.db.models.functions import Lower
+from django.utils import timezone
+
+from arena.accounts.models import User
+from arena.intake import Bundle
+
+LONGEST_NAME = 40
+
+
+class Source(models.Model):
+    """The files of an upload, kept once however many owners send them."""
+
+    hash = models.CharField(primary_key=True, max_length=64)
+    archive = models.BinaryField()
+
+    def __str__(self) -> str:
+        return self.hash[:12]
+
+    def bundle(self) -> Bundle:
+        return Bundle.unpack(bytes(self.archive))
+
+
+class Bot(models.Model):
+    owner = models.ForeignKey(User, models.PROTECT, related_name="bots")
+    game = models.SlugField(db_index=False)
+    name = models.CharField(max_length=LONGEST_NAME)
+    current = models.OneToOneField(
+        "Submission",
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="The ready submission that its owner chose last. It is the one that plays.",
+    )
+    retired = models.BooleanField(default=False, help_text="A retired bot is given no new matches.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("owner", "game", Lower("name"), name="one_bot_of_a_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Submission(models.Model):
+    """One upload. Its files never change, so its rating can settle."""
+
+    class Status(models.TextChoices):
+        PENDING = "pending"
+        READY = "ready"
+        REJECTED = "rejected"
+
+    bot = models.ForeignKey(Bot, models.PROTECT, related_name="submissions", db_index=False)
+    version = models.PositiveIntegerField(help_text="Counts the bot's uploads from 1.")
+    # These two repeat the bot's, so that a constraint can refuse the same content twice.
+    owner = models.ForeignKey(User, models.PROTECT, related_name="submissions", db_index=False)
+    game = models.SlugField(db_index=False)
+    source = models.ForeignKey(Source, models.PROTECT, related_name="+")
+    language = models.CharField(max_length=20)
+    status = models.CharField(max_length=10, choices=Status, default=Status.PENDING)
+    message = models.TextField(blank=True, help_text="Public: where it stands, or why it was rejected.")
+    log = models.TextField(blank=True, help_text="Private: its log from the validation match.")
+    received_at = models.DateTimeField(default=timezone.now)
+    chosen_at = models.DateTimeField(
+        default=timezone.now, help_text="When it was last uploaded or gone back to."
+    )
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["owner", "game", "source"], name="one_submission_of_a_content"),
+            models.UniqueConstraint(fields=["bot", "version"], name="one_submission_of_a_version"),
+        ]
+        indexes = [
+            models.Index(fields=["id"], condition=models.Q(status="pending"), name="submission_pending")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.bot} v{self.version}"

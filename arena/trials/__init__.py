@@ -1,0 +1,1 @@
+"""Unrated matches that someone is waiting for."""

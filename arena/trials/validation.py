@@ -1,0 +1,60 @@
+"""Gives each pending submission a match against `random` house bots, and then its verdict."""
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef
+
+from arena.matches.models import Match, Seat, SeatLog
+from arena.matches.queue import Priority, queue_deal
+from arena.matches.terms import default_seats, default_terms
+from arena.submissions.house import house_submission
+from arena.submissions.models import Submission
+from arena.submissions.uploads import conclude
+from arena.trials.models import Validation
+from engines import GAMES
+
+PURPOSE = "validation"
+
+
+def validate_submissions() -> bool:
+    """One scheduler pass. Returns whether it did anything."""
+    undecided = Validation.objects.filter(concluded=False)
+    ended = list(undecided.exclude(match__status__in=Match.OPEN).select_related("submission", "match"))
+    for validation in ended:
+        _conclude(validation)
+
+    pending = Submission.objects.filter(status=Submission.Status.PENDING, game__in=list(GAMES))
+    waiting = list(pending.exclude(Exists(undecided.filter(submission=OuterRef("pk")))).order_by("pk"))
+    for submission in waiting:
+        _begin(submission)
+    return bool(ended or waiting)
+
+
+@transaction.atomic
+def _begin(submission: Submission) -> None:
+    game = GAMES[submission.game]
+    lineup = [submission] + [house_submission(game.slug, "random")] * (default_seats(game) - 1)
+    (match,) = queue_deal(default_terms(game), lineup, PURPOSE, Priority.URGENT, rotate=False)
+    Validation.objects.create(submission=submission, match=match)
+
+
+@transaction.atomic
+def _conclude(validation: Validation) -> None:
+    if not Validation.objects.filter(pk=validation.pk, concluded=False).update(concluded=True):
+        return
+    seat = Seat.objects.get(match=validation.match, entrant=0)
+    log = SeatLog.objects.filter(seat=seat).values_list("text", flat=True).first() or ""
+    conclude(validation.submission, *_verdict(validation.match, seat), log)
+
+
+def _verdict(match: Match, seat: Seat) -> tuple[Submission.Status, str]:
+    if match.status != Match.Status.FINISHED:
+        return Submission.Status.REJECTED, (
+            f"The site could not play its validation match ({match.status}), through no fault of the bot. "
+            "Upload it again, and tell the site's staff if this repeats."
+        )
+    if seat.fault:
+        when = "at start-up" if seat.fault_turn is None else f"at turn {seat.fault_turn}"
+        return Submission.Status.REJECTED, (
+            f"It failed its validation match {when} ({seat.fault}). {seat.fault_message} Its log says more."
+        )
+    return Submission.Status.READY, "It passed its validation match."

@@ -1,0 +1,23 @@
+"""What the scheduler does: the one place that knows every part which queues or reads matches."""
+
+from arena.matches.leases import release_expired
+from arena.matches.tasks import Alarm
+from arena.submissions.house import install_house_bots
+from arena.trials.validation import validate_submissions
+
+STEPS = (
+    release_expired,
+    validate_submissions,
+    Alarm().ring,  # Last, to wake workers for what the others queued.
+)
+
+
+def prepare_site() -> None:
+    """Gives the site what it needs before anyone comes. Safe to repeat."""
+    install_house_bots()
+
+
+def schedule_once() -> bool:
+    """One pass. Returns whether there is work about, so that the next should come soon."""
+    busy = [step() for step in STEPS]
+    return any(busy)

@@ -1,0 +1,107 @@
+import io
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from django.db import connection
+
+from arena.submissions import uploads
+from arena.submissions.house import house_submission, install_house_bots
+from arena.submissions.models import Bot, Source, Submission
+from engines import GAMES
+from tests.cast import GAME, ready, upload
+
+READY, REJECTED = Submission.Status.READY, Submission.Status.REJECTED
+
+
+def current(name="bot"):
+    return Bot.objects.get(name=name).current
+
+
+def test_a_class_uploading_the_same_starter_gets_a_submission_each(owner, rival):
+    assert upload(owner, text="pass") != upload(rival, text="pass")
+    assert Source.objects.count() == 1
+
+
+def test_the_same_content_again_is_the_same_submission_under_any_name(owner):
+    first = ready(owner, text="pass")
+    assert upload(owner, text="pass") == upload(owner, "reroll", text="pass") == first
+    assert Bot.objects.count() == 1
+
+
+def test_the_previous_submission_plays_on_until_the_next_is_ready(owner):
+    first = ready(owner, text="1")
+    second = upload(owner, "BOT", text="2")
+    assert (second.version, current()) == (2, first)
+    uploads.conclude(second, REJECTED, "It crashed.")
+    assert current() == first
+    third = ready(owner, text="3")
+    assert current() == third
+
+
+def test_the_later_upload_wins_when_validations_finish_out_of_order(owner):
+    first, second = upload(owner, text="1"), upload(owner, text="2")
+    uploads.conclude(second, READY, "")
+    uploads.conclude(first, READY, "")
+    assert current() == second
+
+
+def test_an_owner_can_go_back_by_asking_or_by_uploading_the_old_content(owner):
+    first, second = ready(owner, text="1"), ready(owner, text="2")
+    uploads.go_back_to(first)
+    assert current() == first
+    upload(owner, text="2")
+    assert current() == second
+    with pytest.raises(uploads.Refused, match="pending"):
+        uploads.go_back_to(upload(owner, text="3"))
+
+
+def test_a_rejected_submission_uploaded_again_is_validated_again(owner):
+    first = upload(owner)
+    uploads.conclude(first, REJECTED, "It crashed.", "a log")
+    again = upload(owner)
+    assert (again, again.status, again.log) == (first, "pending", "")
+
+
+def test_a_second_verdict_changes_nothing(owner):
+    submission = ready(owner)
+    uploads.conclude(submission, REJECTED, "Too late.")
+    assert current().status == READY
+
+
+@pytest.mark.parametrize(
+    ("game", "name", "filename", "field", "cause"),
+    [
+        ("chess", "bot", "main.py", "game", GAME),
+        (GAME, " ", "main.py", "name", "1 to 40"),
+        (GAME, "x" * 41, "main.py", "name", "1 to 40"),
+        (GAME, "a\0b", "main.py", "name", "control characters"),
+        (GAME, "bot", "essay.docx", "file", "essay.docx"),
+    ],
+)
+def test_a_bad_upload_is_refused_with_its_cause_and_stores_nothing(owner, game, name, filename, field, cause):
+    with pytest.raises(uploads.Refused, match=cause) as refusal:
+        uploads.submit(owner, game, name, filename, io.BytesIO(b"pass"))
+    assert refusal.value.field == field
+    assert not Bot.objects.exists()
+
+
+@pytest.mark.django_db(transaction=True)
+def test_uploads_at_the_same_moment_make_one_bot_and_one_submission_for_each_content(owner):
+    def send(number):
+        try:
+            return upload(owner, text=str(number % 2)).pk
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(6) as pool:
+        assert len(set(pool.map(send, range(6)))) == 2
+    assert sorted(Bot.objects.get().submissions.values_list("version", flat=True)) == [1, 2]
+
+
+def test_house_bots_are_installed_once_and_ready(house_bots):
+    installed = list(Submission.objects.values_list("pk", "chosen_at"))
+    install_house_bots()
+    assert list(Submission.objects.values_list("pk", "chosen_at")) == installed
+    for game in GAMES:
+        greedy = house_submission(game, "greedy")
+        assert greedy.bot.current == greedy

@@ -1,0 +1,41 @@
+from arena.matches.models import Match
+from arena.matches.queue import cancel
+from arena.trials.validation import validate_submissions
+from tests.cast import ready, upload
+from tests.runner.scripted import source
+
+
+def validated(submission, worker):
+    assert validate_submissions()
+    assert not validate_submissions()
+    assert worker.play_next()
+    assert validate_submissions()
+    submission.refresh_from_db()
+    return submission
+
+
+def test_a_bot_that_plays_its_match_is_ready_and_becomes_current(house_bots, owner, worker):
+    submission = validated(upload(owner), worker)
+    assert (submission.status, submission.bot.current) == ("ready", submission)
+    assert Match.objects.get().seats.count() == 4
+
+
+def test_a_faulty_update_is_rejected_with_reason_and_log_while_the_old_plays_on(house_bots, owner, worker):
+    old = ready(owner)
+    new = validated(upload(owner, text=source(turn="move = 'my secret plan'")), worker)
+    assert (new.status, new.bot.current) == ("rejected", old)
+    assert "illegal_move" in new.message
+    assert "my secret plan" in new.log
+    assert "my secret plan" not in new.message
+
+
+def test_a_validation_that_is_never_played_does_not_leave_the_submission_stuck(house_bots, owner):
+    submission = upload(owner)
+    validate_submissions()
+    cancel(Match.objects.all())
+    validate_submissions()
+    submission.refresh_from_db()
+    assert (submission.status, "no fault of the bot" in submission.message) == ("rejected", True)
+    upload(owner)
+    validate_submissions()
+    assert Match.objects.filter(status="queued").count() == 1
