@@ -1,0 +1,58 @@
+from itertools import product
+
+import pytest
+from django.db.models import Q
+
+from arena.matches.models import Match
+from arena.matches.queue import queue_deal
+from arena.matches.search import find_matches
+from arena.matches.terms import default_terms
+from engines import GAMES
+from tests.cast import GAME, finish_next, ready
+
+
+@pytest.fixture
+def bots(owner):
+    a, b, c = (ready(owner, name) for name in "abc")
+    for lineup in ([a, b], [b, c], [a, a, c], [a, b], [b, c]):
+        queue_deal(default_terms(GAMES[GAME]), lineup, "test")
+    for number in range(9):
+        finish_next(faulted=[0] if number % 3 == 0 else [])
+    return a.pk, b.pk, c.pk
+
+
+def every_page(**filters):
+    ids, before = [], None
+    while True:
+        page = find_matches(**filters, before=before, size=2)
+        ids += [match.pk for match in page.matches]
+        if (before := page.next) is None:
+            return ids
+
+
+def test_paging_through_any_filter_gives_just_the_matches_that_fit_newest_first(bots):
+    a, b, _ = bots
+    matches = list(Match.objects.order_by("-pk").prefetch_related("seats"))
+    for submissions, status, outcome, fault in product(
+        ([a], [a, b], []), (None, "queued"), (None, "won", "lost"), (False, True)
+    ):
+
+        def fits(seat, submissions=submissions, outcome=outcome, fault=fault):
+            result = seat.rank and ("won" if seat.rank == 1 and not seat.fault else "lost")
+            return (
+                seat.submission_id in submissions and outcome in (None, result) and (seat.fault or not fault)
+            )
+
+        expected = [m.pk for m in matches if status in (None, m.status) and any(map(fits, m.seats.all()))]
+        assert every_page(submissions=submissions, status=status, outcome=outcome, fault=fault) == expected
+    assert every_page() == every_page(game=GAME) == [match.pk for match in matches]
+    assert len(every_page(fault=True)) == 3
+    assert every_page(game="chess") == every_page(submissions=[a], also=Q(purpose="ladder")) == []
+
+
+def test_a_page_takes_a_fixed_number_of_queries(bots, django_assert_num_queries):
+    with django_assert_num_queries(3):
+        page = find_matches(submissions=bots, status="finished")
+        assert {seat.submission.owner.username for match in page.matches for seat in match.seats.all()} == {
+            "owner"
+        }
