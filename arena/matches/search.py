@@ -46,7 +46,7 @@ def find_matches(
             seats = seats.filter(match__lt=before)
         if also or game or status:
             seats = seats.filter(match__in=matches)
-        # The newest of each submission come straight off its index. Asking for all at once would sort them all.
+        # Each submission's newest come straight off its index. One query for all would sort them all.
         newest = [
             seats.filter(submission=submission)
             .order_by("-match_id")
