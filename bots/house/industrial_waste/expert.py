@@ -9,7 +9,8 @@ from bots.house.industrial_waste import greedy
 from bots.kit import Turn, run
 from engines import Json, State
 
-DEPTH = 2  # of its own decisions that it searches. Later ones are left to greedy
+DEPTH = 1  # of its own later turns that it searches. The rest, and later bids, are left to greedy
+BIDS = 12  # that it tries, from the lowest up
 
 # Estimates of how the game tends to go, and of what things are worth in points.
 ROUNDS_PER_GROWTH = 1.6
@@ -28,7 +29,7 @@ def prospects(me: Json, rounds: float, components: Json) -> float:
 
     # Orders to come pay for their materials and their waste. Stock in hand saves buying, and waiting.
     profit = me["growth"] / per_point - MATERIAL * me["input"] - WASTE * me["output"]
-    points: float = orders * profit * (0.4 if "workers" in me["lacks"] else 1)
+    points = orders * profit * (0.4 if "workers" in me["lacks"] else 1)
     points += MATERIAL * min(me["stock"], 1.3 * orders * me["input"])
     points += 0 if me["lacks"] else min(1.5, orders)
     points -= rounds * me["workers"] / per_point
@@ -50,7 +51,7 @@ def prospects(me: Json, rounds: float, components: Json) -> float:
     points += 0.25 * min(me["cash"], 12) * min(1, rounds)
     if me["saved"]:
         points += SAVED_CARD * greedy.card_worth(me["saved"], me)
-    return points
+    return float(points)
 
 
 def lead(view: Json, seat: int, components: Json) -> float:
@@ -65,10 +66,10 @@ def lead(view: Json, seat: int, components: Json) -> float:
     return mine - (max(standings) + sum(standings) / len(standings)) / 2
 
 
-def sensible(view: Json, legal: Sequence[str], bids: int) -> Sequence[str]:
-    """The moves worth trying: in an auction, a pass and the lowest few bids."""
+def sensible(view: Json, legal: Sequence[str]) -> Sequence[str]:
+    """The moves worth trying: a seller, who speaks last, never needs more than the lowest bid."""
     if auction := view["auction"]:
-        return legal[:2] if auction["seller"] == view["to_move"] else legal[: 1 + bids]
+        return legal[:2] if auction["seller"] == view["to_move"] else legal[: 1 + BIDS]
     return legal
 
 
@@ -80,7 +81,7 @@ class Search:
         self.innovation_cost = turn.components["innovation"]["cost"]
 
     def outcome(self, start: State, move: str, depth: int) -> float:
-        """The lead when the round ends, after this move and the best choice at `depth` more of the seat's own."""
+        """The lead at the round's end, after this move and the best of the seat's next `depth` turns."""
         state = start.clone()
         state.apply(move)
         while (view := state.view(self.seat))["round"] == self.round and state.seat is not None:
@@ -96,7 +97,7 @@ def choose(turn: Turn) -> str:
     calm = turn.view | {"deck": turn.view["deck"] | {"accident": 0}, "accident_aside": False}
     state = turn.game.sample(calm, turn.rng, turn.components, rules=turn.rules)
     search = Search(turn)
-    return max(sensible(turn.view, turn.legal, 12), key=lambda move: search.outcome(state, move, DEPTH - 1))
+    return max(sensible(turn.view, turn.legal), key=lambda move: search.outcome(state, move, DEPTH))
 
 
 if __name__ == "__main__":
