@@ -71,6 +71,8 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
 
+FILE_UPLOAD_HANDLERS = ["arena.submissions.receiving.CappedUploadHandler"]
+
 ROOT_URLCONF = "botyard.urls"
 WSGI_APPLICATION = "botyard.wsgi.application"
 

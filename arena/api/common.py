@@ -1,0 +1,48 @@
+"""The shapes that all routes share: ids, words, lists and errors."""
+
+from typing import Annotated, Any, TypeVar
+
+from django.db.models import Model, QuerySet
+from django.http import HttpRequest
+from ninja import Schema
+from ninja.errors import HttpError
+from ninja.responses import codes_4xx
+from pydantic import Field
+
+Row = TypeVar("Row", bound=Model)
+
+Id = Annotated[int, Field(ge=1, le=2**53)]
+Slug = Annotated[str, Field(pattern=r"^[-a-zA-Z0-9_]+$", max_length=60)]
+
+PAGE_SIZE = 100
+
+
+class Error(Schema):
+    detail: str
+
+
+def answers(schema: Any, status: int = 200) -> dict[Any, Any]:
+    """A route's `response`: its answer, or an error."""
+    return {status: schema, codes_4xx: Error, 503: Error}
+
+
+def one(rows: QuerySet[Row], **key: object) -> Row:
+    row = rows.filter(**key).first()
+    if row is None:
+        raise HttpError(404, f"There is no {rows.model._meta.verbose_name} {next(iter(key.values()))}.")
+    return row
+
+
+def next_url(request: HttpRequest, cursor: int | None, name: str = "cursor") -> str | None:
+    """This request again, from the cursor on."""
+    if cursor is None:
+        return None
+    query = request.GET.copy()
+    query[name] = str(cursor)
+    return request.build_absolute_uri(f"{request.path}?{query.urlencode()}")
+
+
+def page_of(request: HttpRequest, rows: QuerySet[Row], cursor: int | None) -> tuple[list[Row], str | None]:
+    """The rows older than the cursor, newest first, and the address of the next page."""
+    found = list((rows.filter(pk__lt=cursor) if cursor else rows).order_by("-pk")[: PAGE_SIZE + 1])
+    return found[:PAGE_SIZE], next_url(request, found[PAGE_SIZE - 1].pk if len(found) > PAGE_SIZE else None)
