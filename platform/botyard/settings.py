@@ -56,12 +56,15 @@ INSTALLED_APPS = [
     "arena.submissions",
     "arena.matches",
     "arena.trials",
+    "arena.web",
 ]
 
 AUTH_USER_MODEL = "accounts.User"
+LOGIN_URL = "login"
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "arena.web.policy.content_security_policy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",

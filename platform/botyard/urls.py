@@ -7,4 +7,5 @@ urlpatterns = [
     path("healthz", healthz),
     path("admin/", admin.site.urls),
     path("api/v1/", include("arena.api.urls")),
+    path("", include("arena.web.urls")),
 ]

@@ -1,0 +1,26 @@
+"""Parts of a page's address. What does not fit is a 404 before any query is made."""
+
+from django.urls import register_converter
+from django.urls.converters import IntConverter, SlugConverter, StringConverter
+
+from engines import GAMES
+
+
+class Id(IntConverter):
+    regex = "[0-9]{1,18}"  # Within a bigint.
+
+
+class GameSlug(SlugConverter):
+    def to_python(self, value: str) -> str:
+        if value not in GAMES:
+            raise ValueError(value)
+        return value
+
+
+class Username(StringConverter):
+    regex = r"[^/\x00]{1,150}"
+
+
+register_converter(Id, "id")
+register_converter(GameSlug, "game")
+register_converter(Username, "username")

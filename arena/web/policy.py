@@ -1,0 +1,20 @@
+"""The content security policy: a page loads only this site's files, and runs no inline script or style."""
+
+from collections.abc import Callable
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+
+POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'"
+
+Handler = Callable[[HttpRequest], HttpResponse]
+
+
+def content_security_policy(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if not (settings.DEBUG and response.status_code >= 400):  # Django's debug pages are styled inline.
+            response.setdefault("Content-Security-Policy", POLICY)
+        return response
+
+    return middleware

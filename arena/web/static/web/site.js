@@ -1,0 +1,94 @@
+// Small comforts for every page. Each page works without them.
+"use strict";
+
+{
+  // Light or dark. This part runs before the page is drawn, so the wrong theme never flashes.
+  const root = document.documentElement;
+  const remembering = (use) => {
+    try {
+      use(localStorage);
+    } catch {
+      // The browser keeps no site data, so the choice lasts for this page.
+    }
+  };
+  remembering((store) => store.theme && (root.dataset.theme = store.theme));
+
+  function switchTheme() {
+    const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+    const theme = (root.dataset.theme ?? system) === "dark" ? "light" : "dark";
+    root.dataset.theme = theme;
+    remembering((store) => (theme === system ? store.removeItem("theme") : store.setItem("theme", theme)));
+  }
+
+  // <time data-style="local|ago">, in the reader's time zone
+  const UNITS = [["day", 86400], ["hour", 3600], ["minute", 60]];
+  const local = new Intl.DateTimeFormat(undefined, {
+    day: "numeric", month: "short", year: "numeric", hour: "numeric", minute: "2-digit", timeZoneName: "short",
+  });
+  const relative = new Intl.RelativeTimeFormat("en");
+
+  function ago(moment) {
+    const seconds = (moment - Date.now()) / 1000;
+    const [unit, size] = UNITS.find(([, size]) => Math.abs(seconds) >= size) ?? [];
+    if (unit) return relative.format(Math.trunc(seconds / size), unit);
+    return seconds > 5 ? "in under a minute" : "just now";
+  }
+
+  function showTimes(within) {
+    for (const time of within.querySelectorAll("time[data-style]")) {
+      const moment = new Date(time.dateTime);
+      time.title = local.format(moment);
+      time.textContent = time.dataset.style === "ago" ? ago(moment) : time.title;
+    }
+  }
+
+  // An element with an id and data-refresh="SECONDS" follows the server's copy of the page.
+  // Once that copy no longer has such an element, the whole page is loaded again.
+  function follow(region) {
+    let last = region.innerHTML;
+    const later = () => setTimeout(refresh, region.dataset.refresh * 1000);
+    const inUse = () => region.querySelector(":focus-visible") || (!getSelection().isCollapsed && getSelection().containsNode(region, true));
+
+    async function refresh() {
+      const text = document.hidden ? null : await fetch(location.href).then((answer) => answer.ok && answer.text()).catch(() => null);
+      if (!text) return later();
+      const fresh = new DOMParser().parseFromString(text, "text/html").getElementById(region.id);
+      if (!fresh?.dataset.refresh) return location.reload();
+      if (fresh.innerHTML !== last && !inUse()) {
+        last = fresh.innerHTML;
+        region.replaceChildren(...fresh.childNodes);
+      }
+      region.dataset.refresh = fresh.dataset.refresh;
+      showTimes(region);
+      later();
+    }
+    later();
+  }
+
+  async function copy(button) {
+    const source = document.getElementById(button.dataset.copy);
+    getSelection().selectAllChildren(source);
+    // Without HTTPS there is no clipboard, and the selection is left for the reader to copy.
+    await navigator.clipboard?.writeText(source.textContent).then(() => (button.textContent = "Copied"), () => {});
+  }
+
+  addEventListener("click", ({ target }) => {
+    if (target.closest("[data-theme-switch]")) switchTheme();
+    if (target.dataset?.copy) copy(target);
+  });
+
+  // <form data-confirm="Really?">
+  addEventListener("submit", (event) => {
+    const question = event.target.dataset.confirm;
+    if (question && !confirm(question)) event.preventDefault();
+  });
+
+  addEventListener("DOMContentLoaded", () => {
+    document.querySelectorAll("[data-refresh]").forEach(follow);
+    showTimes(document);
+    // A form that takes times says which zone they were typed in.
+    for (const input of document.querySelectorAll("input[name=time_zone]")) {
+      input.value = local.resolvedOptions().timeZone;
+    }
+  });
+}
