@@ -9,6 +9,7 @@ for _name in list(os.environ):
     if _name.startswith(("BOTYARD_", "CELERY_", "DATABASE_URL")) and _name != "BOTYARD_POSTGRES_BIN":
         del os.environ[_name]
 os.environ["BOTYARD_DATA"] = tempfile.mkdtemp(prefix="botyard-test-")
+os.environ["BOTYARD_CACHE"] = os.environ["BOTYARD_DATA"] + "/cache"
 atexit.register(shutil.rmtree, os.environ["BOTYARD_DATA"], ignore_errors=True)
 
 from botyard.settings import *  # noqa: E402, F403

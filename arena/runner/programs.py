@@ -1,23 +1,23 @@
 """Turns a bot's files into a program that the sandbox can start, once for each content hash."""
 
+import hashlib
 import json
-import re
-import tempfile
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from arena.intake import Bundle
-from arena.runner.engine import preload_for
-from arena.runner.failures import HostFailure
-from arena.sandbox import Sandbox, Spec
-from arena.sandbox.spec import MIB
+from arena.intake import LANGUAGES, Bundle
+from arena.runner import builds
+from arena.runner.failures import Fault, FaultKind, HostFailure
+from arena.runner.toolchains import TOOLCHAINS, Toolchain, Unavailable
+from arena.runner.workspace import install, sole_builder
+from arena.sandbox import Confinement, Sandbox, Spec
 
-PYTHON_MIB = 64
-NUMPY_MIB = 160
-"""Address space for the interpreter and for numpy, beside the memory that a bot can count on."""
+FAILURE_REMEMBERED_S = 600
+"""Long enough to spare a series of matches the same failure; short enough to notice a mended host."""
 
 
 @dataclass(frozen=True)
@@ -40,34 +40,49 @@ class Program:
     spec: Spec
     memory_signs: tuple[bytes, ...]
     """What its language prints when it dies for lack of memory."""
+    warnings: str = ""
+    """What the compiler said, for as long as the bot is not validated."""
 
 
 class Programs:
     """A cache in the sandbox's workspace, which any number of processes may share."""
 
     def __init__(self, sandbox: Sandbox) -> None:
-        self._workspace = sandbox.workspace
+        self._sandbox = sandbox
 
     def prepare(self, entrant: Entrant, game: str, memory_mib: int) -> Program:
         """Raises a `start` Fault if the bot does not build."""
-        place = self._workspace / entrant.hash
-        if not place.exists():
-            self._install(entrant.load(), place)
-        about = json.loads((place / "about.json").read_bytes())
-        preload = preload_for(game) + (("numpy", "numpy.random") if about["numpy"] else ())
-        memory = (memory_mib + PYTHON_MIB + NUMPY_MIB * about["numpy"]) * MIB
-        spec = Spec(memory, place / "bot", script=about["entry"], preload=preload)
-        return Program(spec, (b"MemoryError", b"Cannot allocate memory"))
+        bot = install(self._sandbox.workspace, entrant.hash, entrant.load)
+        toolchain = TOOLCHAINS[bot.language]
+        try:
+            tools = toolchain.tools
+        except Unavailable as error:
+            title = LANGUAGES[bot.language].title
+            raise HostFailure(f"{title} is unavailable here: {error}. Install {toolchain.install}.") from None
 
-    def _install(self, bundle: Bundle, place: Path) -> None:
-        if bundle.language != "python":
-            raise HostFailure(f"This host cannot run {bundle.language} bots.")
-        sources = (content for name, content in bundle.files.items() if name.endswith(".py"))
-        about = {"entry": bundle.entry, "numpy": any(re.search(rb"\bnumpy\b", source) for source in sources)}
-        with tempfile.TemporaryDirectory(dir=self._workspace) as temporary:
-            draft = Path(temporary, "draft")
-            bundle.write_to(draft / "bot")
-            (draft / "about.json").write_text(json.dumps(about))
-            draft.chmod(0o755)
-            with suppress(OSError):  # Another process got there first.
-                draft.rename(place)
+        built, warnings = bot.folder, ""
+        if toolchain.build_flags:
+            # An unconfined compiler can read files that a confined one cannot, so each has its own build.
+            recipe = (tools.version, toolchain.build_flags, self._sandbox.confinement is Confinement.NONE)
+            built = bot.folder.with_name(f"build-{hashlib.sha256(repr(recipe).encode()).hexdigest()[:16]}")
+            if not built.exists():
+                self._build(entrant, toolchain, bot.folder, built)
+            warnings = "" if entrant.validated else (built / builds.OUTPUT).read_bytes().decode()
+        return Program(toolchain.spec(bot, built, game, memory_mib), toolchain.memory_signs, warnings)
+
+    def _build(self, entrant: Entrant, toolchain: Toolchain, folder: Path, built: Path) -> None:
+        failure = built.with_suffix(".failed")
+        with sole_builder(folder.parent):
+            if built.exists():
+                return
+            if not entrant.validated:
+                with suppress(FileNotFoundError, ValueError):
+                    if time.time() - failure.stat().st_mtime < FAILURE_REMEMBERED_S:
+                        raise Fault(FaultKind.START, *json.loads(failure.read_bytes()))
+            try:
+                builds.build(self._sandbox, toolchain, entrant.load(), folder, built)
+            except Fault as fault:
+                if entrant.validated:
+                    raise HostFailure(f"A validated bot could not be built again. {fault.message}") from fault
+                failure.write_text(json.dumps([fault.message, fault.detail]))
+                raise

@@ -38,6 +38,7 @@ class Seat:
         except Fault as fault:
             self._record(fault, None)
             return
+        self.log.write("compiler", program.warnings.encode())
         process = cleanup.enter_context(sandbox.start(program.spec))
         confined = sandbox.confinement is not Confinement.NONE
         self._conversation = Conversation(process, self.log, program.memory_signs, confined)

@@ -3,7 +3,7 @@
 from arena.sandbox.choice import NoSandbox, choose_confinement, survey
 from arena.sandbox.process import Exit, Process
 from arena.sandbox.sandbox import Sandbox
-from arena.sandbox.spec import Confinement, SandboxError, Spec
+from arena.sandbox.spec import Confinement, SandboxError, Scratch, Spec
 
 __all__ = [
     "Confinement",
@@ -12,6 +12,7 @@ __all__ = [
     "Process",
     "Sandbox",
     "SandboxError",
+    "Scratch",
     "Spec",
     "choose_confinement",
     "survey",

@@ -3,6 +3,7 @@
 import json
 import os
 import socket
+from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Self
@@ -25,9 +26,14 @@ class Sandbox:
         self.workspace = workspace.resolve()
         self.confinement = confinement
         self._launchers: dict[tuple[str, ...], Launcher] = {}
-        for path in runtime.readable_paths():
-            if confinement is not Confinement.NONE and self.workspace.is_relative_to(path.resolve()):
-                raise SandboxError(f"{workspace} lies in {path}, which every bot may read: move it elsewhere")
+        self._check_apart_from(runtime.readable_paths())
+
+    def _check_apart_from(self, readable: Iterable[Path]) -> None:
+        for path in readable:
+            if self.confinement is not Confinement.NONE and self.workspace.is_relative_to(path.resolve()):
+                raise SandboxError(
+                    f"{self.workspace} lies in {path}, which every bot may read: move it elsewhere"
+                )
 
     def start(self, spec: Spec) -> Process:
         """Returns once the process is confined and about to run the program."""
@@ -37,12 +43,14 @@ class Sandbox:
             raise SandboxError(f"could not start a process: {error}") from error
 
     def _start(self, spec: Spec) -> Process:
-        own_folder = [spec.folder] if spec.folder else []
-        orders = self._orders(spec, own_folder)
+        self._check_apart_from(spec.readable)
+        own_paths = [*([spec.folder] if spec.folder else []), *spec.readable]
+        orders = self._orders(spec, own_paths)
         with ExitStack() as on_failure, ExitStack() as always:
             # Without Landlock only a launcher's mounts keep bots apart, so none is shared.
-            private = self.confinement is Confinement.BUBBLEWRAP
-            launcher = self._new_launcher(spec, own_folder) if private else self._shared_launcher(spec)
+            # Nor is a build's, which has a writable mount.
+            private = self.confinement is Confinement.BUBBLEWRAP or spec.scratch is not None
+            launcher = self._new_launcher(spec, own_paths) if private else self._shared_launcher(spec)
             release = launcher.close if private else lambda: None
             on_failure.callback(release)
 
@@ -71,29 +79,38 @@ class Sandbox:
             on_failure.pop_all()
             return process
 
-    def _orders(self, spec: Spec, own_folder: list[Path]) -> dict[str, Any]:
+    def _orders(self, spec: Spec, own_paths: list[Path]) -> dict[str, Any]:
         orders: dict[str, Any] = {"folder": str(spec.folder or "/"), "script": spec.script, "call": spec.call}
+        if spec.command:
+            orders.update(command=spec.command, environment={**runtime.ENVIRONMENT, **spec.environment})
         if self.confinement is not Confinement.NONE:
+            seccomp = syscalls.build_filter() if spec.scratch else syscalls.play_filter(bool(spec.command))
+            orders["execve"] = syscalls.number("execve")
             orders["confine"] = {
-                "readable": [str(path) for path in (*runtime.readable_paths(), *own_folder)],
+                "readable": [str(path) for path in (*runtime.readable_paths(), *own_paths)],
                 "use_landlock": self.confinement.landlock,
-                "seccomp": syscalls.play_filter().hex(),
+                "seccomp": seccomp.hex(),
                 "memory": spec.memory,
                 "host_tasks": int(Path("/proc/loadavg").read_text().split()[3].partition("/")[2]),
+                "scratch": spec.scratch and [str(spec.scratch.folder), spec.scratch.disk, spec.scratch.cpu_s],
             }
         return orders
 
     def _shared_launcher(self, spec: Spec) -> Launcher:
-        launcher = self._launchers.get(spec.preload)
+        toolchain = [path for path in spec.readable if not path.is_relative_to(self.workspace)]
+        kind = (*spec.preload, *map(str, toolchain))
+        launcher = self._launchers.get(kind)
         if launcher is None or not launcher.alive:
             if launcher:
                 launcher.close()
-            launcher = self._launchers[spec.preload] = self._new_launcher(spec, [self.workspace])
+            launcher = self._launchers[kind] = self._new_launcher(spec, [self.workspace, *toolchain])
         return launcher
 
     def _new_launcher(self, spec: Spec, folders: list[Path]) -> Launcher:
         visible = [*runtime.readable_paths(), LAUNCHER_FOLDER, *folders]
-        return Launcher(bubblewrap.command(visible) if self.confinement.bubblewrap else [], spec.preload)
+        writable = [spec.scratch.folder] if spec.scratch else []
+        wrapper = bubblewrap.command(visible, writable) if self.confinement.bubblewrap else []
+        return Launcher(wrapper, spec.preload)
 
     def close(self) -> None:
         while self._launchers:

@@ -1,6 +1,7 @@
 """What to run, and what holds it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
@@ -29,8 +30,19 @@ class Confinement(StrEnum):
 
 
 @dataclass(frozen=True)
+class Scratch:
+    """Makes a Spec a build's: it may start processes, and write in this one folder."""
+
+    folder: Path
+    disk: int
+    """Bytes."""
+    cpu_s: int
+    """For all its processes together."""
+
+
+@dataclass(frozen=True)
 class Spec:
-    """One Python process: a script in `folder`, or else the function named by `call`."""
+    """One process: a `command`, or a Python script in `folder`, or else the function named by `call`."""
 
     memory: int
     """Bytes of address space."""
@@ -41,3 +53,10 @@ class Spec:
     """As `package.module:function`."""
     preload: tuple[str, ...] = ()
     """Names that the launcher resolves once, so that each process it forks starts with them loaded."""
+    command: tuple[str, ...] = ()
+    """A program's absolute path, and its arguments."""
+    environment: Mapping[str, str] = field(default_factory=dict)
+    """What the command gets beside the usual few variables."""
+    readable: tuple[Path, ...] = ()
+    """What it may read and run beside its folder: a toolchain, or its own build."""
+    scratch: Scratch | None = None

@@ -7,12 +7,14 @@ tracing, changes to files' metadata, and memory that the address-space limit wou
 import errno
 import os
 import signal
+import socket
 import sys
 import tempfile
 from functools import cache
 from typing import Any
 
 from arena.sandbox.launcher.confine import OWN_PID
+from arena.sandbox.launcher.native import KEY_PLACES
 from arena.sandbox.spec import SandboxError
 
 _ALWAYS = """
@@ -29,7 +31,15 @@ _ALWAYS = """
     exit exit_group
 """
 
+# No links, so that what a build leaves is what it wrote. No chmod, which Landlock does not see.
+# No setsid or setpgid, so that one signal to its process group ends all of it.
+_BUILD = """
+    execve fork vfork wait4 waitid
+    mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 ftruncate pwrite64 pwritev
+"""
+
 _CLONE_THREAD = 0x10000
+_CLONE_PARENT = 0x8000
 _CLONE_NAMESPACES = 0x7E020000
 _PRCTLS = (15, 16)  # PR_SET_NAME and PR_GET_NAME. Not PR_SET_PDEATHSIG, which ties it to the launcher.
 _FCNTLS = (0, 1, 2, 3, 4, 1030)  # Duplicate; get and set flags. F_SETOWN would signal others.
@@ -46,15 +56,32 @@ def _library() -> Any:
     return pyseccomp
 
 
+def number(call: str) -> int:
+    seccomp = _library()
+    return int(seccomp.resolve_syscall(seccomp.Arch.NATIVE, call))
+
+
 @cache
-def play_filter() -> bytes:
-    """The compiled filter, with OWN_PID standing for the process that will load it."""
+def play_filter(native: bool = False) -> bytes:
+    """The compiled filter, with OWN_PID standing for the process that will load it.
+
+    A native program's lets through the one execve that starts it: see `launcher.native`.
+    """
+    return _compile(native=native, build=False)
+
+
+@cache
+def build_filter() -> bytes:
+    return _compile(native=True, build=True)
+
+
+def _compile(*, native: bool, build: bool) -> bytes:
     seccomp = _library()
     # ENOSYS, not EPERM: on it C libraries fall back to an older call, as from clone3 to clone.
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.ENOSYS))
 
     def allow(call: str, *conditions: Any) -> None:
-        if seccomp.resolve_syscall(seccomp.Arch.NATIVE, call) >= 0:
+        if number(call) >= 0:
             rules.add_rule(seccomp.ALLOW, call, *conditions)
 
     def equal(argument: int, value: int) -> Any:
@@ -80,6 +107,16 @@ def play_filter() -> bytes:
 
     # abort() and no other signal: SIGCONT would undo a freeze, and SIGKILL would pass for the host's doing.
     allow("tgkill", equal(0, OWN_PID), equal(2, signal.SIGABRT))
+
+    if native:
+        # Java makes such a pair before it reads any file. Already connected, it can do no more than a pipe.
+        allow("socketpair", equal(0, socket.AF_UNIX), equal(1, socket.SOCK_STREAM))
+    if build:
+        for call in _BUILD.split():
+            allow(call)
+        allow("clone", masked(0, _CLONE_PARENT | _CLONE_NAMESPACES, 0))
+    elif native:
+        allow("execve", equal(3, KEY_PLACES[0]), equal(4, KEY_PLACES[1]))
 
     with tempfile.TemporaryFile() as compiled:
         rules.export_bpf(compiled)

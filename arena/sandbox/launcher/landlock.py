@@ -1,4 +1,4 @@
-"""Landlock: from here on this process may read the given paths, and open nothing else."""
+"""Landlock: from here on this process may read some paths, write in others, and open nothing else."""
 
 import os
 import stat
@@ -9,20 +9,25 @@ from .kernel import call
 
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
 _EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR = 1, 2, 4, 8
+_REMOVE_DIR, _REMOVE_FILE, _MAKE_DIR, _MAKE_FILE, _MOVE, _TRUNCATE = 16, 32, 128, 256, 8192, 16384
+_CHANGE = _WRITE_FILE | _REMOVE_DIR | _REMOVE_FILE | _MAKE_DIR | _MAKE_FILE | _MOVE | _TRUNCATE
 _FILE_RIGHTS_BY_ABI = {1: 13, 2: 14, 3: 15, 4: 15}  # How many each version knows; later ones, 16.
 
 
-def restrict_to(readable: Iterable[str]) -> None:
+def restrict_to(readable: Iterable[str], writable: Iterable[str]) -> None:
     try:
         abi = call("syscall", _CREATE_RULESET, None, 0, 1)
     except OSError:
         raise OSError("the kernel has no Landlock, or it is switched off") from None
 
     # Take away every right that this kernel knows: files, then TCP, then signals and abstract sockets.
-    handled = pack("QQQ", (1 << _FILE_RIGHTS_BY_ABI.get(abi, 16)) - 1, 3 * (abi >= 4), 3 * (abi >= 6))
+    file_rights = (1 << _FILE_RIGHTS_BY_ABI.get(abi, 16)) - 1
+    handled = pack("QQQ", file_rights, 3 * (abi >= 4), 3 * (abi >= 6))
     ruleset = call("syscall", _CREATE_RULESET, handled, len(handled), 0)
     for path in readable:
         _allow(ruleset, path, _EXECUTE | _READ_FILE | _READ_DIR)
+    for path in writable:
+        _allow(ruleset, path, (_READ_FILE | _READ_DIR | _CHANGE) & file_rights)
     _allow(ruleset, "/dev/urandom", _READ_FILE)
     _allow(ruleset, "/dev/null", _READ_FILE | _WRITE_FILE)
     call("syscall", _RESTRICT_SELF, ruleset, 0)

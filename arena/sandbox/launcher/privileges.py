@@ -1,20 +1,24 @@
 """Gives up root and every capability."""
 
+import ctypes
 import os
 from collections.abc import Iterable
 from contextlib import suppress
-from struct import pack
+from struct import pack, unpack
 
 from .kernel import call, prctl
 
-_PR_SET_KEEPCAPS = 8
+_PR_SET_KEEPCAPS, _PR_SET_SECUREBITS, _PR_CAP_AMBIENT = 8, 28, 47
+_PR_CAP_AMBIENT_RAISE = 2
+_SECBIT_NO_SETUID_FIXUP = 4
 _CLONE_NEWUSER = 0x10000000
 _CAP_DAC_OVERRIDE, _CAP_DAC_READ_SEARCH = 1, 2
+_CAPABILITY_VERSION = 0x20080522
 _FIRST_BOT_USER = 0x70000000  # Above the ranges that systems hand to people and containers.
 _NOBODY = 65534
 
 
-def drop(readable: Iterable[str]) -> bool:
+def drop(readable: Iterable[str], across_exec: bool) -> bool:
     """Returns whether the kernel now counts this process's threads apart from everyone else's."""
     if os.geteuid() != 0:
         return _enter_user_namespace()
@@ -29,10 +33,17 @@ def drop(readable: Iterable[str]) -> bool:
 
     # Python or the bot lies in a folder closed to others, such as /root. This capability opens the
     # way there, and no more: Landlock or the mounts still decide what can be read.
+    if across_exec:
+        with suppress(OSError):
+            # Without this bit access(2) ignores the capability, and compilers ask it before they open.
+            _keep_only(_permitted())
+            prctl(_PR_SET_SECUREBITS, _SECBIT_NO_SETUID_FIXUP)
     try:
-        _keep_only(1 << _CAP_DAC_READ_SEARCH)
+        _keep_only(1 << (kept := _CAP_DAC_READ_SEARCH))
     except PermissionError:
-        _keep_only(1 << _CAP_DAC_OVERRIDE)  # Containers grant only this one.
+        _keep_only(1 << (kept := _CAP_DAC_OVERRIDE))  # Containers grant only this one.
+    if across_exec:
+        prctl(_PR_CAP_AMBIENT, _PR_CAP_AMBIENT_RAISE, kept)
     return own_user
 
 
@@ -54,5 +65,11 @@ def _become(user: int) -> bool:
     return True
 
 
+def _permitted() -> int:
+    sets = ctypes.create_string_buffer(24)
+    call("capget", pack("Ii", _CAPABILITY_VERSION, 0), ctypes.addressof(sets))
+    return int(unpack("6I", sets.raw)[1])
+
+
 def _keep_only(capabilities: int) -> None:
-    call("capset", pack("Ii", 0x20080522, 0), pack("6I", capabilities, capabilities, capabilities, 0, 0, 0))
+    call("capset", pack("Ii", _CAPABILITY_VERSION, 0), pack("6I", *[capabilities] * 3, 0, 0, 0))

@@ -10,7 +10,7 @@ import sys
 from contextlib import suppress
 from typing import NoReturn
 
-from . import python
+from . import native, python
 from .confine import confine
 from .messages import CONFINED, REPLY, REQUEST, Reply, Request
 
@@ -80,10 +80,21 @@ def _become_program(launcher: int, fds: list[int]) -> NoReturn:
         try:
             orders = json.loads(control.readline())
             os.chdir(orders["folder"])
+            key = native.new_key() if "command" in orders else None
             if "confine" in orders:
-                confine(launcher, **orders["confine"])
+                confine(launcher, key, **orders["confine"])
         except Exception as error:
             os.write(_CONTROL, str(error).encode())
             os._exit(1)
         os.write(_CONTROL, CONFINED)
+        if key:
+            try:
+                os.set_inheritable(_CONTROL, False)
+                native.run(orders["command"], orders["environment"], orders.get("execve"), key)
+            except OSError as error:
+                os.write(
+                    _CONTROL,
+                    f"{orders['command'][0]} cannot be run: {os.strerror(error.errno or 0)}".encode(),
+                )
+            os._exit(1)
     python.run(orders["script"], orders["call"])

@@ -4,6 +4,7 @@ import argparse
 import os
 import platform
 
+from arena.runner.languages import LanguageReport, describe_languages
 from arena.sandbox import NoSandbox, choose_confinement, survey
 from botyard.errors import CommandError
 from botyard.local.options import cores
@@ -18,6 +19,9 @@ def run(args: argparse.Namespace) -> int:
     print("Host")
     print(f"  {platform.system()} {platform.release()} on {platform.machine()}, {cores()} cores, as {user}")
     print(f"  Python {platform.python_version()}")
+    print("Languages")
+    for language in describe_languages():
+        print(f"  {language.title:<12}{_describe(language)}")
     print("Sandbox (each kind was just tried)")
     for confinement, obstacle in survey().items():
         print(f"  {confinement:<21}{f'no: {obstacle}' if obstacle else 'works'}")
@@ -26,3 +30,20 @@ def run(args: argparse.Namespace) -> int:
     except NoSandbox as error:
         raise CommandError(str(error)) from None
     return 0
+
+
+def _describe(language: LanguageReport) -> str:
+    if not language.available:
+        return f"unavailable: {language.problem}. Install {language.install}."
+    lines = [language.version]
+    if language.packages:
+        lines.append(f"packages: {', '.join(language.packages)}")
+    if limits := language.build_limits:
+        lines.append(f"build: {' '.join(language.build_flags)}")
+        lines.append(
+            f"build limits: {limits.cpu_s} s of CPU, {limits.memory_mib} MiB, {limits.disk_mib} MiB of disk"
+        )
+    lines.append(
+        f"memory: {language.memory_mib} MiB to count on, under a ceiling of {language.ceiling_mib} MiB"
+    )
+    return f"\n{'':14}".join(lines)

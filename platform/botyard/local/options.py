@@ -3,7 +3,6 @@
 import argparse
 import os
 import secrets
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,6 +14,7 @@ from arena.runner.series import Series
 from arena.sandbox import Confinement, NoSandbox, SandboxError, choose_confinement
 from bots.house import house_bots
 from botyard.errors import CommandError, UsageError
+from botyard.local.cache import local_workspace
 from engines import GAMES, ComponentError, ComponentSet, Game
 
 
@@ -115,7 +115,7 @@ def series_of(args: argparse.Namespace, bots: Sequence[str]) -> Iterator[Series]
     deal = Deal(game, game.rules, _components(game, args.components), clock, seed)
     try:
         confinement = Confinement.NONE if args.no_sandbox else choose_confinement()
-        with tempfile.TemporaryDirectory(prefix="botyard-") as temporary:
-            yield Series(deal, [found[word] for word in bots], Path(temporary, "bots"), confinement)
+        with local_workspace() as workspace:
+            yield Series(deal, [found[word] for word in bots], workspace, confinement)
     except (NoSandbox, SandboxError, HostFailure) as error:
         raise CommandError(str(error)) from None

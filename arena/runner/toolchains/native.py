@@ -1,0 +1,147 @@
+"""C++ and Rust: each is built into one executable."""
+
+import re
+import struct
+import sys
+from pathlib import Path, PurePosixPath
+
+from arena.intake import Bundle
+from arena.intake.languages import language_of
+from arena.runner.failures import Fault, FaultKind
+from arena.runner.toolchains.toolchain import Installed, Toolchain, Tools, ask, existing, locate, require
+from arena.sandbox import Spec
+from arena.sandbox.spec import MIB
+
+EXECUTABLE = "bot"
+RUNTIME_MIB = 64
+"""Address space for the code, the libraries and a few stacks."""
+
+_INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*"([^"\n]+)"', re.MULTILINE)
+_MAIN = re.compile(rb"^(?:int|auto|signed)\s+main\s*\(", re.MULTILINE)
+
+
+class Native(Toolchain):
+    def ceiling_mib(self, memory_mib: int) -> int:
+        return memory_mib + RUNTIME_MIB
+
+    def spec(self, bot: Installed, built: Path, game: str, memory_mib: int) -> Spec:
+        # Such a program dies while it is being loaded, with a signal that would pass for a crash.
+        if _static_bytes(built / EXECUTABLE) > (memory_mib + RUNTIME_MIB // 2) * MIB:
+            raise Fault(FaultKind.MEMORY, "The bot's global arrays alone are larger than its memory.")
+        # A compiler from outside the system has its own C++ library.
+        libraries = tuple(path for path in self.tools.readable if path.name in ("lib", "lib64"))
+        return Spec(
+            self.ceiling_mib(memory_mib) * MIB,
+            bot.folder,
+            command=(str(built / EXECUTABLE),),
+            environment=self.tools.environment,
+            readable=(built, *libraries),
+        )
+
+
+class Cpp(Native):
+    install = "g++ 10 or later: apt install g++, or on macOS xcode-select --install"
+    memory_signs = (b"std::bad_alloc",)
+    build_flags = ("-std=c++20", "-O2", "-pthread", "-Wall", "-Wno-sign-compare")
+
+    def _find(self) -> Tools:
+        compiler = _c_compiler("g++")
+        require("g++", ask(compiler.program, "-dumpversion"), (10,))
+        return compiler
+
+    def build_command(self, bundle: Bundle, out: Path) -> list[str]:
+        # After the system's folders, or a data file called "random" would hide <random>.
+        headers = ["-idirafter", ".", "-idirafter", "include"]
+        sources = ["-x", "c++", *map(_argument, _translation_units(bundle))]
+        return [str(self.tools.program), *self.build_flags, *headers, *sources, "-o", str(out / EXECUTABLE)]
+
+
+class Rust(Native):
+    install = "rustc 1.63 or later, and cc to link with: rustup, or apt install rustc"
+    memory_signs = (b"memory allocation of ",)
+    build_flags = ("--edition=2021", "-Copt-level=3", "-Ccodegen-units=1", "-Cstrip=debuginfo")
+
+    def _find(self) -> Tools:
+        # What is on the PATH may be rustup's stand-in, which needs its owner's home.
+        root = Path(ask(locate("rustc"), "--print", "sysroot")).resolve()
+        program = (root / "bin" / "rustc").resolve()
+        version = ask(program, "--version")
+        require("rustc", version.split()[1], (1, 63))
+        linker = _c_compiler("cc")
+        flags = [f"-Clinker={linker.program}", "-Clinker-flavor=gcc"]
+        if sys.platform == "linux":
+            flags.append("-Clink-arg=-fuse-ld=bfd")  # Rust's own linker finds itself through /proc.
+        readable = existing([program, root / "lib", *linker.readable])
+        return Tools(version, program, readable, _environment(linker.program, readable), tuple(flags))
+
+    def build_command(self, bundle: Bundle, out: Path) -> list[str]:
+        target = ["--crate-type=bin", f"--crate-name={EXECUTABLE}", "--out-dir", str(out)]
+        return [
+            str(self.tools.program),
+            *self.build_flags,
+            *self.tools.flags,
+            *target,
+            _argument(bundle.entry),
+        ]
+
+
+def _c_compiler(name: str) -> Tools:
+    """The compiler, its assembler and linker, their headers and libraries, and no more of their prefix."""
+    found = locate(name)
+    # clang goes by the name that it was called by.
+    program = found if "clang" in found.resolve().name else found.resolve()
+    helpers = [ask(program, f"-print-prog-name={helper}") for helper in ("as", "ld", "ld.bfd")]
+    prefix = found.resolve().parent.parent
+    parts = ["include", "lib", "lib64", "libexec/gcc", ask(program, "-dumpmachine")]
+    readable = existing(
+        [
+            program,
+            *(folder / helper for helper in helpers for folder in (program.parent, Path("/usr/bin"))),
+            *(prefix / part for part in parts),
+            Path("/usr/include"),
+            Path("/usr/local/include"),
+        ]
+    )
+    environment = _environment(program, readable)
+    return Tools(ask(program, "--version").partition("\n")[0], program, readable, environment)
+
+
+def _environment(compiler: Path, readable: tuple[Path, ...]) -> dict[str, str]:
+    """Programs find their own libraries through /proc, which the sandbox hides."""
+    own = [str(path) for path in readable if path.name in ("lib", "lib64") and path.parent != Path("/usr")]
+    return {"PATH": f"{compiler.parent}:/usr/bin"} | ({"LD_LIBRARY_PATH": ":".join(own)} if own else {})
+
+
+def _argument(path: str) -> str:
+    """A compiler would take these for an option, or for a file of options."""
+    return f"./{path}" if path.startswith(("-", "@")) else path
+
+
+def _translation_units(bundle: Bundle) -> list[str]:
+    """Every source file, except those that another includes and those that are programs of their own."""
+    sources = {
+        path: source
+        for path, source in bundle.files.items()
+        if (language := language_of(path)) and language.name == "cpp"
+    }
+    included = {
+        PurePosixPath(name.decode()).name for source in sources.values() for name in _INCLUDE.findall(source)
+    }
+    return [
+        path
+        for path, source in sources.items()
+        if path == bundle.entry
+        or not (PurePosixPath(path).name in included or (_MAIN.search(source) and b"#if" not in source))
+    ]
+
+
+def _static_bytes(executable: Path) -> int:
+    """The memory that a 64-bit ELF file asks for before it runs; 0 for any other kind."""
+    with executable.open("rb") as file:
+        head = file.read(4096)
+    if len(head) < 4096 or not head.startswith(b"\x7fELF\x02\x01"):
+        return 0
+    (first,), (size, count) = struct.unpack_from("<Q", head, 32), struct.unpack_from("<HH", head, 54)
+    starts = [start for number in range(count) if (start := first + number * size) + 48 <= len(head)]
+    segments = [struct.unpack_from("<I36xQ", head, start) for start in starts]
+    return sum(length for kind, length in segments if kind == 1)

@@ -1,0 +1,115 @@
+"""What the runner needs to know about a language, and how its tools are found on this host."""
+
+import os
+import re
+import shutil
+import subprocess
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from arena.intake import Bundle
+from arena.sandbox import Spec
+
+
+class Unavailable(Exception):
+    """A toolchain is missing, broken or too old. The message says which, as a clause."""
+
+
+@dataclass(frozen=True)
+class Tools:
+    """One installation of a language."""
+
+    version: str
+    program: Path
+    readable: tuple[Path, ...] = ()
+    """What a confined process must be able to read in order to use it."""
+    environment: Mapping[str, str] = field(default_factory=dict)
+    flags: tuple[str, ...] = ()
+    """Those that depend on the installation."""
+
+
+@dataclass(frozen=True)
+class Installed:
+    """A bot in the workspace."""
+
+    folder: Path
+    entry: str
+    language: str
+    numpy: bool
+
+
+class Toolchain(ABC):
+    install: str
+    """What to install to get it."""
+    memory_signs: tuple[bytes, ...]
+    """What a program prints when it dies for lack of memory."""
+    build_flags: tuple[str, ...] = ()
+    """Empty if the language needs no build."""
+    _found: Tools | None = None
+
+    @property
+    def tools(self) -> Tools:
+        """Raises Unavailable. Only success is remembered, so installing a language needs no restart."""
+        if self._found is None:
+            self._found = self._find()
+        return self._found
+
+    @abstractmethod
+    def _find(self) -> Tools: ...
+
+    @abstractmethod
+    def ceiling_mib(self, memory_mib: int) -> int:
+        """The address space that lets a bot use `memory_mib` beside the language's own needs."""
+
+    def run_flags(self, memory_mib: int) -> tuple[str, ...]:
+        return ()
+
+    def build_command(self, bundle: Bundle, out: Path) -> list[str]:
+        """Runs in the bot's folder, and leaves in `out` all that `spec` will need."""
+        raise NotImplementedError
+
+    def finish_build(self, bundle: Bundle, out: Path) -> None:  # noqa: B027 (most have nothing to do)
+        """Called outside the sandbox, on a copy of what a successful build left."""
+
+    @abstractmethod
+    def spec(self, bot: Installed, built: Path, game: str, memory_mib: int) -> Spec: ...
+
+
+def locate(name: str) -> Path:
+    """Passes over compiler caches, which would want a folder of their own to write in."""
+    for folder in os.get_exec_path():
+        found = shutil.which(name, path=folder)
+        if found and not Path(found).resolve().name.endswith("ccache"):
+            return Path(found).absolute()
+    raise Unavailable(f"{name} was not found")
+
+
+def ask(program: Path, *arguments: str) -> str:
+    """What a tool prints. It runs in /, so that a version manager answers alike wherever we were started."""
+    try:
+        done = subprocess.run(
+            [program, *arguments],
+            cwd="/",
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=60,
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise Unavailable(f"{program} does not run: {error}") from error
+    if done.returncode:
+        complaint = done.stderr.strip().partition("\n")[0].rstrip(".")
+        raise Unavailable(f"{program} does not run: {complaint or f'status {done.returncode}'}")
+    return (done.stdout or done.stderr).strip()
+
+
+def require(name: str, version: str, least: tuple[int, ...]) -> None:
+    if tuple(map(int, re.findall(r"\d+", version))) < least:
+        raise Unavailable(f"{name} {version} is older than {'.'.join(map(str, least))}")
+
+
+def existing(paths: Iterable[Path]) -> tuple[Path, ...]:
+    return tuple(path for path in dict.fromkeys(paths) if path.exists())
