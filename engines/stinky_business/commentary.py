@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from engines.events import Json
 from engines.phrases import counted, listed, who
 
+TIMES = "\N{MULTIPLICATION SIGN}"
+
 
 def _named(cards: Sequence[str]) -> str:
     """
@@ -65,7 +67,7 @@ def narrate(event: Json) -> str:
         case {"type": "facility", "board": board, "capacity": capacity, "cost": cost}:
             return f"{name} adds a facility for ${cost}: the {board} board now takes {capacity} cards."
         case {"type": "multiplier", "board": board, "multiplier": multiplier, "cost": cost}:
-            return f"{name} raises the {board} multiplier to {multiplier} for ${cost}."
+            return f"{name} raises the {board} multiplier to {TIMES}{multiplier} for ${cost}."
         case {"type": "unlock", "sector": sector, "cost": cost, "rate": rate}:
             return f"{name} unlocks sector {sector} for ${cost}. An incinerator earns ${rate} a round."
         case {"type": "plant", "sector": sector, "row": row, "plants": plants, "cost": cost}:
@@ -93,8 +95,8 @@ def narrate(event: Json) -> str:
         case {"type": "burn", "space": space, "cards": cards, "income": income}:
             return f"{name} burns {counted(len(cards), 'card')} in incinerator {space} and earns ${income}."
         case {"type": "process", "cards": cards, "multiplier": multiplier, "income": income}:
-            times = f" at {multiplier} times the value" if multiplier > 1 else ""
-            return f"{name} processes {_named(cards)}{times} and earns ${income}."
+            times = f" at {TIMES}{multiplier}" if multiplier > 1 else ""
+            return f"{name} processes {_named(cards)}{times} for ${income}."
         case {"type": "round_end", "round": round}:
             return f"Round {round} ends: sector III is cleared, and the other piles move along."
     raise ValueError(f"Stinky Business has no event like {event}.")

@@ -28,6 +28,7 @@ class StinkyBusiness(Game[Tables]):
         "Starting money comes from a published review."
     )
     key_events = frozenset({"unlock"})
+    secret_points = frozenset({"Cards in hand"})
 
     def narrate(self, event: Json) -> str:
         return narrate(event)

@@ -22,7 +22,7 @@ def points(state: Position, seat: int, hand: Pile) -> dict[str, int]:
         "Full rows": sum([tables.sectors[row.sector].full_row_points for row in full_rows]),
         "Open boards": tables.open_board_points[open_boards],
         "Incinerators": state.incinerators.count(seat) * tables.incinerator_points,
-        "Toxic waste": toxic,
-        "Landfill": landfilled,
+        "Landfill: toxic": toxic,
+        "Landfill: other": landfilled,
         "Cards in hand": sum([faces[card].points for card in hand]),
     }
