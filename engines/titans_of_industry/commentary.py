@@ -51,7 +51,7 @@ def narrate(event: Json) -> str:
             leave = "leaves" if len(cards) == 1 else "leave"
             return f"Everyone has passed, so {counted(len(cards), 'unsold building')} {leave} the game."
         case {"type": "cleanup", "year": year, "training": training}:
-            but = f", but for {len(training)} still in training," if training else ""
+            but = f", except {len(training)} still in training," if training else ""
             return f"{year} ends. The workers come home{but} and every pile grows by 1."
         case {"type": "game_end", "year": year}:
             return f"The game ends with {year}, and the strategy cards are shown."

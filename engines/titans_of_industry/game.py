@@ -28,6 +28,7 @@ class TitansOfIndustry(Game[Tables]):
         "The Factory, Business and Corporate Strategy cards are ours, not the printed ones: "
         "the rulebook gives their numbers and a few examples, but not their faces."
     )
+    secret_points = frozenset({"Strategy cards", "Leftover goods"})  # hand-ins decide what is left over
     key_events = frozenset({"buy_strategy", "hire", "game_end"})
 
     def narrate(self, event: Json) -> str:

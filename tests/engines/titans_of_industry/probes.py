@@ -1,5 +1,6 @@
 """What the conformance kit needs to know about Titans of Industry."""
 
+import re
 from operator import attrgetter
 
 from engines.titans_of_industry.scoring import track_points
@@ -12,22 +13,34 @@ MOST_OPTIONS = {"place": 44, "target": 30, "produce": 18, "sell": 15, "buy": 13,
 
 
 def preferring(*starts):
+    """Plays at random among the moves that begin with the first pattern to fit any."""
+
     def policy(state, rng):
         for start in starts:
-            if moves := [move for move in state.legal() if move.startswith(start)]:
+            if moves := [move for move in state.legal() if re.match(start, move)]:
                 return rng.choice(moves)
         return rng.choice(state.legal())
 
     return policy
 
 
+def in_debt_then_in_funds(last_word):
+    """Runs up loans at the Warehouse, and leaves the money pile to grow for a repayment in 1927."""
+    build = preferring("buy b", "pass", "place train", r"place b\d")
+    spend = preferring("pass", "buy goods", "place buy goods", r"place b\d", "done")
+    collect = preferring("pass", "place money", r"place b\d", "done", last_word)
+    return lambda state, rng: {1921: build, 1927: collect}.get(state.year, spend)(state, rng)
+
+
 POLICIES = {
+    "always repay": in_debt_then_in_funds("repay"),
+    "never repay": in_debt_then_in_funds("stop"),
     "never buy": preferring("pass"),
     "always pass": preferring("pass", "done", "skip", "stop"),
     "always buy": preferring("buy", "place buy", "sell", "repay"),
     "always train": preferring("place train", "place temp worker", "pass"),
     "always bribe": preferring("buy", "place bribe", "place f"),
-    "crowd the Businesses": preferring("buy b", "place wood", "place stone", "place b0", "place b2", "sell"),
+    "crowd the Businesses": preferring("buy b", "place (wood|stone)", r"place b\d", "sell"),
 }
 
 

@@ -1,0 +1,75 @@
+"""Positions set up by hand, with the house cards."""
+
+from engines import GAMES
+from engines.titans_of_industry import placement
+from engines.titans_of_industry.goods import count_goods, named
+from engines.titans_of_industry.position import Stack
+from engines.titans_of_industry.state import PHASES
+
+GAME = GAMES["titans-of-industry"]
+TABLES = GAME.components.tables
+CARDS = TABLES.buildings
+
+
+def goods(**counts):
+    return count_goods(counts.items())
+
+
+def held(state, seat):
+    return named(state.goods[seat])
+
+
+def stack(owner, text):
+    """`"F01 B19+"` is B19 on top of F01, with a chit."""
+    cards = tuple(CARDS[id] for id in text.rstrip("+").split())
+    return Stack(owner, cards[-1], cards, text.endswith("+"))
+
+
+def position(phase, players=3, stacks=(), workers=None, spaces=None, strategies=(), **fields):
+    """The first decision of a phase, with the seats in order. Lists by seat may stop short."""
+    state = GAME.new(players, seed=1)
+    while state.phase == "setup":
+        state.apply(state.passive())
+    state.order, state.market, state.options = tuple(range(players)), (), ()
+    for seat, texts in enumerate(stacks):
+        state.stacks[seat] = tuple(stack(seat, text) for text in texts)
+    for seat, ids in enumerate(strategies):
+        state.strategies[seat] = tuple(TABLES.strategies[id] for id in ids)
+    for name, value in fields.items():
+        setattr(state, name, value + getattr(state, name)[len(value) :] if type(value) is list else value)
+    state.workers = {CARDS[id]: tuple(seats) for id, seats in (workers or {}).items()}
+    state.spaces = dict(spaces or {})
+    placement.survey(state)
+    placement.settle(state)
+    state.phase = phase
+    dict(PHASES.values())[phase](state, [])
+    return state
+
+
+def play(state, *moves):
+    """Makes the moves, and returns their events."""
+    return [event.reveal() for move in moves for event in state.apply(move)]
+
+
+def play_until(state, reached):
+    """Passive moves that train nobody and leave the order and the piles alone."""
+    events = []
+    while not reached(state):
+        if state.decision == "place":
+            state.hand = [0] * len(state.order)
+            state.hand[state.seat] = 1
+            events += play(
+                state, "place buy strategy" if "place buy strategy" in state.legal() else "place buy goods"
+            )
+        else:
+            events += play(state, state.passive())
+    return events
+
+
+def finish_year(state):
+    year = state.year
+    return play_until(state, lambda state: state.year > year or state.seat is None)
+
+
+def score(state, seat):
+    return state.view(None)["players"][seat]["score"]
