@@ -1,0 +1,170 @@
+// Titans of Industry's table: the calendar, the market and the board's spaces above, and the seats below.
+
+const YEARS = times(7, (at) => 1921 + at);
+const PHASES = {
+  purchases: ["Buy", "In turn, each seat buys a building from the market or passes."],
+  placement: ["Place", "In turn, each seat places a worker on anyone's building or on a space."],
+  production: ["Make", "Workers bring in goods from the piles and the Factories."],
+  sales: ["Sell", "Each seat sells goods at the Businesses where it has workers, and uses its services."],
+  advances: ["Upgrade", "The Temp Worker and the upgrades are handed out."],
+};
+const pile = (what) => `A worker here takes all the ${what}. The pile grows by 1 each year.`;
+const upgrade = (kind, gain) => `Scores 1 point and upgrades one of the seat's ${kind}: for good, it ${gain} and earns double rent.`;
+const place = (nth) => `The seat goes ${nth} in next year's player order.`;
+const AREAS = {
+  Piles: {
+    wood: ["Wood", null, pile("wood")],
+    stone: ["Stone", null, pile("stone")],
+    brick: ["Brick", null, pile("brick")],
+    money: ["Money", null, pile("money")],
+  },
+  "This year": {
+    bribe: ["Union bribe", "bribe", "A second worker of the seat's joins a rival's in a Factory, and both get its goods."],
+    "factory boost": ["Factory boost", "boost", "The seat makes 1 more good at one Factory this year."],
+    "business boost": ["Business boost", "boost", "The seat gets $1K or 1 point more for each set it sells at one Business this year."],
+    "buy goods": ["Buy goods", "crate", "The seat may buy any two goods for $3K."],
+    "buy strategy": ["Buy strategy", "strategy", "The seat may pay money and goods to draw three strategy cards and keep one."],
+  },
+  "For later": {
+    "factory upgrade": ["Factory upgrade", "upgrade", upgrade("Factories", "makes 1 more good")],
+    "business upgrade": ["Business upgrade", "upgrade", upgrade("Businesses", "pays 1 more a set")],
+    "temp worker": ["Temp worker", "worker", "The seat has an extra worker next year."],
+    "order 1": ["Go first", "order", place("first")],
+    "order 2": ["Go second", "order", place("second")],
+  },
+};
+
+// The calendar
+
+function calendar({ view, name, changed, over }) {
+  return el("div.panel.calendar",
+    el("div.years", YEARS.map((year) => {
+      const [now, due] = [year === view.year, view.upkeep_years.includes(year)];
+      return el("span", {
+        class: [now && "now", year < view.year && "past"], changed: now && changed("year"),
+        tip: `Year ${year - YEARS[0] + 1} of ${YEARS.length}.${due ? " It ends with upkeep: every seat pays for its buildings." : ""}`,
+      }, el("span", now ? { path: "year", changed: false } : {}, year), due && icon(SYMBOLS.upkeep));
+    })),
+    el("div.phases", { path: "phase", value: view.phase, changed: false },
+      PHASES[view.phase] ? Object.entries(PHASES).map(([phase, [word, tip]]) => el("span", { class: phase === view.phase && "now", tip }, word))
+        : el("span.now", over ? "Game over" : view.phase === "setup" ? "Choosing strategy cards" : "Repaying loans")),
+    el("div.order", { tip: view.order.length ? `Player order: ${view.order.map(name).join(", ")}. Each year the first goes last.` : "The player order is drawn once all have chosen." },
+      el("span.label", "Order"),
+      el("span", { count: "order" }, view.order.map((seat, at) => badge(seat, { path: `order.${at}`, changed: false })))));
+}
+
+// The market. While it is shut, its place shows what the acting seat has to hand.
+
+function market({ view, components, changed }) {
+  const face = (id, path, marks) => {
+    const card = cardIn(components, id);
+    return building(card, { path, value: id, tip: buildingText(card), ...marks });
+  };
+  const fresh = changed("decks.factory");
+  return [
+    el("div.caption", el("span.label", "Market"), el("span", view.card ? `${view.card} is sold, and needs a site` : "A card costs $1K a level"),
+      el("span.hint", PHASES.purchases[1])),
+    el("div.cards",
+      view.market.map((id, at) => face(id, `market.${at}`, { changed: fresh })),
+      view.card && face(view.card, "card", { class: "sold" })),
+  ];
+}
+
+function choice({ view, components, who }) {
+  const { drawn, drawn_count: count } = view.players[view.to_move];
+  const path = `players.${view.to_move}`;
+  return [
+    el("div.caption", who(view.to_move), el("span", "keeps one of these strategy cards")),
+    el("div.cards", { count: `${path}.drawn_count`, changed: false }, times(count, (at) => {
+      if (!drawn) return el("div.plan.hidden", { tip: HIDDEN_STRATEGY }, icon(SYMBOLS.strategy));
+      const card = cardIn(components, drawn[at]);
+      return el("div.plan", { path: `${path}.drawn.${at}`, value: card.id, changed: false, tip: strategyTip(card) },
+        el("b", card.name), strategyText(card));
+    })),
+  ];
+}
+
+function jobs(table) {
+  const { view, components, who, value, actor, events } = table;
+  const seat = actor ?? view.to_move;
+  const stacks = view.players.flatMap((player) => player.stacks).filter((stack) => stack.workers.includes(seat));
+  const errands = Object.values(AREAS).flatMap(Object.entries).filter(([key]) => view.spaces[key] === seat);
+  const deciding = seat === view.to_move;
+  const job = (stack) => {
+    const at = deciding ? view.allowance.findIndex((entry) => entry.card === stack.top) : -1;
+    return el("div.job", { tip: stackTip(table, stack) },
+      building(cardIn(components, stack.top), { changed: events.some((event) => event.card === stack.top) }),
+      stack.upgraded && el("span.chit", icon(SYMBOLS.upgrade)),
+      el("div.notes",
+        el("div.crew", stack.workers.filter((other) => other === seat).map((other) => worker(other))),
+        deciding && view.boosted === stack.top && el("span", icon(SYMBOLS.boost), "boosted"),
+        at >= 0 && el("span", value(`allowance.${at}.sets`, { changed: false }), view.allowance[at].sets === 1 ? " sale left" : " sales left")));
+  };
+  return [
+    el("div.caption", who(seat), el("span", stacks.length + errands.length ? "has workers here" : "has no worker at work"),
+      el("span.hint", PHASES[view.phase]?.[1])),
+    el("div.cards", stacks.map(job), errands.map(([key, about]) => space(table, key, about))),
+  ];
+}
+
+function supply({ view, value }) {
+  const deck = (name, tip) => {
+    const next = view.deck_cards?.[name].slice(0, view.players.length) ?? [];
+    return el(`span.deck.${name}`, { tip: `${tip}${next.length ? `\nOn top, unknown to the seats: ${next.join(", ")}.` : ""}` },
+      icon(SYMBOLS[name]), value(`decks.${name}`, { changed: false }));
+  };
+  return el("div.supply",
+    el("span.label", "Decks"),
+    el("div",
+      deck("factory", "Factory cards still to come, lowest level first."),
+      deck("business", "Business cards still to come, lowest level first."),
+      deck("strategy", "Strategy cards in the deck.")),
+    el("span.label", "Made this year"),
+    el("div", { count: "producible", tip: `The goods that staffed Factories can make: ${listed(view.producible) || "none yet"}. A card's black-and-white ? stands for any one of them.`, changed: false },
+      view.producible.map((good) => token(good))));
+}
+
+function spotlight(table) {
+  const { view } = table;
+  const show = view.phase === "purchases" ? market : view.players[view.to_move]?.drawn_count ? choice : jobs;
+  return el("div.panel.spotlight", { class: show === jobs && "aside" }, el("div.shown-cards", show(table)), supply(table));
+}
+
+// The board's spaces
+
+function space({ view, value, name }, key, [title, symbol, text]) {
+  const seat = view.spaces[key];
+  const amount = key === "money" ? money(value, "piles.money") : !symbol && value(`piles.${key}`);
+  const picture = symbol ? icon(SYMBOLS[symbol]) : key !== "money" && token(key);
+  return el("div.space", {
+    seat, class: [seat !== null && "taken", KINDS[key.split(" ")[0]] && key.split(" ")[0]],
+    path: `spaces.${key}`, value: seat, ...(seat === null && { changed: false }),
+    tip: `${text}\n${seat === null ? "There is room for one worker." : `Taken by ${name(seat)}.`}`,
+  },
+    el("div.picture", seat === null ? picture : worker(seat), amount),
+    el("span.title", title));
+}
+
+function training({ view, previous, name }) {
+  const spot = (at, title, text) => el("div.space", {
+    class: view.training[at].length > 3 && "crowded", tip: `${text}\n${crewText(name, view.training[at])}`.trim(),
+  },
+    el("div.picture", view.training[at].length ? crew(`training.${at}`, view.training[at], previous.training[at]) : icon(SYMBOLS.train)),
+    el("span.title", title));
+  return el("div.area.training", el("span.label", "Training"),
+    spot(0, "Train, year 1", "Any number of workers may start training. Each stays this year and next, and brings back a new worker."),
+    spot(1, "Train, year 2", "These workers come home when the year ends. Each brings a new worker, who costs $2K."));
+}
+
+const spaces = (table) => el("div.panel.spaces",
+  Object.entries(AREAS).map(([title, area]) =>
+    el("div.area", { style: { "--spaces": Object.keys(area).length } }, el("span.label", title),
+      Object.entries(area).map(([key, about]) => space(table, key, about)))),
+  training(table));
+
+Botyard.board("titans-of-industry", (table) => [
+  calendar(table),
+  spotlight(table),
+  spaces(table),
+  table.seats((seat) => seatBody(table, seat)),
+]);
