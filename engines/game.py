@@ -112,6 +112,12 @@ class Game(ABC, Generic[Tables]):
     """Which shipped component values are ours and not the publisher's, if any."""
     key_events: frozenset[str] = frozenset()
     """The event types that a replay marks on its scrubber."""
+    beta = 25 / 6
+    """For ratings: the luck in one match. `python -m arena.stats.fitting` fits this and the next two."""
+    draw_probability = 0.01
+    """For ratings: the chance that two equal bots tie."""
+    match_weight = 1.0
+    """For ratings: how many independent matches one match of a rotated deal is worth."""
     secret_points: frozenset[str] = frozenset()
     """The sources in `tally()` that only their own seat can count before the end."""
 

@@ -89,18 +89,17 @@ def finals_lineups(field: Sequence[Contestant], seats: int, matches: int, rng: R
         yield [bot.id for bot in table]
 
 
-def rated_seats(seated: Sequence[Hashable], first: int) -> list[int]:
+def rated_seats(seated: Sequence[Hashable], entrants: Sequence[int]) -> list[int]:
     """The seats that count, when a house bot may sit more than once.
 
-    `first` is the seat to which the head of the deal's line-up has rotated. Each bot's earliest place in the
-    line-up counts, so the choice is made before play and visits every seat once.
+    `entrants` gives each seat's place in the deal's line-up. A bot's earliest place counts, so the choice is
+    made before play, and visits every seat once as the deal is rotated.
 
-    >>> rated_seats(["random", "mine", "random", "greedy"], first=1)
+    >>> rated_seats(["random", "mine", "random", "greedy"], entrants=[3, 0, 1, 2])
     [1, 2, 3]
     """
     chosen: dict[Hashable, int] = {}
-    for place in range(len(seated)):
-        seat = (first + place) % len(seated)
+    for seat in sorted(range(len(seated)), key=entrants.__getitem__):
         chosen.setdefault(seated[seat], seat)
     return sorted(chosen.values())
 

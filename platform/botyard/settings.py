@@ -56,6 +56,7 @@ INSTALLED_APPS = [
     "arena.submissions",
     "arena.matches",
     "arena.trials",
+    "arena.ladders",
     "arena.web",
 ]
 

@@ -106,8 +106,9 @@ def test_finals_give_everyone_the_same_matches_to_within_a_deal(entrants):
 def test_the_rated_copy_of_a_house_bot_visits_every_seat():
     lineup, visited = ["random", "mine", "random", "random"], []
     for first in range(4):
-        seated = [lineup[(seat - first) % 4] for seat in range(4)]
-        rated = rated_seats(seated, first)
+        entrants = [(seat - first) % 4 for seat in range(4)]
+        seated = [lineup[entrant] for entrant in entrants]
+        rated = rated_seats(seated, entrants)
         assert sorted(seated[seat] for seat in rated) == ["mine", "random"]
         visited += [seat for seat in rated if seated[seat] == "random"]
     assert sorted(visited) == [0, 1, 2, 3]

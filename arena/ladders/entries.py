@@ -1,0 +1,140 @@
+"""Which bots are on a ladder, and which of its submissions each one plays."""
+
+from datetime import UTC, datetime
+from typing import BinaryIO
+
+from django.db import transaction
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models.functions import Coalesce, Now
+from django.utils import timezone
+
+from arena.accounts.models import User
+from arena.ladders.models import Entry, Ladder, Rating
+from arena.ladders.ratings import starting_skill
+from arena.submissions.models import Bot, Submission
+from arena.submissions.uploads import Receipt, Refused, submit
+from engines import GAMES
+
+
+def open_to(owner: User) -> QuerySet[Ladder]:
+    """The ladders that this owner can enter a bot in now. Default ladders need no entering."""
+    chosen = Ladder.owners.through.objects.filter(ladder=OuterRef("pk"))
+    ladders = _taking_entries().exclude(slug=F("game"))
+    return ladders.filter(~Exists(chosen) | Exists(chosen.filter(user=owner))).order_by("closes_at", "pk")
+
+
+@transaction.atomic
+def enter(ladder: Ladder, bot: Bot, asked_at: datetime | None = None) -> Entry:
+    """Enters a bot, even one whose first upload is still pending. Entering twice is harmless."""
+    asked_at = asked_at or timezone.now()
+    ladder.lock()
+    _refuse_if_closed(ladder, asked_at)
+    if bot.game != ladder.game:
+        raise Refused("ladder", f"{ladder} is a ladder for {ladder.engine.title}, which {bot} does not play.")
+    if bot.retired:
+        raise Refused("bot", f"{bot} is retired. Bring it back first.")
+    if ladder.owners.exists() and not ladder.owners.filter(pk=bot.owner_id).exists():
+        raise Refused("ladder", f"{ladder} is for chosen owners. Ask the site's staff to add you.")
+
+    own = {entry.bot: entry for entry in ladder.entries.filter(bot__owner=bot.owner_id).select_related("bot")}
+    if bot in own and own[bot].disqualified:
+        raise Refused("bot", f"{bot} is disqualified from {ladder}: {own[bot].disqualified}")
+    if ladder.one_bot_each and own and bot not in own:
+        entered = next(iter(own))
+        raise Refused(
+            "ladder",
+            f"{ladder} takes one bot from each owner, and you have entered {entered}. "
+            f"Upload under the name {entered}, or withdraw it first.",
+        )
+    entry = own.get(bot) or Entry.objects.create(ladder=ladder, bot=bot)
+    _follow(ladder)
+    entry.refresh_from_db()
+    return entry
+
+
+@transaction.atomic
+def submit_to(ladder: Ladder, owner: User, name: str, filename: str, stream: BinaryIO) -> Receipt:
+    """Uploads and enters in one step. If either is refused, neither happens."""
+    asked_at = timezone.now()
+    _refuse_if_closed(ladder, asked_at)
+    receipt = submit(owner, ladder.game, name, filename, stream)
+    enter(ladder, Bot.objects.get(pk=receipt.submission.bot_id), max(asked_at, receipt.submission.chosen_at))
+    return receipt
+
+
+@transaction.atomic
+def withdraw(ladder: Ladder, bot: Bot) -> None:
+    """Takes a bot off a ladder. Its ratings wait for it, should it enter again."""
+    ladder.lock()
+    _refuse_if_closed(ladder, timezone.now())
+    if ladder.is_default:
+        raise Refused("ladder", f"Every bot plays on {ladder}. To take {bot} off, retire it.")
+    entry = ladder.entries.filter(bot=bot)
+    if entry.exclude(disqualified="").exists():
+        raise Refused("bot", f"{bot} is disqualified from {ladder}, so its entry stays on record.")
+    entry.delete()
+
+
+def _refuse_if_closed(ladder: Ladder, asked_at: datetime) -> None:
+    if ladder.closes_at and (ladder.frozen_at or ladder.closes_at < asked_at):
+        deadline = f"{ladder.closes_at.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
+        raise Refused("ladder", f"{ladder} closed at {deadline}. Its entries can no longer change.")
+
+
+def enter_house_bots(ladder: Ladder) -> None:
+    """The caller holds the ladder's lock."""
+    house = Bot.objects.filter(owner__is_house=True, game=ladder.game).exclude(entries__ladder=ladder)
+    Entry.objects.bulk_create(Entry(ladder=ladder, bot=bot) for bot in house)
+    _follow(ladder)
+
+
+def follow_bots() -> bool:
+    """Brings every open ladder up to date with uploads and retirements. Returns whether any had changed."""
+    at_home = Entry.objects.filter(bot=OuterRef("pk"), ladder__slug=OuterRef("game"))
+    newcomers = Bot.objects.filter(~Exists(at_home), current__isnull=False)
+    behind = _behind(Entry.objects.filter(ladder__in=_taking_entries()))
+    slugs = newcomers.values_list("game").union(behind.values_list("ladder__slug"))
+    ladders = list(Ladder.objects.filter(slug__in=[slug for (slug,) in slugs], game__in=list(GAMES)))
+    for ladder in ladders:
+        with transaction.atomic():
+            # One that is being rerated can wait for a later pass.
+            if Ladder.objects.select_for_update(skip_locked=True, no_key=True).filter(pk=ladder.pk):
+                ladder.refresh_from_db()
+                arrivals = newcomers.filter(game=ladder.slug)
+                Entry.objects.bulk_create(Entry(ladder=ladder, bot=bot) for bot in arrivals)
+                _follow(ladder)
+    return bool(ladders)
+
+
+def _taking_entries() -> QuerySet[Ladder]:
+    return Ladder.objects.filter(Q(closes_at=None) | Q(closes_at__gte=Now()), frozen_at=None)
+
+
+def _behind(entries: QuerySet[Entry]) -> QuerySet[Entry]:
+    entries = entries.alias(playing=Coalesce("rating__submission", 0), wanted=Coalesce("bot__current", 0))
+    return entries.exclude(playing=F("wanted"), retired=F("bot__retired"))
+
+
+def _follow(ladder: Ladder) -> None:
+    behind = list(_behind(ladder.entries.all()).select_related("bot__current", "rating"))
+    # Asked after reading the bots, so that nothing chosen after the deadline can slip in.
+    if not behind or not ladder.takes_entries:
+        return
+    for entry in behind:
+        entry.retired = entry.bot.retired
+        if current := entry.bot.current:
+            entry.rating, entry.chosen_at = _rating_for(ladder, current, entry.rating), current.chosen_at
+        entry.save()
+    ladder.update(resting=False)
+
+
+def _rating_for(ladder: Ladder, submission: Submission, playing: Rating | None) -> Rating:
+    """The rating that it had here before, or else a new one that starts near its predecessor's."""
+    ratings = ladder.ratings.filter(finals=False)
+    if rating := ratings.filter(submission=submission).first():
+        return rating
+    predecessor = playing or ratings.filter(submission__bot=submission.bot_id).order_by("pk").last()
+    rating = Rating(ladder=ladder, submission=submission, predecessor=predecessor)
+    rating.mu, rating.sigma = starting_skill(rating, lambda pk: ratings.get(pk=pk))
+    rating.save()
+    return rating

@@ -1,0 +1,64 @@
+"""From a ladder's deadline to its finalists. Callers hold the ladder's lock."""
+
+from collections import defaultdict
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+
+from arena.ladders.models import Entry, Ladder, Rating
+from arena.matches.models import Match
+from arena.matches.queue import cancel
+from arena.submissions.models import Submission
+
+GRACE = timedelta(seconds=5)
+"""For an upload received just before the deadline to reach the database."""
+
+
+def freeze(ladder: Ladder, deadline: datetime) -> None:
+    """Fixes each entry's submission with a fresh rating, once those that came in time have a verdict."""
+    if timezone.now() < deadline + GRACE:
+        return
+    entries = list(ladder.entries.filter(retired=False, bot__owner__is_house=False).select_related("rating"))
+    in_time = defaultdict(list)
+    uploads = Submission.objects.filter(
+        bot__in=[entry.bot_id for entry in entries], received_at__lte=deadline
+    )
+    for submission in uploads.exclude(status=Submission.Status.REJECTED).defer("log"):
+        in_time[submission.bot_id].append(submission)
+
+    finalists = {
+        entry: max(in_time[entry.bot_id], key=lambda upload: (_chosen_at(upload, entry, deadline), upload.pk))
+        for entry in entries
+        if in_time[entry.bot_id]
+    }
+    if any(submission.status == Submission.Status.PENDING for submission in finalists.values()):
+        return
+
+    cancel(Match.objects.filter(pk__in=ladder.matches.filter(order=None).values("pk")))
+    ladder.entries.update(rating=None)
+    _admit(ladder, {entry: submission.pk for entry, submission in finalists.items()})
+    ladder.update(frozen_at=timezone.now())
+
+
+def _chosen_at(submission: Submission, entry: Entry, deadline: datetime) -> datetime:
+    """When the owner last chose it before the deadline. Choosing it again afterwards changes nothing."""
+    playing = entry.rating and entry.rating.submission_id == submission.pk
+    times = [submission.received_at, submission.chosen_at, entry.chosen_at if playing else None]
+    return max(time for time in times if time and time <= deadline)
+
+
+def call_house_if_needed(ladder: Ladder) -> None:
+    """House bots play the finals only if there are too few owners for a table."""
+    finalists = ladder.entries.filter(Entry.RANKED, bot__owner__is_house=False)
+    if 0 < finalists.values("bot__owner").distinct().count() < ladder.seats:
+        house = ladder.entries.filter(bot__owner__is_house=True, rating=None, retired=False).select_related(
+            "bot"
+        )
+        _admit(ladder, {entry: entry.bot.current_id for entry in house if entry.bot.current_id})
+
+
+def _admit(ladder: Ladder, finalists: dict[Entry, int]) -> None:
+    fresh = (Rating(ladder=ladder, submission_id=pk, finals=True) for pk in finalists.values())
+    for entry, rating in zip(finalists, Rating.objects.bulk_create(fresh), strict=True):
+        entry.rating = rating
+    Entry.objects.bulk_update(finalists, ["rating"])

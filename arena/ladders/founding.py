@@ -1,0 +1,117 @@
+"""Making a ladder, and changing one."""
+
+from collections.abc import Collection
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import Count
+
+from arena.accounts.models import User
+from arena.ladders import ratings
+from arena.ladders.entries import enter_house_bots
+from arena.ladders.models import Ladder
+from arena.matches.terms import default_seats, default_terms, store_components
+from engines import GAMES, ComponentError, Game
+
+TERMS = ["game", "seats", "rules", "components_id", "start_ms", "bank_ms", "increment_ms", "memory_mib"]
+"""Ratings made under different terms do not compare, so these are fixed by the first match."""
+CONTEST = ["opens_at", "closes_at", "finals_matches", "one_bot_each"]
+"""These are fixed when the finals begin."""
+MODEL = ["beta", "draw_probability", "match_weight"]
+"""Changing one of these rates every match again."""
+
+SETTLED_SIGMA = 1 / 12
+"""Of beta. A bot among its equals gets there in about 250 matches of four."""
+
+
+def defaults_for(game: Game[Any]) -> dict[str, Any]:
+    """The fields that a new ladder takes from its game."""
+    return {
+        **default_terms(game),
+        **{name: getattr(game, name) for name in MODEL},
+        "seats": default_seats(game),
+        "rest_sigma": round(game.beta * SETTLED_SIGMA, 2),
+    }
+
+
+def components_from(game: Game[Any], content: bytes) -> str:
+    """Checks and stores a components.toml, and returns the value for `components_id`."""
+    try:
+        return store_components(game, game.read_components(content)).hash
+    except ComponentError as error:
+        raise ValidationError(str(error)) from error
+
+
+@transaction.atomic
+def create_ladder(game: str, slug: str, title: str, owners: Collection[User] = (), **fields: Any) -> Ladder:
+    """`fields` are the Ladder's own, and default to the game's. Raises ValidationError."""
+    if game not in GAMES:
+        raise ValidationError({"game": f"There is no game {game!r:.60}. Choose one of: {', '.join(GAMES)}."})
+    ladder = Ladder(slug=slug, title=title, **defaults_for(GAMES[game]) | fields)
+    ladder.full_clean()
+    check_entry_rules(ladder, owners)
+    ladder.save()
+    ladder.owners.set(owners)
+    enter_house_bots(ladder)
+    return ladder
+
+
+@transaction.atomic
+def change_ladder(ladder: Ladder, owners: Collection[User] | None = None, **fields: Any) -> None:
+    """Raises ValidationError and changes nothing if a field is wrong, or is in `fixed_fields`."""
+    ladder.lock()
+    changes = {name: value for name, value in fields.items() if getattr(ladder, name) != value}
+    if fixed := [name for name in fixed_fields(ladder) if name in changes]:
+        raise ValidationError(f"It is too late to change {', '.join(fixed)}. Add another ladder instead.")
+    draft = Ladder.objects.get(pk=ladder.pk)
+    for name, value in changes.items():
+        setattr(draft, name, value)
+    draft.full_clean()
+    check_entry_rules(draft, list(ladder.owners.all()) if owners is None else owners)
+
+    ladder.update(**changes, resting=False)
+    if owners is not None:
+        ladder.owners.set(owners)
+    if changes.keys() & MODEL:
+        ratings.start_over(ladder)
+        ratings.rate_batch(ladder)
+
+
+def fixed_fields(ladder: Ladder) -> list[str]:
+    """The fields of a saved ladder that can no longer change."""
+    fixed = [*TERMS] if ladder.matches.exists() else ["game"]
+    if ladder.is_default:
+        fixed += ["slug"]
+    if ladder.frozen_at:
+        fixed += CONTEST + MODEL
+    return fixed
+
+
+def check_entry_rules(ladder: Ladder, owners: Collection[User]) -> None:
+    """Refuses restrictions that the bots already entered would break."""
+    if ladder.is_default and owners:
+        raise ValidationError({"owners": "A game's default ladder is open to everyone. Add another ladder."})
+    if ladder.pk is None:
+        return
+    entered = User.objects.filter(
+        bots__entries__ladder=ladder, bots__entries__disqualified="", is_house=False
+    )
+    bots = dict(entered.annotate(count=Count("pk")).order_by("username").values_list("username", "count"))
+    if owners and (others := sorted(bots.keys() - {owner.username for owner in owners})):
+        message = f"Already entered: {', '.join(others)}. Choose them too, or withdraw their bots first."
+        raise ValidationError({"owners": message})
+    if ladder.one_bot_each and (several := [name for name, count in bots.items() if count > 1]):
+        message = f"Entered with several bots: {', '.join(several)}. Withdraw their other bots first."
+        raise ValidationError({"one_bot_each": message})
+
+
+def install_default_ladders() -> None:
+    """Gives each game its ladder, and every open ladder any new house bots. Safe to repeat."""
+    for slug, game in GAMES.items():
+        if not Ladder.objects.filter(slug=slug).exists():
+            create_ladder(slug, slug, game.title)
+    for ladder in Ladder.objects.filter(frozen_at=None):
+        with transaction.atomic():
+            ladder.lock()
+            enter_house_bots(ladder)

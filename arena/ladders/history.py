@@ -1,0 +1,61 @@
+"""How ratings came to be: a submission's curve, and what one match did."""
+
+from typing import NamedTuple
+
+from django.db.models import Q, QuerySet
+
+from arena.accounts.models import User
+from arena.ladders.models import Entry, Ladder, LadderMatch, Rating
+from arena.stats.rater import Skill
+
+
+class Point(NamedTuple):
+    matches: int
+    skill: Skill
+
+
+class Change(NamedTuple):
+    before: Skill
+    after: Skill
+
+    @property
+    def gain(self) -> float:
+        return self.after.mu - self.before.mu
+
+
+class Effect(NamedTuple):
+    ladder: Ladder
+    finals: bool
+    voided: str
+    """Why the match does not count, if so."""
+    changes: dict[int, Change]
+    """By seat. It lacks a house bot's extra seats and a disqualified bot's, and is empty until rated."""
+
+
+def curve(rating: Rating) -> list[Point]:
+    """Up to 65 points, evenly spaced, ending at the present. It needs no query."""
+    earlier = [Point(int(n), Skill(mu, sigma)) for n, mu, sigma in rating.history if n < rating.matches]
+    return [*earlier, Point(rating.matches, rating.skill)]
+
+
+def ratings_of(bot_id: int) -> QuerySet[Rating]:
+    """Every rating of every submission of a bot, on every ladder, the newest submission first."""
+    ratings = Rating.objects.filter(submission__bot=bot_id).select_related("ladder", "submission")
+    return ratings.defer("submission__log").order_by("-submission__version", "ladder", "-finals")
+
+
+def effect_of(match_id: int) -> Effect | None:
+    """None for a match that is on no ladder."""
+    link = LadderMatch.objects.filter(pk=match_id).select_related("ladder").first()
+    if link is None:
+        return None
+    changes = {int(row[0]): Change(Skill(*row[1:3]), Skill(*row[3:])) for row in link.changes or ()}
+    return Effect(link.ladder, link.finals, link.voided, changes)
+
+
+def sidelined(owner: User) -> QuerySet[Entry]:
+    """The entries to tell an owner about. The reason is `entry.disqualified or entry.rating.benched`."""
+    entries = Entry.objects.filter(bot__owner=owner, retired=False, ladder__finished_at=None)
+    return entries.filter(~Q(disqualified="") | Q(rating__benched__gt="")).select_related(
+        "ladder", "bot", "rating"
+    )

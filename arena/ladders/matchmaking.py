@@ -1,0 +1,80 @@
+"""Keeps a ladder's short backlog of matches topped up. Callers hold the ladder's lock."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
+from math import ceil
+from random import Random
+
+from arena.ladders.models import Entry, Ladder, LadderMatch
+from arena.matches.models import Match, Seat
+from arena.matches.queue import queue_deal
+from arena.matches.workers import present_workers
+from arena.stats.matchmaker import Contestant, finals_lineups, ladder_lineups
+from arena.stats.rater import Skill
+from arena.submissions.models import Submission
+
+MOST_DEALS = 64
+"""In one pass over one ladder."""
+
+
+def top_up(ladder: Ladder, just_ended: int) -> bool:
+    """Queues deals as needed. Returns False once the ladder has no match left to play or to wait for.
+
+    The backlog is two matches a worker, and twice as many as ended since the last pass. So it grows to keep
+    workers fed with quick matches, and with slow ones nobody waits long behind it.
+    """
+    workers = [set(languages) for languages in present_workers().values_list("languages", flat=True)]
+
+    def playable(languages: Collection[str]) -> bool:
+        return not workers or any(worker.issuperset(languages) for worker in workers)
+
+    # A match that no worker here can play must not stop the others. It has to be waited for all the same.
+    unrated = ladder.matches.filter(order=None).exclude(match__status=Match.Status.FAILED)
+    waiting = dict(unrated.values_list("pk", "match__languages"))
+    room = 2 * (max(len(workers), 1) + just_ended) - sum(map(playable, waiting.values()))
+    if room <= 0:
+        return True
+
+    field, languages = _field(ladder, waiting)
+    present = [bot for bot in field if ladder.frozen_at or playable([languages[bot.id]])]
+    lineups = list(islice(_lineups(ladder, present), min(ceil(room / ladder.seats), MOST_DEALS)))
+    _queue(ladder, lineups)
+    absent = [bot for bot in set(field) - set(present) if not ladder.rest.settles(bot)]
+    return bool(lineups or waiting or absent)
+
+
+def _field(ladder: Ladder, waiting: Collection[int]) -> tuple[list[Contestant], dict[int, str]]:
+    """The submissions that can be seated, and their languages."""
+    seats = set(Seat.objects.filter(match__in=list(waiting)).values_list("match", "submission"))
+    booked = Counter(submission for _, submission in seats)
+    rows = ladder.entries.filter(Entry.RANKED, rating__benched="").values_list(
+        *("rating__submission", "rating__submission__language", "bot__owner", "bot__owner__is_house"),
+        *("rating__mu", "rating__sigma", "rating__matches", "rating__cpu_ms"),
+    )
+    field, languages = [], {}
+    for pk, language, owner, is_house, mu, sigma, matches, cpu_ms in rows:
+        seconds = cpu_ms / 1000 / (matches or 1)
+        field.append(
+            Contestant(pk, None if is_house else owner, Skill(mu, sigma), matches + booked[pk], seconds)
+        )
+        languages[pk] = language
+    return field, languages
+
+
+def _lineups(ladder: Ladder, field: Sequence[Contestant]) -> Iterator[list[int]]:
+    if ladder.frozen_at:
+        return finals_lineups(field, ladder.seats, ladder.finals_matches, Random())
+    return ladder_lineups(field, ladder.seats, ladder.rest, Random())
+
+
+def _queue(ladder: Ladder, lineups: Sequence[Sequence[int]]) -> None:
+    finals = ladder.frozen_at is not None
+    submissions = Submission.objects.only("game", "language").in_bulk({pk for pks in lineups for pk in pks})
+    LadderMatch.objects.bulk_create(
+        LadderMatch(match=match, ladder=ladder, finals=finals)
+        for lineup in lineups
+        for match in queue_deal(
+            ladder.terms(), [submissions[pk] for pk in lineup], "finals" if finals else "ladder"
+        )
+    )

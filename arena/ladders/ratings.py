@@ -1,0 +1,156 @@
+"""From a ladder's finished matches to its ratings. Callers hold the ladder's lock.
+
+Ended matches are first numbered, and then rated in that order. Rebuilding rates the same order again from
+the start, with the same code, so it gives the same numbers.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection
+from typing import NamedTuple
+
+from django.db.models import Q
+
+from arena.ladders.models import Ladder, LadderMatch, Rating
+from arena.matches.models import Match, Seat
+from arena.stats.matchmaker import rated_seats
+from arena.stats.rater import UNKNOWN, Skill, successor
+
+BATCH = 500
+"""Matches rated at once, in about a second, so that a rebuild holds nothing else up."""
+BENCH_FAULTS, BENCH_MATCHES = 10, 20
+"""So many faults in so many matches running put a submission on the bench."""
+HISTORY_POINTS = 64
+
+DERIVED = ["mu", "sigma", "matches", "wins", "faults", "cpu_ms", "recent_faults", "benched", "history"]
+
+
+class _Result(NamedTuple):
+    """One seat of a finished match."""
+
+    match: int
+    number: int
+    entrant: int
+    submission: int
+    rank: int
+    cpu_ms: int
+    fault: str
+    fault_message: str
+
+
+def number_ended_matches(ladder: Ladder) -> int:
+    """Takes those not yet numbered, whatever their ids. One that failed may be tried again, so it waits."""
+    waiting = ladder.matches.filter(order=None).order_by("match__finished_at", "pk")
+    ended = list(waiting.filter(match__status__in=[Match.Status.FINISHED, Match.Status.CANCELLED]))
+    if ended:
+        for order, link in enumerate(ended, ladder.numbered + 1):
+            link.order = order
+        _save_links(ended, "order")
+        ladder.update(numbered=ladder.numbered + len(ended))
+    return len(ended)
+
+
+def start_over(ladder: Ladder) -> None:
+    """Forgets all that the matches taught, for `rate_batch` to work out again."""
+    blank = Rating()
+    ladder.ratings.update(**{name: getattr(blank, name) for name in DERIVED})
+    ladder.update(rated=0, resting=False)
+
+
+def rate_batch(ladder: Ladder) -> None:
+    """Rates the next numbered matches, in a fixed number of queries."""
+    if not ladder.rebuilding:
+        return
+    last = min(ladder.rated + BATCH, ladder.numbered)
+    links = list(ladder.matches.filter(order__gt=ladder.rated, order__lte=last).order_by("order"))
+    tables: defaultdict[int, list[_Result]] = defaultdict(list)
+    seats = Seat.objects.filter(match__in=[link.pk for link in links if not link.voided], rank__isnull=False)
+    for result in map(_Result._make, seats.values_list(*_Result._fields)):
+        tables[result.match].append(result)
+
+    book = _Book(ladder, {result.submission for table in tables.values() for result in table})
+    for link in links:
+        link.changes = book.rate(link, tables[link.pk]) or None
+    book.save()
+    _save_links(links, "changes")
+    ladder.update(rated=last)
+
+
+def starting_skill(rating: Rating, find: Callable[[int], Rating]) -> Skill:
+    """Where a submission that has not played stands: near its latest predecessor that has."""
+    while rating.predecessor_id:
+        rating = find(rating.predecessor_id)
+        if rating.matches:
+            return successor(rating.skill)
+    return UNKNOWN
+
+
+class _Book:
+    """The ratings that one batch touches, in memory."""
+
+    def __init__(self, ladder: Ladder, submissions: Collection[int]) -> None:
+        self._rater = ladder.rater
+        heirs = ladder.ratings.filter(matches=0, predecessor__isnull=False)
+        needed = Q(submission__in=submissions) | Q(pk__in=heirs) | Q(pk__in=heirs.values("predecessor"))
+        self._by_id = ladder.ratings.filter(needed).in_bulk()
+        self._by_seat = {(rating.finals, rating.submission_id): rating for rating in self._by_id.values()}
+        self._changed: set[Rating] = set()
+        out = ladder.entries.exclude(disqualified="").values_list("bot__submissions", flat=True)
+        self._disqualified = set(out)
+
+    def rate(self, link: LadderMatch, table: list[_Result]) -> list[list[float]]:
+        """Returns what the match did to each rating."""
+        counted = rated_seats([seat.submission for seat in table], [seat.entrant for seat in table])
+        table = [seat for seat in table if seat.submission not in self._disqualified]
+        seats = [seat for seat in table if seat.number in counted]
+        ratings = [self._by_seat[link.finals, seat.submission] for seat in seats]
+        before = [self._skill(rating) for rating in ratings]
+        after = self._rater.rate(before, [seat.rank for seat in seats])
+
+        best = min((seat.rank for seat in table), default=1)
+        winners = [seat for seat in table if seat.rank == best and not seat.fault]
+        for seat, rating, skill in zip(seats, ratings, after, strict=True):
+            rating.mu, rating.sigma = skill
+            rating.matches += 1
+            rating.wins += 1 / len(winners) if seat in winners else 0
+            rating.faults += bool(seat.fault)
+            rating.cpu_ms += seat.cpu_ms
+            _extend_history(rating)
+            if not link.finals and (link.order or 0) > rating.pardoned:
+                _watch_faults(rating, seat)
+        self._changed.update(ratings)
+        return [[float(seat.number), *old, *new] for seat, old, new in zip(seats, before, after, strict=True)]
+
+    def _skill(self, rating: Rating) -> Skill:
+        return rating.skill if rating.matches else starting_skill(rating, self._by_id.__getitem__)
+
+    def save(self) -> None:
+        for rating in self._by_id.values():
+            if (skill := self._skill(rating)) != rating.skill:  # Its predecessor has moved.
+                rating.mu, rating.sigma = skill
+                self._changed.add(rating)
+        Rating.objects.bulk_create(
+            self._changed, update_conflicts=True, unique_fields=["pk"], update_fields=DERIVED
+        )
+
+
+def _extend_history(rating: Rating) -> None:
+    """Keeps every match's point at first, then every second, then every fourth, and so on."""
+    stride = 1 << ((rating.matches - 1) // HISTORY_POINTS).bit_length()
+    if rating.matches % stride == 0:
+        kept = [point for point in rating.history if point[0] % stride == 0]
+        rating.history = [*kept, [float(rating.matches), rating.mu, rating.sigma]]
+
+
+def _watch_faults(rating: Rating, seat: _Result) -> None:
+    rating.recent_faults = (rating.recent_faults << 1 | bool(seat.fault)) % (1 << BENCH_MATCHES)
+    if rating.recent_faults.bit_count() >= BENCH_FAULTS and not rating.benched:
+        rating.benched = (
+            f"It faulted in {BENCH_FAULTS} of its last {min(rating.matches, BENCH_MATCHES)} matches, "
+            f"lastly in match {seat.match} ({seat.fault}). {seat.fault_message} "
+            "Read its log of that match, and upload a mended version."
+        )
+
+
+def _save_links(links: list[LadderMatch], field: str) -> None:
+    # An upsert, because `bulk_update` spends longer building its SQL than rating takes.
+    LadderMatch.objects.bulk_create(links, update_conflicts=True, unique_fields=["pk"], update_fields=[field])

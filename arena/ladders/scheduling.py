@@ -1,0 +1,69 @@
+"""The scheduler's pass over the ladders. While they all rest it costs two queries."""
+
+import logging
+
+from django.db import InterfaceError, OperationalError, transaction
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models.functions import Now
+from django.utils import timezone
+
+from arena.ladders import finals, ratings
+from arena.ladders.entries import follow_bots
+from arena.ladders.matchmaking import top_up
+from arena.ladders.models import Ladder, LadderMatch
+from arena.matches.models import Match
+from engines import GAMES
+
+logger = logging.getLogger(__name__)
+
+
+def advance_ladders() -> bool:
+    """One pass. Returns whether any ratings or entries changed."""
+    changed = follow_bots()
+    for pk in _awake().values_list("pk", flat=True):
+        try:
+            changed |= _advance(pk)
+        except (InterfaceError, OperationalError):
+            raise
+        except Exception:  # One ladder's trouble must not stop the others, or the rest of the pass.
+            logger.exception("Ladder %d could not advance.", pk)
+    return changed
+
+
+def _awake() -> QuerySet[Ladder]:
+    # Staff can try a failed match again at any time, even while its ladder rests.
+    unrated = LadderMatch.objects.filter(ladder=OuterRef("pk"), order=None)
+    retried = Exists(unrated.exclude(match__status=Match.Status.FAILED))
+    running = Q(finished_at=None) & (Q(opens_at=None) | Q(opens_at__lte=Now()))
+    due = Q(resting=False) | Q(closes_at__lt=Now()) | retried
+    return Ladder.objects.filter(running & due | Q(rated__lt=F("numbered")), game__in=list(GAMES)).order_by(
+        "pk"
+    )
+
+
+@transaction.atomic
+def _advance(pk: int) -> bool:
+    ladder = Ladder.objects.select_for_update(skip_locked=True, no_key=True).filter(pk=pk).first()
+    if ladder is None:  # It has another writer just now.
+        return False
+    ended = 0 if ladder.finished_at else ratings.number_ended_matches(ladder)
+    rated = ladder.rebuilding
+    ratings.rate_batch(ladder)
+    if not ladder.rebuilding:
+        _move_on(ladder, ended)
+    return rated
+
+
+def _move_on(ladder: Ladder, just_ended: int) -> None:
+    if ladder.closes_at and ladder.phase == Ladder.Phase.CLOSING:
+        finals.freeze(ladder, ladder.closes_at)
+
+    match ladder.phase:
+        case Ladder.Phase.OPEN:
+            resting = not top_up(ladder, just_ended)
+            if resting != ladder.resting:
+                ladder.update(resting=resting)
+        case Ladder.Phase.FINALS:
+            finals.call_house_if_needed(ladder)
+            if not top_up(ladder, just_ended):
+                ladder.update(finished_at=timezone.now(), resting=True)
