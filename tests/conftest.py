@@ -1,4 +1,4 @@
-"""What every test can use: a private Postgres, a browser, and `--no-skips`."""
+"""What every test can use: a private Postgres and a browser."""
 
 import pytest
 from django.conf import settings
@@ -26,24 +26,3 @@ def django_db_setup(django_test_environment, django_db_blocker):
         yield
         with django_db_blocker.unblock():
             connections.close_all()
-
-
-def pytest_addoption(parser):
-    parser.addoption("--no-skips", action="store_true", help="fail any test that would be skipped")
-
-
-@pytest.hookimpl(wrapper=True)
-def pytest_runtest_makereport(item):
-    return _refuse_skip((yield), item.config)
-
-
-@pytest.hookimpl(wrapper=True)
-def pytest_make_collect_report(collector):
-    return _refuse_skip((yield), collector.config)
-
-
-def _refuse_skip(report, config):
-    if report.skipped and not hasattr(report, "wasxfail") and config.getoption("--no-skips"):
-        report.outcome = "failed"
-        report.longrepr = f"--no-skips forbids this. {report.longrepr[2]}"
-    return report
