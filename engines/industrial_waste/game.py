@@ -20,6 +20,9 @@ class IndustrialWaste(Game[Tables]):
         "Every order leaves waste, and whoever has too much when an accident strikes is fined and set back."
     )
     players = PLAYERS
+    house_values = (
+        "The limit of 40 rounds and the highest bid of 50 are house values: they keep a game finite."
+    )
     key_events = frozenset({"accident", "last_round"})
 
     def narrate(self, event: Json) -> str:
