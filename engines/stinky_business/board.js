@@ -95,7 +95,7 @@ function sector(table, name, index) {
       el("span.terms", { tip: `A plant here costs $${plant_cost}. A row with two scores ${scored(full_row_points)}.` },
         `Plant $${plant_cost}`, el("span", ` · full row ${signed(full_row_points)} pt`))),
     el("div.pile", { tip: `Sector ${name}'s pile: ${counted(size, "card")}, face down. When the round ends it ${onward}.` },
-      stack(table, `${path}.size`, size, {}), el("span", "cards")),
+      stack(table, `${path}.size`, size, {}), el("span", size === 1 ? "card" : "cards")),
     el("div.rows", rows.map((_, at) => plantRow(table, name, at))),
     cards ? fan(shown, { count: `${path}.size`, class: "contents" })
       : fan(times(size, () => back()), { count: `${path}.size`, class: "contents", tip: "This viewpoint cannot see the sector's cards." }));
