@@ -33,12 +33,12 @@ def one(rows: QuerySet[Row], **key: object) -> Row:
     return row
 
 
-def next_url(request: HttpRequest, cursor: int | None, name: str = "cursor") -> str | None:
+def next_url(request: HttpRequest, cursor: int | None) -> str | None:
     """This request again, from the cursor on."""
     if cursor is None:
         return None
     query = request.GET.copy()
-    query[name] = str(cursor)
+    query["cursor"] = str(cursor)
     return request.build_absolute_uri(f"{request.path}?{query.urlencode()}")
 
 

@@ -1,5 +1,6 @@
 from typing import Any, Literal
 
+from django.db.models import Q
 from django.http import HttpRequest
 from ninja import Query, Router, Schema
 from ninja.errors import HttpError
@@ -7,6 +8,7 @@ from pydantic import Field
 
 from arena.api.auth import TOKEN, caller
 from arena.api.common import PAGE_SIZE, Id, Slug, answers, next_url, one
+from arena.ladders.models import Ladder
 from arena.matches.models import Match
 from arena.matches.records import private_logs, record_of, summary_of, with_moves
 from arena.matches.search import Outcome, find_matches
@@ -69,6 +71,7 @@ class MatchList(Schema):
 
 class MatchFilter(Schema):
     game: Slug | None = None
+    ladder: Slug | None = None
     status: MatchStatus | None = None
     submission: Id | None = None
     bot: Id | None = None
@@ -104,6 +107,7 @@ def list_matches(request: HttpRequest, wanted: Query[MatchFilter]) -> Json:
         submissions=wanted.submission_ids(),
         outcome=wanted.outcome,
         fault=wanted.fault,
+        also=Q(on_ladder__ladder=one(Ladder.objects.all(), slug=wanted.ladder)) if wanted.ladder else None,
         before=wanted.cursor,
         size=PAGE_SIZE,
     )

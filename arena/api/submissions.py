@@ -1,14 +1,17 @@
 from datetime import datetime
-from typing import Literal
+from typing import BinaryIO, Literal, cast
 
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from ninja import File, Form, Router, Schema, Status, UploadedFile
+from ninja.errors import HttpError
 from pydantic import Field
 
 from arena.accounts.models import User
 from arena.api.auth import TOKEN, TOKEN_OR_NONE, caller, caller_if_any
-from arena.api.common import Id, answers, one
+from arena.api.common import Id, Slug, answers, one
+from arena.ladders import entries
+from arena.ladders.models import Ladder
 from arena.submissions import uploads
 from arena.submissions.models import Submission
 
@@ -46,10 +49,24 @@ def describe(submission: Submission, reader: User | None) -> dict[str, object]:
 
 @router.post("submissions", auth=TOKEN, response=answers(SubmissionOut, 201))
 def create_submission(
-    request: HttpRequest, game: Form[str], name: Form[str], file: File[UploadedFile]
+    request: HttpRequest,
+    game: Form[str],
+    name: Form[str],
+    file: File[UploadedFile],
+    ladder: Form[Slug | None] = None,
 ) -> Status[dict[str, object]]:
-    """Upload a source file, a zip or a tar.gz. Content that you sent before gives the same submission."""
-    receipt = uploads.submit(caller(request), game, name, file.name or "", file.file)  # type: ignore[arg-type]
+    """Upload a source file, a zip or a tar.gz. Content that you sent before gives the same submission.
+
+    With `ladder`, the bot is entered there too, or else nothing happens.
+    """
+    owner, filename, stream = caller(request), file.name or "", cast("BinaryIO", file)
+    if ladder is None:
+        receipt = uploads.submit(owner, game, name, filename, stream)
+    else:
+        chosen = one(Ladder.objects.all(), slug=ladder)
+        if chosen.game != game:
+            raise HttpError(400, f"The ladder {ladder} is for {chosen.game}, not {game!r:.60}.")
+        receipt = entries.submit_to(chosen, owner, name, filename, stream)
     return Status(201, describe(submissions().get(pk=receipt.submission.pk), caller(request)))
 
 

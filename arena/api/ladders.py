@@ -1,0 +1,115 @@
+from datetime import datetime
+from typing import Literal
+
+from django.http import HttpRequest
+from ninja import Router, Schema, Status
+from ninja.errors import HttpError
+from pydantic import Field
+
+from arena.api.auth import TOKEN, caller
+from arena.api.common import PAGE_SIZE, Id, Slug, answers, next_url, one, page_of
+from arena.ladders import entries
+from arena.ladders.models import Ladder
+from arena.ladders.standings import standings
+from arena.submissions.models import Bot
+from engines import Json
+
+router = Router(tags=["ladders"])
+
+
+class LadderOut(Schema):
+    slug: str
+    title: str
+    game: str
+    players: int
+    rules: int
+    components: str
+    clock: dict[str, int]
+    phase: Literal["upcoming", "open", "closing", "finals", "finished"]
+    resting: bool = Field(description="Every rating has settled, so it has nothing to play.")
+    opens_at: datetime | None
+    closes_at: datetime | None
+
+
+class StandingOut(Schema):
+    rank: int
+    best_rank: int
+    worst_rank: int
+    close_to_next: bool = Field(description="It and the bot ranked just below are too close to call.")
+    bot: str
+    owner: str
+    submission: int
+    language: str
+    rating: float = Field(description="The low end of its interval, by which bots are ranked.")
+    mu: float
+    sigma: float
+    matches: int
+    wins: float
+    faults: int
+    benched: str | None
+
+
+class LadderWithStandings(LadderOut):
+    standings: list[StandingOut]
+    standings_next: str | None
+
+
+class LadderList(Schema):
+    items: list[LadderOut]
+    next: str | None
+
+
+class EntryIn(Schema):
+    bot: Id
+
+
+class EntryOut(Schema):
+    ladder: str
+    bot: int
+
+
+def describe(ladder: Ladder) -> Json:
+    plain = ("slug", "title", "game", "rules", "resting", "opens_at", "closes_at")
+    return {name: getattr(ladder, name) for name in plain} | {
+        "players": ladder.seats,
+        "components": ladder.components_id,
+        "clock": ladder.clock.as_json(),
+        "phase": ladder.phase.value,
+    }
+
+
+def own_bot(request: HttpRequest, id: int) -> Bot:
+    bot = one(Bot.objects.all(), pk=id)
+    if not caller(request).may_manage(bot.owner_id):
+        raise HttpError(403, f"Bot {id} is not yours.")
+    return bot
+
+
+@router.get("ladders", response=answers(LadderList))
+def list_ladders(request: HttpRequest, cursor: Id | None = None) -> Json:
+    ladders, following = page_of(request, Ladder.objects.all(), cursor)
+    return {"items": [describe(ladder) for ladder in ladders], "next": following}
+
+
+@router.get("ladders/{slug}", response=answers(LadderWithStandings))
+def get_ladder(request: HttpRequest, slug: Slug, cursor: Id | None = None) -> Json:
+    """With its first 100 standings, continued at `standings_next`."""
+    ladder, start = one(Ladder.objects.all(), slug=slug), cursor or 0
+    page = standings(ladder, start, PAGE_SIZE)
+    return describe(ladder) | {
+        "standings": [row.as_json() for row in page.rows],
+        "standings_next": next_url(request, start + PAGE_SIZE if page.total > start + PAGE_SIZE else None),
+    }
+
+
+@router.post("ladders/{slug}/entries", auth=TOKEN, response=answers(EntryOut, 201))
+def enter_ladder(request: HttpRequest, slug: Slug, entry: EntryIn) -> Status[Json]:
+    """Enter one of your bots. A game's default ladder takes every bot without this."""
+    entries.enter(one(Ladder.objects.all(), slug=slug), own_bot(request, entry.bot))
+    return Status(201, {"ladder": slug, "bot": entry.bot})
+
+
+@router.delete("ladders/{slug}/entries/{bot}", auth=TOKEN, response=answers(None, 204))
+def withdraw_from_ladder(request: HttpRequest, slug: Slug, bot: Id) -> Status[None]:
+    entries.withdraw(one(Ladder.objects.all(), slug=slug), own_bot(request, bot))
+    return Status(204, None)
