@@ -31,8 +31,9 @@ def test_standings_are_ranked_and_continued_at_standings_next(ladder, cup, monke
     played = finish_next()
     advance_ladders()
     assert {item["slug"] for item in get("ladders")["items"]} == {GAME, "cup"}
-    assert played.pk in [item["id"] for item in get(f"matches?ladder={GAME}")["items"]]
-    assert get("matches?ladder=cup")["items"] == []
+    on = {slug: {item["id"] for item in get(f"matches?ladder={slug}")["items"]} for slug in (GAME, "cup")}
+    assert played.pk in on[GAME]
+    assert on["cup"] == set(cup.matches.values_list("pk", flat=True))
 
     monkeypatch.setattr(routes, "PAGE_SIZE", 2)
     first = get(f"ladders/{GAME}")
