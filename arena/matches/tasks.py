@@ -10,11 +10,11 @@ from celery import shared_task
 from celery.signals import worker_process_init
 from django.conf import settings
 
-from arena.intake import LANGUAGES
 from arena.matches.models import Match
 from arena.matches.queue import claimable
 from arena.matches.workers import WorkerProcess, present_workers
 from arena.runner import Runner
+from arena.runner.languages import describe_languages
 from arena.sandbox import Confinement, choose_confinement
 
 SHIFT_SECONDS = 10
@@ -24,7 +24,8 @@ SHIFT_SECONDS = 10
 @cache
 def _this_process() -> WorkerProcess:
     confinement = choose_confinement() if settings.BOTYARD_SANDBOX else Confinement.NONE
-    process = WorkerProcess(Runner(settings.BOTYARD_WORKSPACE, confinement), confinement, list(LANGUAGES))
+    languages = [language.name for language in describe_languages() if language.available]
+    process = WorkerProcess(Runner(settings.BOTYARD_WORKSPACE, confinement), confinement, languages)
     process.keep_beating()
     return process
 

@@ -16,7 +16,7 @@ from django.db.models import QuerySet
 from django.db.models.functions import Now
 
 from arena import runner
-from arena.intake import Bundle
+from arena.intake import LANGUAGES, Bundle
 from arena.matches import leases
 from arena.matches.models import Deal, Seat, Worker
 from arena.sandbox import Confinement
@@ -30,6 +30,12 @@ logger = logging.getLogger(__name__)
 
 def present_workers() -> QuerySet[Worker]:
     return Worker.objects.filter(seen_at__gt=Now() - 4 * HEARTBEAT)
+
+
+def languages_lacking() -> set[str]:
+    """Those that none of the present workers can run. With no worker present, nothing is known to lack."""
+    offered = list(present_workers().values_list("languages", flat=True))
+    return set(LANGUAGES).difference(*offered) if offered else set()
 
 
 class WorkerProcess:

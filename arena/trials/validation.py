@@ -3,9 +3,12 @@
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 
+from arena.intake import LANGUAGES
 from arena.matches.models import Match, Seat, SeatLog
-from arena.matches.queue import Priority, queue_deal
+from arena.matches.queue import Priority, cancel, queue_deal
 from arena.matches.terms import default_seats, default_terms
+from arena.matches.workers import languages_lacking
+from arena.runner.toolchains import TOOLCHAINS
 from arena.submissions.house import house_submission
 from arena.submissions.models import Submission
 from arena.submissions.uploads import conclude
@@ -26,7 +29,29 @@ def validate_submissions() -> bool:
     waiting = list(pending.exclude(Exists(undecided.filter(submission=OuterRef("pk")))).order_by("pk"))
     for submission in waiting:
         _begin(submission)
-    return bool(ended or waiting)
+    return bool(ended or waiting or _turn_away_unplayable())
+
+
+def _turn_away_unplayable() -> int:
+    """A submission in a language that no worker has would otherwise wait for ever."""
+    queued = Validation.objects.filter(concluded=False, match__status=Match.Status.QUEUED)
+    if not queued.exists():
+        return 0
+    unplayable = list(
+        queued.filter(submission__language__in=languages_lacking()).select_related("submission")
+    )
+    for validation in unplayable:
+        language = validation.submission.language
+        with transaction.atomic():
+            cancel(Match.objects.filter(validation=validation))
+            Validation.objects.filter(pk=validation.pk).update(concluded=True)
+            conclude(
+                validation.submission,
+                Submission.Status.REJECTED,
+                f"{LANGUAGES[language].title} is unavailable on this site. Ask its staff to install "
+                f"{TOOLCHAINS[language].install}, then upload the bot again.",
+            )
+    return len(unplayable)
 
 
 @transaction.atomic

@@ -1,7 +1,10 @@
+import io
+
 from arena.matches.models import Match
 from arena.matches.queue import cancel
+from arena.submissions.uploads import submit
 from arena.trials.validation import validate_submissions
-from tests.cast import ready, upload
+from tests.cast import GAME, ready, upload
 from tests.runner.scripted import source
 
 
@@ -39,3 +42,14 @@ def test_a_validation_that_is_never_played_does_not_leave_the_submission_stuck(h
     upload(owner)
     validate_submissions()
     assert Match.objects.filter(status="queued").count() == 1
+
+
+def test_a_language_that_no_worker_has_is_rejected_with_what_to_install(house_bots, owner, worker):
+    submission = submit(owner, GAME, "crab", "main.rs", io.BytesIO(b"fn main() {}")).submission
+    validate_submissions()
+    assert not validate_submissions(), "with no worker present, it waits"
+    worker.beat()
+    assert validate_submissions()
+    submission.refresh_from_db()
+    assert (submission.status, Match.objects.get().status) == ("rejected", "cancelled")
+    assert submission.message.startswith("Rust is unavailable on this site. Ask its staff to install rustc")
