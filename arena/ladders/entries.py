@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from typing import BinaryIO
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Value
 from django.db.models.functions import Coalesce, Now
 from django.utils import timezone
 
@@ -91,7 +91,9 @@ def enter_house_bots(ladder: Ladder) -> None:
 def follow_bots() -> bool:
     """Brings every open ladder up to date with uploads and retirements. Returns whether any had changed."""
     at_home = Entry.objects.filter(bot=OuterRef("pk"), ladder__slug=OuterRef("game"))
-    newcomers = Bot.objects.filter(~Exists(at_home), current__isnull=False)
+    newcomers = Bot.objects.filter(
+        ~Exists(at_home), current__isnull=False, game__in=Ladder.objects.values("slug")
+    )
     behind = _behind(Entry.objects.filter(ladder__in=_taking_entries()))
     slugs = newcomers.values_list("game").union(behind.values_list("ladder__slug"))
     ladders = list(Ladder.objects.filter(slug__in=[slug for (slug,) in slugs], game__in=list(GAMES)))
@@ -111,8 +113,12 @@ def _taking_entries() -> QuerySet[Ladder]:
 
 
 def _behind(entries: QuerySet[Entry]) -> QuerySet[Entry]:
-    entries = entries.alias(playing=Coalesce("rating__submission", 0), wanted=Coalesce("bot__current", 0))
-    return entries.exclude(playing=F("wanted"), retired=F("bot__retired"))
+    """Those whose bot has been retired or brought back, or whose owner has chosen a submission since."""
+    never = Value(datetime.min.replace(tzinfo=UTC))
+    entries = entries.alias(
+        seen=Coalesce("chosen_at", never), last=Coalesce("bot__current__chosen_at", never)
+    )
+    return entries.exclude(seen=F("last"), retired=F("bot__retired"))
 
 
 def _follow(ladder: Ladder) -> None:

@@ -21,6 +21,8 @@ CONTEST = ["opens_at", "closes_at", "finals_matches", "one_bot_each"]
 MODEL = ["beta", "draw_probability", "match_weight"]
 """Changing one of these rates every match again."""
 
+HOUSE_MATCHES = 40
+"""What a new site plays of each game before it rests: enough for a leaderboard and some replays."""
 SETTLED_SIGMA = 1 / 12
 """Of beta. A bot among its equals gets there in about 250 matches of four."""
 
@@ -79,10 +81,12 @@ def change_ladder(ladder: Ladder, owners: Collection[User] | None = None, **fiel
 
 
 def fixed_fields(ladder: Ladder) -> list[str]:
-    """The fields of a saved ladder that can no longer change."""
+    """The fields that can no longer change."""
+    if ladder.pk is None:
+        return []
     fixed = [*TERMS] if ladder.matches.exists() else ["game"]
     if ladder.is_default:
-        fixed += ["slug"]
+        fixed += ["slug", "closes_at", "finals_matches", "one_bot_each"]
     if ladder.frozen_at:
         fixed += CONTEST + MODEL
     return fixed
@@ -110,7 +114,7 @@ def install_default_ladders() -> None:
     """Gives each game its ladder, and every open ladder any new house bots. Safe to repeat."""
     for slug, game in GAMES.items():
         if not Ladder.objects.filter(slug=slug).exists():
-            create_ladder(slug, slug, game.title)
+            create_ladder(slug, slug, game.title, house_matches=HOUSE_MATCHES)
     for ladder in Ladder.objects.filter(frozen_at=None):
         with transaction.atomic():
             ladder.lock()

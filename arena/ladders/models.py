@@ -56,7 +56,7 @@ class Ladder(Terms):
         default=400, validators=_between(1, 10**9), help_text="...or after this many matches."
     )
     house_matches = models.PositiveIntegerField(
-        default=40, validators=_between(0, 10**9), help_text="A house bot is settled after this many."
+        default=0, validators=_between(0, 10**9), help_text="A house bot is settled after this many."
     )
 
     resting = models.BooleanField(default=False, editable=False, help_text="It has nothing to play or rate.")
@@ -90,7 +90,7 @@ class Ladder(Terms):
 
     def clean(self) -> None:
         if self.game not in GAMES:
-            raise ValidationError(f"Choose one of the games: {', '.join(GAMES)}.")
+            return  # The form, or `create_ladder`, has said so.
         game, problems = self.engine, {}
         if self.seats is not None and self.seats not in game.players:
             problems["seats"] = f"{game.title} is for {game.players[0]} to {game.players[-1]} players."

@@ -33,7 +33,7 @@ def _set_voided(links: QuerySet[LadderMatch], reason: str) -> int:
     for ladder in Ladder.objects.filter(pk__in=links.values("ladder")).order_by("pk"):
         ladder.lock()
         count += links.filter(ladder=ladder).update(voided=reason)
-        _rebuild(ladder)
+        rebuild(ladder)
     return count
 
 
@@ -51,7 +51,7 @@ def _set_disqualified(entry: Entry, reason: str) -> None:
     entry.ladder.lock()
     entry.disqualified = reason
     entry.save(update_fields=["disqualified"])
-    _rebuild(entry.ladder)
+    rebuild(entry.ladder)
 
 
 @transaction.atomic
@@ -80,7 +80,10 @@ def rerate(ladder: Ladder, progress: Callable[[int], object] = lambda matches: N
     return sum(old != new for old, new in zip(before, table.all(), strict=True))
 
 
-def _rebuild(ladder: Ladder) -> None:
+@transaction.atomic
+def rebuild(ladder: Ladder) -> None:
+    """Like `rerate`, but leaves all but the first batch to the scheduler."""
+    ladder.lock()
     ratings.start_over(ladder)
     ratings.rate_batch(ladder)
 

@@ -158,7 +158,7 @@ class Migration(migrations.Migration):
                 (
                     "house_matches",
                     models.PositiveIntegerField(
-                        default=40,
+                        default=0,
                         help_text="A house bot is settled after this many.",
                         validators=[
                             django.core.validators.MinValueValidator(0),

@@ -1,0 +1,172 @@
+from collections.abc import Callable
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.contrib.admin.helpers import ActionForm
+from django.db.models import QuerySet
+from django.http import FileResponse, HttpRequest
+
+from arena.ladders import entries, rulings
+from arena.ladders.archive import archive
+from arena.ladders.forms import LadderForm
+from arena.ladders.founding import fixed_fields
+from arena.ladders.models import Entry, Ladder, LadderMatch
+from arena.matches.models import Match
+from arena.submissions.admin import ReadOnly
+from arena.submissions.uploads import Refused
+from engines.phrases import counted
+
+
+@admin.register(Ladder)
+class LadderAdmin(admin.ModelAdmin[Ladder]):
+    actions = ["download", "rebuild"]
+    fieldsets = [
+        (None, {"fields": ["title", "slug", "description"]}),
+        (
+            "The game",
+            {
+                "description": "These are fixed by the ladder's first match. Times are a bot's CPU time.",
+                "fields": [
+                    *("game", "seats", "rules", "components", "component_file"),
+                    *("start_ms", "bank_ms", "increment_ms", "memory_mib"),
+                ],
+            },
+        ),
+        (
+            "The competition",
+            {
+                "description": "Give times in UTC. With no closing time the ladder runs for good.",
+                "fields": ["opens_at", "closes_at", "finals_matches", "owners", "one_bot_each"],
+            },
+        ),
+        ("When it rests", {"fields": ["rest_sigma", "rest_matches", "house_matches"]}),
+        (
+            "The rating model",
+            {"classes": ["collapse"], "fields": ["beta", "draw_probability", "match_weight"]},
+        ),
+    ]
+    filter_horizontal = ["owners"]
+    form = LadderForm
+    list_display = ["title", "slug", "game", "seats", "stage", "closes_at", "rated", "resting"]
+    search_fields = ["title", "slug"]
+
+    @admin.display(description="phase")
+    def stage(self, ladder: Ladder) -> str:
+        return ladder.phase.label
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Ladder | None = None) -> list[str]:
+        return ["components", *(name for name in fixed_fields(obj or Ladder()) if name != "components_id")]
+
+    def save_form(self, request: HttpRequest, form: LadderForm, change: bool) -> Ladder:
+        return form.apply()
+
+    def save_model(self, request: HttpRequest, obj: Ladder, form: LadderForm, change: bool) -> None:
+        """`save_form` has saved it."""
+
+    def save_related(self, request: HttpRequest, form: LadderForm, formsets: Any, change: bool) -> None:
+        """`save_form` has saved its owners."""
+
+    def has_delete_permission(self, request: HttpRequest, obj: Ladder | None = None) -> bool:
+        kept = obj is not None and (obj.is_default or obj.matches.exists())
+        return not kept and super().has_delete_permission(request, obj)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        # Entries cannot be deleted one by one, but they go with a ladder that never played.
+        deleted, counts, lacking, protected = super().get_deleted_objects(objs, request)
+        return deleted, counts, lacking - {str(Entry._meta.verbose_name)}, protected
+
+    @admin.action(description="Download the standings and sources", permissions=["change"])
+    def download(self, request: HttpRequest, ladders: QuerySet[Ladder]) -> FileResponse | None:
+        if len(ladders) != 1:
+            self.message_user(request, "Choose one ladder to download.", messages.ERROR)
+            return None
+        return FileResponse(archive(ladders[0]), as_attachment=True, filename=f"{ladders[0].slug}.zip")
+
+    @admin.action(description="Rebuild the ratings from the matches", permissions=["change"])
+    def rebuild(self, request: HttpRequest, ladders: QuerySet[Ladder]) -> None:
+        for ladder in ladders:
+            rulings.rebuild(ladder)
+            self.message_user(request, f"{ladder} is {'being ' if ladder.rebuilding else ''}rebuilt.")
+
+
+class ReasonForm(ActionForm):
+    reason = forms.CharField(required=False, label="Public reason:", widget=forms.TextInput({"size": 40}))
+
+
+class RulingAdmin(ReadOnly, admin.ModelAdmin[Any]):
+    """Rows that staff change only through actions."""
+
+    action_form = ReasonForm
+    list_filter = ["ladder"]
+    show_full_result_count = False
+
+    def has_rule_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm("ladders.change_ladder")
+
+    def response_action(self, request: HttpRequest, queryset: QuerySet[Any]) -> Any:
+        try:
+            return super().response_action(request, queryset)
+        except Refused as refusal:
+            self.message_user(request, str(refusal), messages.ERROR)
+            return None
+
+
+@admin.register(Entry)
+class EntryAdmin(RulingAdmin):
+    actions = ["disqualify", "reinstate", "unbench", "withdraw"]
+    list_display = [
+        "bot",
+        "bot__owner",
+        "ladder",
+        "rating",
+        "rating__matches",
+        "rating__benched",
+        "disqualified",
+    ]
+    list_select_related = ["bot__owner", "ladder", "rating"]
+    search_fields = ["bot__name", "bot__owner__username"]
+
+    def _each(
+        self, request: HttpRequest, chosen: QuerySet[Entry], act: Callable[[Entry], object], done: str
+    ) -> None:
+        for entry in chosen:
+            act(entry)
+            self.message_user(request, f"{done} {entry}.")
+
+    @admin.action(description="Disqualify, for the reason given", permissions=["rule"])
+    def disqualify(self, request: HttpRequest, chosen: QuerySet[Entry]) -> None:
+        reason = request.POST.get("reason", "")
+        self._each(request, chosen, lambda entry: rulings.disqualify(entry, reason), "Disqualified")
+
+    @admin.action(description="Lift the disqualification", permissions=["rule"])
+    def reinstate(self, request: HttpRequest, chosen: QuerySet[Entry]) -> None:
+        self._each(request, chosen, rulings.reinstate, "Reinstated")
+
+    @admin.action(description="Take off the bench", permissions=["rule"])
+    def unbench(self, request: HttpRequest, chosen: QuerySet[Entry]) -> None:
+        self._each(request, chosen, lambda entry: entry.rating and rulings.unbench(entry.rating), "Unbenched")
+
+    @admin.action(description="Withdraw from the ladder", permissions=["rule"])
+    def withdraw(self, request: HttpRequest, chosen: QuerySet[Entry]) -> None:
+        self._each(request, chosen, lambda entry: entries.withdraw(entry.ladder, entry.bot), "Withdrew")
+
+
+@admin.register(LadderMatch)
+class LadderMatchAdmin(RulingAdmin):
+    actions = ["void", "restore"]
+    exclude = ["changes"]
+    list_display = ["match", "ladder", "order", "finals", "match__status", "voided"]
+    list_select_related = ["match", "ladder"]
+    search_fields = ["match__id__exact", "match__seats__submission__bot__name__iexact"]
+    search_help_text = "A match's number, or a bot's whole name."
+
+    @admin.action(description="Void, for the reason given", permissions=["rule"])
+    def void(self, request: HttpRequest, links: QuerySet[LadderMatch]) -> None:
+        count = rulings.void(Match.objects.filter(on_ladder__in=links), request.POST.get("reason", ""))
+        self.message_user(request, f"Voided {counted(count, 'match', 'matches')}.")
+
+    @admin.action(description="Make voided matches count again", permissions=["rule"])
+    def restore(self, request: HttpRequest, links: QuerySet[LadderMatch]) -> None:
+        count = rulings.restore(Match.objects.filter(on_ladder__in=links))
+        self.message_user(request, f"Restored {counted(count, 'match', 'matches')}.")

@@ -1,0 +1,50 @@
+"""What a visitor sees first: the top of each ladder, and a match worth watching."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+
+from django.db.models import F, Q, Window
+from django.db.models.functions import RowNumber
+
+from arena.ladders.models import Entry, Ladder, Rating
+from arena.matches.models import Match
+from arena.matches.search import find_matches
+from arena.stats.rater import MARGIN
+
+CANDIDATES = 60
+
+
+def leaders(ladders: Collection[Ladder], count: int) -> dict[Ladder, list[Rating]]:
+    """The first few of each ladder's standings, in one query."""
+    order = [(F("rating__mu") - MARGIN * F("rating__sigma")).desc(), F("bot_id").asc()]
+    entries = Entry.objects.filter(Entry.RANKED, ladder__in=ladders)
+    top = entries.annotate(place=Window(RowNumber(), partition_by="ladder", order_by=order))
+    ratings = (
+        Rating.objects.filter(pk__in=top.filter(place__lte=count).values("rating"))
+        .select_related("submission__bot", "submission__owner")
+        .defer("history", "submission__log")
+    )
+    found: defaultdict[int, list[Rating]] = defaultdict(list)
+    for rating in sorted(ratings, key=lambda rating: (-rating.skill.low, rating.submission.bot_id)):
+        found[rating.ladder_id].append(rating)
+    return {ladder: found[ladder.pk] for ladder in ladders}
+
+
+def close_match(tops: Iterable[Sequence[Rating]]) -> Match | None:
+    """Of the leaders' latest clean matches, the one that top bots decided by the least."""
+    tops = [top for top in tops if top]
+    places = {rating.submission_id: place for top in tops for place, rating in enumerate(top)}
+    recent = find_matches(
+        submissions=[top[0].submission_id for top in tops],
+        status=Match.Status.FINISHED,
+        also=Q(has_fault=False, on_ladder__voided=""),
+        size=CANDIDATES,
+    )
+
+    def dullness(match: Match) -> tuple[int, float]:
+        seats = sorted(match.seats.all(), key=lambda seat: seat.rank or 0)
+        first, second, last = (seats[at].score or 0 for at in (0, 1, -1))
+        contenders = {seat.submission_id for seat in seats[:2] if places.get(seat.submission_id, 3) < 3}
+        return -len(contenders), (first - second + 1) / (abs(first) + abs(last) + 1)
+
+    return min(recent.matches, key=dullness, default=None)
