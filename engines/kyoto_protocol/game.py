@@ -23,6 +23,9 @@ class KyotoProtocol(Game[Tables]):
     )
     players = PLAYERS
     key_events = frozenset({"closing_lap", "round_end"})
+    beta = 3.4
+    draw_probability = 0.001
+    match_weight = 1.04
 
     def narrate(self, event: Json) -> str:
         return narrate(event)

@@ -29,6 +29,9 @@ class StinkyBusiness(Game[Tables]):
     )
     key_events = frozenset({"unlock"})
     secret_points = frozenset({"Cards in hand"})
+    beta = 3.0
+    draw_probability = 0.044
+    match_weight = 1.12
 
     def narrate(self, event: Json) -> str:
         return narrate(event)
