@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
-from django.db.models import F, Q, Window
-from django.db.models.functions import RowNumber
+from django.db.models import Avg, F, Q, Window
+from django.db.models.functions import Least, RowNumber
 
 from arena.ladders.models import Entry, Ladder, Rating
 from arena.matches.models import Match
@@ -48,3 +48,10 @@ def close_match(tops: Iterable[Sequence[Rating]]) -> Match | None:
         return -len(contenders), (first - second + 1) / (abs(first) + abs(last) + 1)
 
     return min(recent.matches, key=dullness, default=None)
+
+
+def finals_progress(ladder: Ladder) -> float:
+    """The share of its finals that a ladder has played."""
+    finalists = ladder.entries.filter(Entry.RANKED, rating__finals=True)
+    played = finalists.aggregate(mean=Avg(Least("rating__matches", ladder.finals_matches)))["mean"]
+    return float(played or 0) / ladder.finals_matches

@@ -1,11 +1,10 @@
 from django.urls import URLPattern, URLResolver, path
-from django.views.generic import TemplateView
 
 import arena.web.converters  # noqa: F401  Registers <id:>, <game:> and <username:>.
-from arena.web.views import accounts
+from arena.web.views import accounts, bots, games, home, ladders, matches, organising, replays, submissions
 
 urlpatterns: list[URLPattern | URLResolver] = [
-    path("", TemplateView.as_view(template_name="base.html"), name="home"),
+    path("", home.home, name="home"),
     # Accounts
     path("signup/", accounts.sign_up, name="signup"),
     path("login/", accounts.LogIn.as_view(), name="login"),
@@ -13,4 +12,38 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("account/", accounts.account, name="account"),
     path("account/password/", accounts.ChangePassword.as_view(), name="password_change"),
     path("account/tokens/<id:token_id>/revoke/", accounts.revoke_token, name="revoke_token"),
+    # Games and languages
+    path("games/", games.games, name="games"),
+    path("games/<game:game>/", games.rules, name="game"),
+    path("games/<game:game>/starters/<slug:language>.zip", games.starter, name="starter"),
+    path("languages/", games.languages, name="languages"),
+    # Bots
+    path("submit/", submissions.submit, name="submit"),
+    path("submissions/<id:submission_id>/", submissions.submission, name="submission"),
+    path("submissions/<id:submission_id>/source.zip", submissions.source, name="source"),
+    path("submissions/<id:submission_id>/go-back/", submissions.go_back, name="go_back"),
+    path("bots/<id:bot_id>/", bots.bot, name="bot"),
+    path("bots/<id:bot_id>/retire/", bots.retire, {"retired": True}, name="retire"),
+    path("bots/<id:bot_id>/bring-back/", bots.retire, {"retired": False}, name="bring_back"),
+    path("owners/<username:username>/", bots.owner, name="owner"),
+    # Matches and their replays
+    path("matches/", matches.matches, name="matches"),
+    path("matches/<id:match_id>/", matches.match, name="match"),
+    path("matches/<id:match_id>/frames/<slug:viewpoint>.json", replays.frames, name="frames"),
+    path("matches/<id:match_id>/seats/<id:number>.json", replays.author_data, name="author_data"),
+    path("matches/<id:match_id>/seats/<id:number>.log", replays.seat_log, name="seat_log"),
+    path("games/<game:game>/replay.js", replays.script, name="replay_script"),
+    path("games/<game:game>/replay.css", replays.stylesheet, name="replay_stylesheet"),
+    # Ladders
+    path("ladders/", ladders.ladders, name="ladders"),
+    path("ladders/<slug:slug>/", ladders.ladder, name="ladder"),
+    path("ladders/<slug:slug>/enter/", ladders.enter, name="enter"),
+    path("ladders/<slug:slug>/withdraw/", ladders.withdraw, name="withdraw"),
+    # Ladders, for staff
+    path("new-ladder/", organising.ladder_settings, name="new_ladder"),
+    path("ladders/<slug:slug>/settings/", organising.ladder_settings, name="ladder_settings"),
+    path("ladders/<slug:slug>/void/", organising.void_matches, name="void_matches"),
+    path("ladders/<slug:slug>/download.zip", organising.download, name="ladder_download"),
+    path("matches/<id:match_id>/ruling/", organising.rule_on_match, name="rule_on_match"),
+    path("entries/<id:entry_id>/ruling/", organising.rule_on_entry, name="rule_on_entry"),
 ]

@@ -1,5 +1,6 @@
 """Filters and tags that every page may use: `{% load site %}`."""
 
+from collections.abc import Iterable
 from datetime import UTC, datetime
 
 from django import template
@@ -7,7 +8,10 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from arena.intake import LANGUAGES
-from engines import GAMES
+from arena.matches.models import Seat
+from engines import GAMES, Json
+
+MINUS = "\N{MINUS SIGN}"
 
 register = template.Library()
 
@@ -65,3 +69,51 @@ def place(rank: int) -> str:
     """
     ending = "th" if 10 < rank % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}.get(rank % 10, "th")
     return f"{rank}{ending}"
+
+
+@register.filter
+def tenths(number: float) -> str:
+    """
+    >>> tenths(24.96), tenths(-0.01), tenths(-3) == MINUS + "3.0"
+    ('25.0', '0.0', True)
+    """
+    return f"{number:z.1f}".replace("-", MINUS)
+
+
+@register.filter
+def gain(number: float) -> str:
+    return f"{number:+z.2f}".replace("-", MINUS)
+
+
+@register.filter
+def duration(ms: int) -> str:
+    """
+    >>> duration(50), duration(2000), duration(2540)
+    ('50 ms', '2 s', '2.54 s')
+    """
+    return f"{ms} ms" if ms < 1000 else f"{ms / 1000:g} s"
+
+
+@register.filter
+def fault_title(kind: str) -> str:
+    return {"start": "failed to start", "memory": "out of memory", "output": "too much output"}.get(
+        kind, kind.replace("_", " ")
+    )
+
+
+@register.filter
+def by_rank(seats: Iterable[Seat]) -> list[Seat]:
+    return sorted(seats, key=lambda seat: seat.rank or 0)
+
+
+@register.inclusion_tag("parts/sortable.html", takes_context=True)
+def sortable(
+    context: template.Context, key: str, label: str, classes: str = "", first: str = "descending"
+) -> Json:
+    """A column's heading, for a page with `sort` in its context. `first` is how `sort=key` orders it."""
+    second = "ascending" if first == "descending" else "descending"
+    query = context["request"].GET.copy()
+    query.pop("page", None)
+    query["sort"] = f"-{key}" if context["sort"] == key else key
+    order = {key: first, f"-{key}": second}.get(context["sort"])
+    return {"label": label, "classes": classes, "order": order, "query": query.urlencode()}

@@ -42,6 +42,16 @@
     }
   }
 
+  /** A form's times come in UTC, with a choice of zone. This moves them to the reader's. */
+  function useOwnZone(choice) {
+    const zone = local.resolvedOptions().timeZone;
+    if (choice.value !== "UTC" || ![...choice.options].some(({ value }) => value === zone)) return;
+    choice.value = zone;
+    for (const input of choice.form.querySelectorAll("[type=datetime-local]")) {
+      if (input.value) input.valueAsNumber -= new Date(input.valueAsNumber).getTimezoneOffset() * 60_000;
+    }
+  }
+
   // An element with an id and data-refresh="SECONDS" follows the server's copy of the page.
   // Once that copy no longer has such an element, the whole page is loaded again.
   function follow(region) {
@@ -86,9 +96,6 @@
   addEventListener("DOMContentLoaded", () => {
     document.querySelectorAll("[data-refresh]").forEach(follow);
     showTimes(document);
-    // A form that takes times says which zone they were typed in.
-    for (const input of document.querySelectorAll("input[name=time_zone]")) {
-      input.value = local.resolvedOptions().timeZone;
-    }
+    document.querySelectorAll("select[name=time_zone]").forEach(useOwnZone);
   });
 }

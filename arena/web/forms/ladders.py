@@ -1,0 +1,157 @@
+import re
+from datetime import datetime
+from functools import cache
+from typing import Any
+from zoneinfo import available_timezones
+
+from django import forms
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Lower
+from django.utils import timezone
+
+from arena.accounts.models import User
+from arena.ladders import founding
+from arena.ladders.models import Ladder
+from arena.ladders.standings import SORTS
+from arena.matches.models import Match
+from arena.matches.terms import USUAL_SEATS
+from arena.web.forms.fields import IdField, game_choices
+from engines import GAMES
+from engines.components import MAX_FILE_BYTES
+
+LAYOUT = {
+    "Name": ["title slug", "description"],
+    "Play": ["game seats", "start_ms bank_ms increment_ms memory_mib", "components"],
+    "Dates": ["opens_at closes_at", "time_zone finals_matches"],
+    "Who may enter": ["owners", "one_bot_each"],
+}
+
+
+class LeaderboardQuery(forms.Form):
+    q = forms.CharField(max_length=150, required=False)
+    sort = forms.ChoiceField(choices=[(way + key, key) for key in SORTS for way in ("", "-")], required=False)
+    page = forms.IntegerField(min_value=1, max_value=10**6, required=False)
+
+
+class EntryForm(forms.Form):
+    bot = IdField()
+
+
+@cache
+def _zones() -> list[tuple[str, str]]:
+    return [(zone, zone.replace("_", " ")) for zone in sorted(available_timezones() | {"UTC"})]
+
+
+def _moment(label: str, help_text: str) -> forms.DateTimeField:
+    def in_our_time(moment: datetime) -> None:
+        if not 2000 <= moment.year < 3000:
+            raise forms.ValidationError("Check the year.")
+
+    widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
+    return forms.DateTimeField(
+        label=label, help_text=help_text, required=False, widget=widget, validators=[in_our_time]
+    )
+
+
+def _from_model(name: str, label: str, **options: Any) -> forms.Field:
+    field: forms.Field = Ladder._meta.get_field(name).formfield(label=label, **options)  # type: ignore[union-attr,assignment]
+    return field
+
+
+class LadderForm(forms.Form):
+    """Creates a ladder, or changes one. It leaves out what can no longer change."""
+
+    title = _from_model("title", "Title")
+    slug = _from_model("slug", "Address", help_text="Its page will be /ladders/<address>/.")
+    description = _from_model("description", "Description", widget=forms.Textarea({"rows": 3}))
+    game = forms.ChoiceField(choices=game_choices)
+    seats = forms.IntegerField(label="Table size", initial=USUAL_SEATS, min_value=1, max_value=99)
+    components = forms.FileField(
+        label="Component set",
+        required=False,
+        help_text="Optional: a components.toml to play with, in place of the shipped one.",
+    )
+    start_ms = _from_model("start_ms", "To start, ms")
+    bank_ms = _from_model("bank_ms", "Bank, ms")
+    increment_ms = _from_model("increment_ms", "Per decision, ms")
+    memory_mib = _from_model("memory_mib", "Memory, MiB")
+    opens_at = _moment("Opens", "Empty to open now. Bots may enter earlier.")
+    closes_at = _moment("Deadline", "Empty to run for ever, with no finals.")
+    time_zone = forms.ChoiceField(choices=_zones, initial="UTC", required=False)
+    finals_matches = _from_model("finals_matches", "Matches in the finals")
+    owners = forms.CharField(
+        label="Only these owners",
+        required=False,
+        widget=forms.Textarea({"rows": 3}),
+        help_text="Usernames, with spaces, commas or new lines between them. Empty lets anyone enter.",
+    )
+    one_bot_each = forms.BooleanField(label="One bot from each owner", required=False)
+
+    def __init__(self, ladder: Ladder | None, *args: Any) -> None:
+        super().__init__(*args)
+        self.ladder = ladder
+        if ladder:
+            fixed = [name.removesuffix("_id") for name in founding.fixed_fields(ladder)]
+            if ladder.is_default:
+                fixed += [*founding.CONTEST, "owners"]
+            if "closes_at" in fixed:
+                fixed += ["time_zone"]
+            self.fields = {name: field for name, field in self.fields.items() if name not in fixed}
+            self.initial = forms.model_to_dict(ladder, self.fields, exclude=["components", "owners"]) | {
+                "owners": " ".join(ladder.owners.order_by("username").values_list("username", flat=True))
+            }
+
+    def sections(self) -> list[tuple[str, list[list[forms.BoundField]]]]:
+        """LAYOUT, less the fields that are left out."""
+        return [
+            (title, kept)
+            for title, rows in LAYOUT.items()
+            if any(kept := [[self[name] for name in row.split() if name in self.fields] for row in rows])
+        ]
+
+    def full_clean(self) -> None:
+        zone = self.data.get("time_zone")
+        with timezone.override(zone if zone in dict(_zones()) else "UTC"):
+            super().full_clean()
+
+    def clean_owners(self) -> list[User]:
+        names = set(self.cleaned_data["owners"].lower().replace(",", " ").split())
+        owners = list(User.objects.alias(name=Lower("username")).filter(name__in=names, is_house=False))
+        if unknown := sorted(names - {owner.username.lower() for owner in owners}):
+            raise forms.ValidationError(f"Nobody has signed up as: {', '.join(unknown)}.")
+        return owners
+
+    def save(self) -> Ladder | None:
+        """None if it was refused. The form then says why."""
+        fields = {name: value for name, value in self.cleaned_data.items() if name != "time_zone"}
+        if file := fields.pop("components", None):
+            game = self.ladder.engine if self.ladder else GAMES[fields["game"]]
+            try:
+                fields["components_id"] = founding.components_from(game, file.read(MAX_FILE_BYTES + 1))
+            except forms.ValidationError as error:
+                self.add_error("components", error)
+                return None
+        try:
+            if self.ladder is None:
+                return founding.create_ladder(**fields)
+            founding.change_ladder(self.ladder, **fields)
+        except forms.ValidationError as error:
+            for name, problems in error.update_error_dict({}).items():
+                self.add_error(name if name in self.fields else None, forms.ValidationError(problems))
+            return None
+        return self.ladder
+
+
+class VoidForm(forms.Form):
+    matches = forms.CharField(
+        label="Match numbers", max_length=2000, help_text="Single numbers or ranges, such as 12, 40-75."
+    )
+    reason = forms.CharField(required=False, help_text="Public. Restoring needs none.")
+
+    def clean_matches(self) -> QuerySet[Match]:
+        chosen = Q(pk__in=[])
+        for word in self.cleaned_data["matches"].replace(",", " ").split():
+            if not (found := re.fullmatch(r"([0-9]{1,18})(?:-([0-9]{1,18}))?", word)):
+                raise forms.ValidationError(f"{word!r:.40} is neither a number nor a range such as 40-75.")
+            chosen |= Q(pk__range=(int(found[1]), int(found[2] or found[1])))
+        return Match.objects.filter(chosen)

@@ -1,0 +1,61 @@
+from typing import Any
+
+from django import forms
+
+from arena.accounts.models import User
+from arena.intake.limits import MAX_UPLOAD_BYTES, MIB
+from arena.ladders.entries import open_to, submit_to
+from arena.ladders.models import Ladder
+from arena.submissions.models import LONGEST_NAME
+from arena.submissions.uploads import Receipt, Refused, submit
+from arena.web.forms.fields import game_choices
+
+
+class LadderChoice(forms.ModelChoiceField[Ladder]):
+    def label_from_instance(self, obj: Ladder) -> str:
+        return f"{obj.title} ({obj.engine.title})"
+
+
+class SubmitForm(forms.Form):
+    game = forms.ChoiceField(choices=game_choices)
+    name = forms.CharField(
+        label="Bot's name",
+        max_length=LONGEST_NAME,
+        help_text="Use the name of one of your bots to upload its next version.",
+        widget=forms.TextInput({"list": "own-bots", "autocomplete": "off"}),
+    )
+    file = forms.FileField(
+        help_text=f"One source file, or a zip or tar.gz of a folder, up to {MAX_UPLOAD_BYTES // MIB} MiB."
+    )
+    ladder = LadderChoice(
+        Ladder.objects.none(),
+        label="Also enter it in",
+        to_field_name="slug",
+        empty_label="Nothing else",
+        required=False,
+        help_text="Every bot plays on its game's own ladder.",
+        error_messages={"invalid_choice": "That ladder has closed, or is not open to you."},
+    )
+
+    def __init__(self, owner: User, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.owner = owner
+        ladders, field = open_to(owner), self.fields["ladder"]
+        assert isinstance(field, LadderChoice)
+        field.queryset = ladders
+        # One that closed while the form was being filled in must be refused, not dropped in silence.
+        if not self.data.get("ladder") and not ladders.exists():
+            del self.fields["ladder"]
+
+    def save(self) -> Receipt | None:
+        """None if the upload was refused. The form then says why."""
+        game, name, file = (self.cleaned_data[key] for key in ("game", "name", "file"))
+        try:
+            if not (ladder := self.cleaned_data.get("ladder")):
+                return submit(self.owner, game, name, file.name, file.file)
+            if ladder.game != game:
+                raise Refused("ladder", f"{ladder} is for {ladder.engine.title}. Choose that game above.")
+            return submit_to(ladder, self.owner, name, file.name, file.file)
+        except Refused as refusal:
+            self.add_error(refusal.field if refusal.field in self.fields else None, str(refusal))
+            return None

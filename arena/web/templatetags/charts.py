@@ -1,0 +1,44 @@
+"""Small drawings that sit in a table's cell. Each repeats a figure that is written beside it."""
+
+from collections.abc import Sequence
+
+from django import template
+from django.utils.html import format_html
+
+from arena.stats.rater import Skill
+from arena.web.charts import Scale, trend_line
+
+register = template.Library()
+
+
+@register.simple_tag
+def skill_bar(skill: Skill, scale: Scale) -> str:
+    low, middle, high = (scale.percent(value) for value in (skill.low, skill.mu, skill.high))
+    return format_html(
+        '<svg class="skill-bar" role="img" aria-label="{0}"><title>{0}</title>'
+        '<line class="track" x2="100%" y1="50%" y2="50%"/>'
+        '<line class="span" x1="{1}%" x2="{3}%" y1="50%" y2="50%"/><circle cx="{2}%" cy="50%" r="4"/></svg>',
+        f"Very likely between {skill.low:.1f} and {skill.high:.1f}",
+        *(low, middle, high),
+    )
+
+
+@register.simple_tag
+def trend(values: Sequence[float]) -> str:
+    if not (points := trend_line(values)):
+        return ""
+    return format_html(
+        '<svg class="trend-line" viewBox="0 0 100 100" preserveAspectRatio="none" role="img" aria-label="{}">'
+        '<polyline points="{}"/></svg>',
+        f"From {values[0]:.1f} to {values[-1]:.1f}",
+        points,
+    )
+
+
+@register.simple_tag
+def share_bar(share: float) -> str:
+    return format_html(
+        '<svg class="share-bar" aria-hidden="true"><rect class="track" width="100%" height="100%"/>'
+        '<rect width="{}%" height="100%"/></svg>',
+        round(100 * share, 1),
+    )

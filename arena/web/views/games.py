@@ -1,0 +1,53 @@
+"""The games' rules, the languages and the starters."""
+
+import io
+import zipfile
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from arena.intake import limits
+from arena.matches.workers import present_workers
+from arena.runner import Clock
+from arena.runner.languages import describe_languages
+from arena.web.downloads import attachment
+from arena.web.rulebook import example_exchange, rulebook
+from bots.starters import STARTERS, starter_files
+from engines import GAMES
+
+
+def games(request: HttpRequest) -> HttpResponse:
+    return render(request, "games/list.html", {"games": GAMES.values()})
+
+
+def rules(request: HttpRequest, game: str) -> HttpResponse:
+    message, reply = example_exchange(game)
+    context = {"game": GAMES[game], "rules": rulebook(game), "message": message, "reply": reply}
+    return render(request, "games/rules.html", context | {"starters": list(STARTERS)})
+
+
+def languages(request: HttpRequest) -> HttpResponse:
+    """Versions are this host's. What can be played is for the workers to say, when any is running."""
+    offered = {name for names in present_workers().values_list("languages", flat=True) for name in names}
+    context = {
+        "languages": [
+            (language, language.name in offered if offered else language.available)
+            for language in describe_languages()
+        ],
+        "games": GAMES.values(),
+        "clock": Clock(),
+        "upload_mib": limits.MAX_UPLOAD_BYTES // limits.MIB,
+        "unpacked_mib": limits.MAX_UNPACKED_BYTES // limits.MIB,
+        "most_files": limits.MAX_FILES,
+    }
+    return render(request, "games/languages.html", context)
+
+
+def starter(request: HttpRequest, game: str, language: str) -> HttpResponse:
+    if language not in STARTERS:
+        raise Http404
+    name, packed = f"{game}-{language}", io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for path, content in starter_files(game, language).items():
+            archive.writestr(f"{name}/{path}", content)
+    return attachment(packed.getvalue(), name, "zip", "application/zip")

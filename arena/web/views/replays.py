@@ -1,0 +1,137 @@
+"""What the replay player fetches: its script and style, a match's frames, and an author's private data."""
+
+import gzip
+import re
+from functools import cache
+from hashlib import sha256
+
+import orjson
+from django.conf import settings
+from django.core.cache import cache as server_cache
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from django.utils.cache import patch_cache_control, patch_vary_headers
+from django.views.decorators.cache import never_cache
+
+from arena import replay
+from arena.matches.models import Match, Seat
+from arena.matches.records import record_of, with_moves
+from arena.web.downloads import attachment
+from arena.web.visitors import manages, require_manager
+from engines import GAMES, Json
+
+DAY = 24 * 3600
+_TAKES_GZIP = re.compile(r"\bgzip\b")
+
+
+def embedding(request: HttpRequest, match: Match, compact: bool = False) -> Json | None:
+    """What parts/replay*.html need for a finished match whose seats are fetched. None if it has no board."""
+    if match.game not in GAMES or not replay.has_board(match.game):
+        return None
+    seats, version = list(match.seats.all()), f"?v={_version(match.game)}"
+    return {
+        "script": reverse("replay_script", args=[match.game]) + version,
+        "stylesheet": reverse("replay_stylesheet", args=[match.game]) + version,
+        "settings": {
+            "frames": {
+                viewpoint: reverse("frames", args=[match.pk, viewpoint]) + version
+                for viewpoint in replay.viewpoints(len(seats))
+            },
+            "authors": {
+                seat.number: reverse("author_data", args=[match.pk, seat.number])
+                for seat in seats
+                if manages(request, seat.submission.owner_id)
+            },
+            "own": [seat.number for seat in seats if seat.submission.owner_id == request.user.pk],
+            "links": [reverse("bot", args=[seat.submission.bot_id]) for seat in seats],
+            "compact": compact,
+        },
+    }
+
+
+def script(request: HttpRequest, game: str) -> HttpResponse:
+    return _public(request, _assets(game)[0], "text/javascript; charset=utf-8")
+
+
+def stylesheet(request: HttpRequest, game: str) -> HttpResponse:
+    return _public(request, _assets(game)[1], "text/css; charset=utf-8")
+
+
+def frames(request: HttpRequest, match_id: int, viewpoint: str) -> HttpResponse:
+    match = _finished(match_id)
+    if viewpoint not in replay.viewpoints(len(match.seats.all())):
+        raise Http404
+    # Every visitor of the home page asks for the same frames, and making them replays the match.
+    key = f"frames:{match.pk}:{viewpoint}"
+    if (packed := server_cache.get(key)) is None:
+        packed = _packed(replay.frames(record_of(match), viewpoint))
+        server_cache.set(key, packed)
+    return _public(request, packed, "application/json")
+
+
+@never_cache
+def author_data(request: HttpRequest, match_id: int, number: int) -> HttpResponse:
+    log = _private_log(request, match_id, number)
+    record = record_of(_finished(match_id))
+    record["seats"][number]["log"] = log
+    return _compressed(request, _packed(replay.author_data(record, number)), "application/json")
+
+
+@never_cache
+def seat_log(request: HttpRequest, match_id: int, number: int) -> HttpResponse:
+    log = _private_log(request, match_id, number)
+    return attachment(log, f"match-{match_id}-seat-{number}", "log", "text/plain; charset=utf-8")
+
+
+def _finished(match_id: int) -> Match:
+    matches = Match.objects.filter(status=Match.Status.FINISHED, game__in=list(GAMES))
+    return get_object_or_404(with_moves(matches), pk=match_id)
+
+
+def _private_log(request: HttpRequest, match_id: int, number: int) -> str:
+    seats = Seat.objects.filter(match__status=Match.Status.FINISHED)
+    owner_id, log = get_object_or_404(
+        seats.values_list("submission__owner", "log__text"), match=match_id, number=number
+    )
+    require_manager(request, owner_id)
+    return log or ""
+
+
+def _assets(game: str) -> tuple[bytes, bytes]:
+    if settings.DEBUG:  # Someone is drawing a board, and wants to see each change.
+        _read_assets.cache_clear()
+    return _read_assets(game)
+
+
+@cache
+def _read_assets(game: str) -> tuple[bytes, bytes]:
+    return _gzipped(replay.script(game).encode()), _gzipped(replay.stylesheet(game).encode())
+
+
+def _version(game: str) -> str:
+    """In each URL, so that a browser never mixes a new player with frames that it kept for an old one."""
+    return sha256(b"".join(_assets(game))).hexdigest()[:10]
+
+
+def _packed(document: Json) -> bytes:
+    return _gzipped(orjson.dumps(document, option=orjson.OPT_NON_STR_KEYS))
+
+
+def _gzipped(content: bytes) -> bytes:
+    return gzip.compress(content, 6, mtime=0)
+
+
+def _compressed(request: HttpRequest, packed: bytes, content_type: str) -> HttpResponse:
+    if _TAKES_GZIP.search(request.headers.get("Accept-Encoding", "")):
+        response = HttpResponse(packed, content_type=content_type, headers={"Content-Encoding": "gzip"})
+    else:
+        response = HttpResponse(gzip.decompress(packed), content_type=content_type)
+    patch_vary_headers(response, ["Accept-Encoding"])
+    return response
+
+
+def _public(request: HttpRequest, packed: bytes, content_type: str) -> HttpResponse:
+    response = _compressed(request, packed, content_type)
+    patch_cache_control(response, public=True, max_age=DAY)
+    return response
