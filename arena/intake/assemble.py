@@ -39,8 +39,9 @@ def assemble(members: Iterable[Member]) -> Bundle:
     if not files[entry].strip():
         raise IntakeError(f"{shown(entry)} is empty. Save it in your editor, then try again.")
     names = {path: _usual_spelling(path, language) for path in files}
-    if len(files) == 1 or (manifest.entry is None and is_main(entry)):
-        names[entry] = _entry_name(entry, files[entry], language)
+    usual = _entry_name(entry, files[entry], language)
+    if len(files) == 1 or (manifest.entry is None and is_main(entry) and is_main(usual)):
+        names[entry] = usual
     _check_names(names.values())
     return Bundle({names[path]: data for path, data in files.items()}, names[entry], language.name)
 

@@ -44,7 +44,8 @@ class Log:
         self.write("runner", f"Botyard: {text}\n".encode(errors="backslashreplace"))
 
     def ending(self) -> bytes:
-        return bytes(self._head[-2048:] + self._tail[-2048:])[-2048:]
+        """Long enough to reach back past the stack trace that Node prints after its last words."""
+        return bytes(self._head[-8192:] + self._tail[-8192:])[-8192:]
 
     def text(self) -> str:
         kept = self._with_notice_of_cut() if self.overflowed else self._head + self._tail

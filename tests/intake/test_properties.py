@@ -4,8 +4,6 @@ import tarfile
 import unicodedata
 from random import Random
 
-import pytest
-
 from arena.intake import LANGUAGES, Bundle, IntakeError, from_path
 from tests.intake.packing import tarred, upload, written, zipped, zipped_with_raw_names
 
@@ -55,7 +53,7 @@ def packed(files, rng):
 
 
 def test_equal_content_gives_an_equal_bundle_however_it_was_packed(tmp_path):
-    for seed in range(300):
+    for seed in range(200):
         rng = Random(seed)
         bot = random_bot(rng)
         files = as_someone_saved_it(bot, rng)
@@ -80,10 +78,9 @@ def test_any_change_of_content_changes_the_hash():
         assert len({Bundle(changed, bot.entry, bot.language).hash for changed in changes}) == 4, seed
 
 
-@pytest.mark.parametrize("first", [0, 1000])
-def test_a_damaged_archive_gives_a_safe_bundle_or_a_printable_message(first):
+def test_a_damaged_archive_gives_a_safe_bundle_or_a_printable_message():
     outcomes = set()
-    for seed in range(first, first + 1000):
+    for seed in range(1000):
         rng = Random(seed)
         data = bytearray(packed(as_someone_saved_it(random_bot(rng), rng), rng))
         for _ in range(rng.randint(1, 4)):

@@ -156,6 +156,11 @@ def test_letter_case_does_not_matter_for_the_entry_file_or_for_endings():
     assert upload(zipped(files)) == PLAIN
 
 
+def test_a_main_file_among_others_is_never_renamed_out_of_being_one():
+    bundle = upload(zipped({"Main.java": b"public class Bot {}", "Helper.java": b"class Helper {}"}))
+    assert upload(bundle.pack()) == bundle
+
+
 def test_the_only_source_file_is_the_entry():
     assert upload(zipped({"bot.cpp": b"1", "json.hpp": b"1", "weights.bin": b"1"})).entry == "bot.cpp"
 

@@ -22,7 +22,7 @@ from arena.sandbox.spec import MIB
 YOUNG_MIB = 96
 HEAP_SLACK_MIB = 32
 """The old generation alone holds the bot's memory and this, so that one array can take all of it."""
-RUNTIME_MIB = 448
+RUNTIME_MIB = 640
 """Address space beside the heap: the class library, compiled code and stacks."""
 
 _MAIN_CLASS = "main-class"
@@ -35,6 +35,7 @@ _JVM = (
     "-XX:+ExitOnOutOfMemoryError",
     "-Xss8m",
     "-Dfile.encoding=UTF-8",
+    "-Djava.security.egd=file:/dev/urandom",  # Or SecureRandom, missing /dev/random, stalls for seconds.
 )
 
 

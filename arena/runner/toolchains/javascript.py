@@ -10,9 +10,11 @@ HEAP_SLACK_MIB = 64
 RUNTIME_MIB = 1024
 """V8 reserves much more address space than it uses."""
 
-# Without this flag, each WebAssembly memory reserves 10 GiB of address space.
-_WASM_FLAG = "--disable-wasm-trap-handler"
-_ABOUT = f"[process.version, process.execPath, process.allowedNodeEnvironmentFlags.has('{_WASM_FLAG}')]"
+_WHERE_KNOWN = (
+    "--disable-wasm-trap-handler",  # Or each WebAssembly memory would reserve 10 GiB of address space.
+    "--disable-warning=MODULE_TYPELESS_PACKAGE_JSON",  # It would tell the author to edit a file of ours.
+)
+_ABOUT = "[process.version, process.execPath, ...process.allowedNodeEnvironmentFlags].join('\\n')"
 
 
 class JavaScript(Toolchain):
@@ -21,14 +23,14 @@ class JavaScript(Toolchain):
 
     def _find(self) -> Tools:
         # What is on the PATH may be a version manager's stand-in.
-        version, path, has_flag = ask(locate("node"), "--print", f"{_ABOUT}.join('\\n')").split("\n")
+        version, path, *known = ask(locate("node"), "--print", _ABOUT).split("\n")
         require("node", version, (18,))
         program = Path(path).resolve()
         prefix = program.parent.parent
         # Distributions keep parts of Node's own library in share/.
         shared = [prefix / "lib", prefix / "share" / "nodejs", prefix / "share" / "icu"]
         environment = {} if prefix == Path("/usr") else {"LD_LIBRARY_PATH": str(prefix / "lib")}
-        flags = (_WASM_FLAG,) if has_flag == "true" else ()
+        flags = tuple(flag for flag in _WHERE_KNOWN if flag.partition("=")[0] in known)
         return Tools(
             f"Node.js {version.lstrip('v')}", program, existing([program, *shared]), environment, flags
         )
