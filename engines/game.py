@@ -129,6 +129,11 @@ class Game(ABC, Generic[Tables]):
     def slug(self) -> str:
         return self.folder.name.replace("_", "-")
 
+    @property
+    def usual_players(self) -> int:
+        """Four, or as near as the game allows: the table size of its default ladder."""
+        return min(self.players, key=lambda players: abs(players - 4))
+
     @cached_property
     def components(self) -> ComponentSet[Tables]:
         """The shipped set."""

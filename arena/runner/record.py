@@ -115,3 +115,9 @@ def lowest_time_left_ms(record: Json) -> list[int]:
             left_us[seat] += clock["increment_ms"] * 1000 - move["cpu_us"]
             lowest_us[seat] = min(left_us[seat], lowest_us.get(seat, left_us[seat]))
     return [max(0, lowest_us.get(seat, left)) // 1000 for seat, left in enumerate(left_us)]
+
+
+def win_shares(record: Json) -> list[float]:
+    """Each seat's part of the win. A shared first place splits it, and a faulted seat has none."""
+    won = [seat["rank"] == 1 and not seat["fault"] for seat in record["seats"]]
+    return [1 / sum(won) if winner else 0 for winner in won]

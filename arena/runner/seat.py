@@ -75,11 +75,16 @@ class Seat:
         self._cpu_us, self._idle_us = allowance.cpu_us - used.cpu_us, allowance.idle_us - used.idle_us
         return move, used.cpu_us
 
-    def finish(self, message: Json) -> None:
-        """Nothing that happens from here on is a fault."""
+    def set_clock(self, time_ms: int) -> None:
+        """Makes the next decision's `time_ms` this, as it was in a match that is being reproduced."""
+        self._cpu_us = (time_ms - self._clock.increment_ms) * 1000
+
+    def finish(self, message: Json | None) -> None:
+        """Sends the `end` message, if there is one. Nothing that happens from here on is a fault."""
         if self.fault is None:
-            self.log.begin("end")
-            self._conversation.say_last(_line(message), AFTER_THE_END)
+            if message:
+                self.log.begin("end")
+                self._conversation.say_last(_line(message), AFTER_THE_END)
             self._stop()
 
     def _stop(self) -> None:

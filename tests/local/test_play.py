@@ -1,23 +1,16 @@
 """The `play` command, as its users run it."""
 
 import json
-import os
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
 from arena.runner.record import first_state
+from tests.local.commands import botyard
 from tests.runner.scripted import KYOTO, source
-
-MANAGE = Path(__file__).parents[2] / "manage.py"
 
 
 def play(*words):
-    environment = {**os.environ, "DATABASE_URL": "there is no database"}
-    command = [sys.executable, MANAGE, "play", *map(str, words)]
-    return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
+    return botyard("play", *words)
 
 
 def records(*words):

@@ -10,11 +10,11 @@ from itertools import islice
 from pathlib import Path
 
 import orjson
-from tqdm import tqdm
 
 from botyard.errors import CommandError, UsageError
 from botyard.local import options
-from botyard.local.deals import rotated_tables
+from botyard.local.deals import rotated_tables, seed_text
+from botyard.local.progress import progress
 from botyard.local.results import Results
 from engines import GAMES, Json
 from engines.phrases import counted
@@ -41,12 +41,8 @@ def run(args: argparse.Namespace) -> int:
     with options.series_of(args, args.bots) as series:
         results = Results([entrant.name for entrant in series.entrants])
         tables = islice(rotated_tables(series.deal.seed, len(args.bots)), args.matches)
-        tqdm.monitor_interval = 0  # Its thread would be running when the jobs fork.
         with closing(series.play(tables, min(args.jobs, args.matches))) as records:
-            # Off a terminal the bar is redrawn seldom, so that it does not flood a log.
-            pace = 0.1 if sys.stderr.isatty() else 10
-            progress = tqdm(records, total=args.matches, unit="match", leave=False, mininterval=pace)
-            for number, record in enumerate(progress):
+            for number, record in enumerate(progress(records, args.matches)):
                 results.add(record)
                 if args.json:
                     sys.stdout.buffer.write(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE))
@@ -55,9 +51,8 @@ def run(args: argparse.Namespace) -> int:
                     _write_replay(record, args.replay)
 
     if not args.json:
-        seed = series.deal.seed
         heading = f"{series.deal.game.title}, {counted(args.matches, 'match', 'matches')}"
-        parts = [f"{heading}, seed {f'{seed:032x}' if seed >> 64 else seed}", results.table()]
+        parts = [f"{heading}, seed {seed_text(series.deal.seed)}", results.table()]
         parts += [results.by_seat()] if args.matches > 1 else []
         print(*parts, *results.faults(), sep="\n\n")
     if args.replay:

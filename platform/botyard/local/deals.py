@@ -14,6 +14,11 @@ def deal_seeds(first: int) -> Iterator[int]:
         yield int.from_bytes(shake_256(f"{first:x}/deal {number}".encode()).digest(16))
 
 
+def seed_text(seed: int) -> str:
+    """As `--seed` takes it."""
+    return f"{seed:032x}" if seed >> 64 else str(seed)
+
+
 def rotated_tables(first_seed: int, players: int) -> Iterator[Table]:
     """Each deal once from every seat. The first is seated as given; later ones change the neighbours."""
     for number, seed in enumerate(deal_seeds(first_seed)):

@@ -107,15 +107,21 @@ def _components(game: Game[Any], path: Path | None) -> ComponentSet[Any]:
 
 @contextmanager
 def series_of(args: argparse.Namespace, bots: Sequence[str]) -> Iterator[Series]:
-    """The series that the options describe. Inside, the host's failures become the command's errors."""
     game = GAMES[args.game]
     found = {word: find_entrant(game, word) for word in dict.fromkeys(bots)}
     clock = Clock(args.start_ms, args.bank_ms, args.increment_ms, args.memory_mib)
     seed = secrets.randbits(128) if args.seed is None else args.seed
     deal = Deal(game, game.rules, _components(game, args.components), clock, seed)
+    with this_host(confined=not args.no_sandbox) as (workspace, confinement):
+        yield Series(deal, [found[word] for word in bots], workspace, confinement)
+
+
+@contextmanager
+def this_host(*, confined: bool) -> Iterator[tuple[Path, Confinement]]:
+    """Where and how to run bots. Inside, the host's failures become the command's errors."""
     try:
-        confinement = Confinement.NONE if args.no_sandbox else choose_confinement()
+        confinement = choose_confinement() if confined else Confinement.NONE
         with local_workspace() as workspace:
-            yield Series(deal, [found[word] for word in bots], workspace, confinement)
+            yield workspace, confinement
     except (NoSandbox, SandboxError, HostFailure) as error:
         raise CommandError(str(error)) from None

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from arena.runner.record import lowest_time_left_ms
+from arena.runner.record import lowest_time_left_ms, win_shares
 from engines import Json
 
 LOG_LINES = 12
@@ -12,6 +12,7 @@ LOG_LINES = 12
 @dataclass
 class Totals:
     name: str
+    seats: int = 0
     wins: float = 0
     scores: int = 0
     ranks: int = 0
@@ -28,17 +29,15 @@ class Results:
         ]
         self.totals = [Totals(label) for label in labels]
         self._seat_wins: dict[int, float] = {}
-        self._matches = 0
+        self.matches = 0
 
     def add(self, record: Json) -> None:
-        self._matches += 1
-        won = [seat["rank"] == 1 and not seat["fault"] for seat in record["seats"]]
-        for number, (seat, left_ms) in enumerate(
-            zip(record["seats"], lowest_time_left_ms(record), strict=True)
-        ):
-            share = 1 / sum(won) if won[number] else 0
+        self.matches += 1
+        seats = zip(record["seats"], win_shares(record), lowest_time_left_ms(record), strict=True)
+        for number, (seat, share, left_ms) in enumerate(seats):
             self._seat_wins[number] = self._seat_wins.get(number, 0) + share
             totals = self.totals[seat["entrant"]]
+            totals.seats += 1
             totals.wins += share
             totals.scores += seat["score"]
             totals.ranks += seat["rank"]
@@ -52,11 +51,10 @@ class Results:
         fault = seat["fault"]
         when = "at start-up" if fault["turn"] is None else f"at turn {fault['turn']}"
         ending = "".join(f"\n  {line:.300}" for line in seat["log"].splitlines()[-LOG_LINES:])
-        where = f"match {self._matches}, seat {number}, seed {record['seed']}"
+        where = f"match {self.matches}, seat {number}, seed {record['seed']}"
         return f"{fault['kind']} {when} ({where}). Its log ends:{ending}"
 
     def table(self) -> str:
-        played = self._matches
         rows = [
             (
                 "Bot",
@@ -73,9 +71,9 @@ class Results:
             (
                 totals.name,
                 f"{round(totals.wins, 1):g}",
-                f"{totals.wins / played:.1%}",
-                f"{totals.ranks / played:.2f}",
-                f"{totals.scores / played:.1f}",
+                f"{totals.wins / totals.seats:.1%}",
+                f"{totals.ranks / totals.seats:.2f}",
+                f"{totals.scores / totals.seats:.1f}",
                 str(totals.faults),
                 f"{totals.lowest_ms} ms",
                 f"{totals.peak_kib / 1024:.0f} MiB",
@@ -89,7 +87,7 @@ class Results:
 
     def by_seat(self) -> str:
         return "Win share by seat: " + ", ".join(
-            f"{wins / self._matches:.1%}" for wins in self._seat_wins.values()
+            f"{wins / self.matches:.1%}" for wins in self._seat_wins.values()
         )
 
     def faults(self) -> list[str]:

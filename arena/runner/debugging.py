@@ -1,0 +1,68 @@
+"""Runs a bot as a plain child process, with no clock and no limits, so that a debugger can stop it."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from arena.runner.failures import Fault, FaultKind
+from arena.runner.log import Log
+from arena.runner.programs import Entrant, Programs
+from arena.runner.reader import Reader, is_move_for, is_ready
+from arena.runner.rehearsal import Rehearsal, as_lines
+from arena.sandbox import Sandbox, Spec, runtime
+from engines import Json
+
+
+def rehearse_unclocked(
+    sandbox: Sandbox, entrant: Entrant, inputs: Sequence[Json], started: Callable[[int], object]
+) -> Rehearsal:
+    """`started` is given the process id before any input is sent. The bot's log goes to standard error."""
+    start = inputs[0]
+    moves: dict[int, object] = {}
+    turn = None
+    try:
+        with _launch(
+            Programs(sandbox).prepare(entrant, start["game"], start["clock"]["memory_mib"]).spec
+        ) as bot:
+            started(bot.pid)
+            for message in inputs:
+                turn = message.get("turn")
+                reply = _exchange(bot, message)
+                if turn is not None:
+                    moves[turn] = reply["move"]
+    except Fault as fault:
+        kind = FaultKind.START if turn is None else fault.kind
+        sys.stderr.write(fault.detail)
+        return Rehearsal(moves, {"kind": kind.value, "turn": turn, "message": fault.message}, "")
+    return Rehearsal(moves, None, "")
+
+
+def _launch(spec: Spec) -> "subprocess.Popen[bytes]":
+    environment = {**os.environ, **runtime.ENVIRONMENT, **spec.environment}
+    if spec.script:
+        environment["PYTHONPATH"] = str(runtime.python_packages()["bots"].parent)
+        environment["PYTHONUNBUFFERED"] = environment["PYTHONDONTWRITEBYTECODE"] = "1"
+        environment.setdefault("PYTHONBREAKPOINT", "bots.terminal_debugger.set_trace")
+    command = spec.command or (sys.executable, spec.script)
+    return subprocess.Popen(
+        command, cwd=spec.folder, env=environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    )
+
+
+def _exchange(bot: "subprocess.Popen[bytes]", message: Json) -> Json:
+    assert bot.stdin
+    assert bot.stdout
+    with suppress(BrokenPipeError):
+        os.write(bot.stdin.fileno(), as_lines([message]))
+    if is_last := message["type"] == "end":
+        bot.stdin.close()
+    is_reply = is_move_for(message["turn"]) if message["type"] == "turn" else is_ready
+    for line in bot.stdout:
+        if reply := Reader(Log()).feed(line, is_reply):
+            return reply
+        sys.stderr.write(line.decode(errors="replace"))
+    if is_last:
+        return {}
+    raise Fault(FaultKind.CRASH, f"The bot exited with status {bot.wait()} without replying.")
