@@ -14,7 +14,7 @@ from engines.stinky_business.scoring import points
 from engines.stinky_business.state import DONE, INVEST, RESIGN, StinkyState
 from engines.stinky_business.tables import Tables
 
-GUESSES = 8  # for one decision
+GUESSES = 6  # for one decision
 SHORTLIST = 3  # the shopping plans that are played out
 INTEREST = 0.09  # what a dollar in hand gains for each round that it can be put to work
 USABLE_CASH = 25  # more than this cannot be spent well in one turn
