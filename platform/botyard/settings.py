@@ -57,6 +57,8 @@ INSTALLED_APPS = [
     "arena.matches",
     "arena.trials",
     "arena.ladders",
+    "arena.tournaments",
+    "arena.replay",  # For its static files.
     "arena.web",
 ]
 
