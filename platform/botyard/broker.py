@@ -4,6 +4,7 @@ import time
 from queue import Empty
 from typing import Any
 
+import psycopg
 from django.db import connection as site_database
 from kombu.transport import pgmq
 from pgmq import PGMQueue
@@ -14,7 +15,27 @@ IDLE_POLL_SECONDS = 0.25
 IDLE_AFTER_SECONDS = 5.0
 
 
+class Channel(pgmq.Channel):
+    """Frees a task's place even when the database is away. Its message comes again, which does no harm.
+
+    Otherwise the worker would count itself as full for ever, and so never poll, fail and reconnect.
+    """
+
+    def basic_ack(self, delivery_tag: Any, multiple: bool = False) -> None:
+        try:
+            super().basic_ack(delivery_tag, multiple)
+        except psycopg.Error:
+            self.qos.ack(delivery_tag)
+
+    def basic_reject(self, delivery_tag: Any, requeue: bool = False) -> None:
+        try:
+            super().basic_reject(delivery_tag, requeue)
+        except psycopg.Error:
+            self.qos.ack(delivery_tag)
+
+
 class Transport(pgmq.Transport):
+    Channel = Channel
     _last_message = -IDLE_AFTER_SECONDS
 
     def _create_pgmq_client(self) -> PGMQueue:
