@@ -23,13 +23,13 @@ class Channel(pgmq.Channel):
 
     def basic_ack(self, delivery_tag: Any, multiple: bool = False) -> None:
         try:
-            super().basic_ack(delivery_tag, multiple)
+            super().basic_ack(delivery_tag, multiple)  # type: ignore[no-untyped-call]
         except psycopg.Error:
             self.qos.ack(delivery_tag)
 
     def basic_reject(self, delivery_tag: Any, requeue: bool = False) -> None:
         try:
-            super().basic_reject(delivery_tag, requeue)
+            super().basic_reject(delivery_tag, requeue)  # type: ignore[no-untyped-call]
         except psycopg.Error:
             self.qos.ack(delivery_tag)
 
