@@ -21,8 +21,8 @@
       if (at(path) === undefined || drawn !== expected) yield `${path} is ${expected} but is drawn as ${drawn}`;
     }
     const words = [board.textContent, ...[...board.querySelectorAll("[data-tip]")].map((node) => node.dataset.tip)];
-    const slip = words.join(" ").match(/.{0,30}(undefined|NaN|\bnull\b|\[object ).{0,30}/);
-    if (slip) yield `the board says "${slip[0]}"`;
+    const slip = words.find((text) => /undefined|NaN|\bnull\b|\[object /.test(text));
+    if (slip) yield `the board says "${slip}"`;
   }
 
   function* misfits() {

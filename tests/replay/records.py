@@ -14,7 +14,7 @@ from engines.referee import Referee
 
 @cache
 def played(slug, players, seed=1, bot="random"):
-    """A shared record of one house bot in every seat. Copy it before changing it."""
+    """A shared record of one house bot, or "passive", in every seat. Copy it before changing it."""
     return play(slug, players, seed, bot)
 
 
@@ -24,7 +24,8 @@ def play(slug, players, seed=1, bot="random", components=None, fault=None):
     chosen = game.component_set(components)
     referee = Referee(game.new(players, seed, components=chosen), players)
     state, rng = referee.state, Random(seed)
-    choose = run_path(str(house_bots(slug)[bot]))["choose"]
+    passive = bot == "passive"
+    choose = (lambda _: state.passive()) if passive else run_path(str(house_bots(slug)[bot]))["choose"]
     start = {"game": slug, "rules": game.rules, "components": chosen, "players": players}
     bots = [Player(choose, {**start, "seat": seat, "seed": seed + seat}) for seat in range(players)]
     seats = [{"bot": f"{bot}-{'abcdefg'[seat]}", "fault": None, "log": ""} for seat in range(players)]

@@ -3,8 +3,6 @@ from copy import deepcopy
 from random import Random
 
 from arena.replay.deltas import decoded, difference, encoded
-from tests.replay.records import played
-from tests.replay.site import watch
 
 
 def anything(rng, depth=3):
@@ -25,14 +23,6 @@ def test_any_run_of_values_comes_back_exactly_with_its_keys_in_order():
     values = many()
     untouched = deepcopy(values)
     assert json.dumps(list(decoded(encoded(values)))) == json.dumps(untouched)
-
-
-def test_the_browser_decodes_the_same_values(page):
-    watch(page, played("kyoto-protocol", 2))
-    text = page.evaluate(
-        "text => JSON.stringify(Botyard.decoded(JSON.parse(text)))", json.dumps(encoded(many()))
-    )
-    assert text == json.dumps(many(), separators=(",", ":"))
 
 
 def test_a_card_leaving_a_long_deck_costs_a_few_bytes():

@@ -1,6 +1,10 @@
+import re
+
+import pytest
 from playwright.sync_api import expect
 
-from arena.replay import offline_page
+from arena.replay import offline_page, script, stylesheet
+from engines import GAMES
 from tests.replay.records import play
 from tests.replay.site import at_frame
 
@@ -51,3 +55,9 @@ def test_the_policy_refuses_a_script_that_is_not_the_viewers(page, tmp_path, con
         )
     assert page.evaluate("window.ran") is None
     assert "Content Security Policy" in console_errors.pop()
+
+
+@pytest.mark.parametrize("slug", GAMES)
+def test_no_board_writes_markup_or_would_end_its_own_element_in_the_file(slug):
+    source = script(slug) + stylesheet(slug)
+    assert re.findall(r"(?i)</script|</style|<!--|innerHTML|outerHTML|insertAdjacentHTML", source) == []

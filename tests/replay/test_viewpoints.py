@@ -72,6 +72,12 @@ def test_the_largest_table_downloads_in_under_100_kb(slug):
     assert len(gzip.compress(json.dumps(document).encode(), 6)) < 100_000
 
 
+def test_a_match_that_stalls_costs_so_little_a_move_that_the_longest_possible_would_too():
+    record = played("industrial-waste", 4, bot="passive")
+    size = len(gzip.compress(json.dumps(frames(record)).encode(), 6))
+    assert size / len(record["moves"]) * 2160 < 75_000
+
+
 def test_a_record_replays_with_the_component_set_it_embeds():
     record = play(KYOTO.slug, 3, components={**KYOTO.components.data, "offer": 5})
     assert frames(record)["components"]["offer"] == 5

@@ -10,12 +10,13 @@
 
   const boards = new Map();
   const at = (view, path) => path.split(".").reduce((value, key) => value?.[key], view);
+  const differ = (one, other) => one !== other && JSON.stringify(one) !== JSON.stringify(other);
 
   /** What a board is given to draw. Its functions may be destructured. */
   function tableAt(match, index, narrow) {
     const { view, events, stage, seat: actor } = match.frames[index];
     const previous = match.frames[index - 1]?.view ?? view;
-    const changed = (path) => JSON.stringify(at(view, path)) !== JSON.stringify(at(previous, path));
+    const changed = (path) => differ(at(view, path), at(previous, path));
     return {
       view, previous, events, stage, actor, narrow, changed,
       components: match.components,

@@ -4,6 +4,7 @@
 {
   const { el, icon, fill } = Botyard;
   const SPEEDS = [0.5, 1, 2, 4, 8, 16];
+  const MOST_LABELS = 14;
   const ICONS = {
     first: "M5 5h2.5v14H5zM19 5v14L9 12z",
     back: "M15 4.5l1.8 1.8-5.7 5.7 5.7 5.7-1.8 1.8L7.5 12z",
@@ -44,11 +45,14 @@
     load(match) {
       const share = (index) => `${(100 * index) / match.last}%`;
       const jump = (index) => ({ style: { left: share(index) }, onclick: () => this.player.seek(index) });
+      const labelled = match.stages.filter((_, at) => at % Math.ceil(match.stages.length / MOST_LABELS) === 0);
       this.range.max = match.last;
       fill(this.marks,
-        match.stages.map(({ name, start, end }) =>
-          el("span.stage", { style: { left: share(start), width: share(end - start) }, "aria-hidden": "true" },
-            el("span.long", name), el("span.short", name.match(/\d+/)?.[0]))),
+        labelled.map(({ name, start }, at) => {
+          const style = { left: share(start), width: share((labelled[at + 1]?.start ?? match.last) - start) };
+          return el("span.stage", { style, "aria-hidden": "true" },
+            el("span.long", name), el("span.short", name.match(/\d+/)?.[0]));
+        }),
         match.frames.map(({ key, lines }, index) => key !== null &&
           el("span.key", { ...jump(index), tip: match.plain(lines[key]) })),
         match.faults.map(({ seat, frame, did, message }) => {

@@ -6,27 +6,38 @@ const Botyard = {};
 {
   const DATA = new Set(["tip", "seat", "path", "count", "watch", "changed"]);
 
+  const classNames = (value) => [value].flat().filter(Boolean).join(" ").match(/\S+/g) ?? [];
+
   function set(node, name, value) {
     if (name === "value" && value !== undefined) node.dataset.value = JSON.stringify(value);
     else if (value === null || value === undefined) return;
-    else if (DATA.has(name)) node.dataset[name] = value;
+    else if (DATA.has(name)) node.setAttribute(`data-${name}`, value);
     else if (value === false) return;
-    else if (name === "class") node.classList.add(...[value].flat().filter(Boolean).join(" ").match(/\S+/g) ?? []);
-    else if (name === "style") Object.entries(value).forEach(([key, part]) => node.style.setProperty(key, part));
+    else if (name === "class") node.classList.add(...classNames(value));
+    else if (name === "style") for (const key in value) node.style.setProperty(key, value[key]);
     else if (typeof value === "function") node.addEventListener(name.slice(2), value);
     else node.setAttribute(name, value === true ? "" : value);
   }
 
-  const present = (child) => child !== null && child !== undefined && typeof child !== "boolean";
+  function append(node, child) {
+    if (Array.isArray(child)) child.forEach((each) => append(node, each));
+    else if (child !== null && child !== undefined && typeof child !== "boolean") node.append(child);
+  }
+
+  /** Replaces all of a node's children. */
+  function fill(node, ...children) {
+    node.replaceChildren();
+    append(node, children);
+  }
 
   function build(create, selector, parts) {
     const [tag, ...classes] = selector.split(".");
     const node = create(tag);
-    node.classList.add(...classes);
+    if (classes.length) node.setAttribute("class", classes.join(" "));
     if (parts[0]?.constructor === Object) {
       for (const [name, value] of Object.entries(parts.shift())) set(node, name, value);
     }
-    node.append(...parts.flat(Infinity).filter(present));
+    append(node, parts);
     return node;
   }
 
@@ -41,7 +52,6 @@ const Botyard = {};
     svg("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": attributes.tip ? null : "true", ...attributes },
       svg("path", { d, "fill-rule": "evenodd" }));
 
-  const fill = (node, ...children) => node.replaceChildren(...children.flat(Infinity).filter(present));
   const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
   const counted = (count, noun, plural = `${noun}s`) => `${count} ${count === 1 ? noun : plural}`;
   const signed = (number) => String(number).replace("-", "−");

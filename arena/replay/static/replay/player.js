@@ -6,7 +6,7 @@
   const MOVE_MS = 1100;
   const LINE_MS = 600; // more for each further sentence of a move
   const PAUSE_MS = 5000; // to read the aim or the result, where a replay plays by itself
-  const NARROW_BELOW = { full: 820, compact: 560 };
+  const NARROW_BELOW = 680;
 
   class Player {
     match = null;
@@ -31,13 +31,14 @@
         this.watch("all");
       } else {
         addEventListener("keydown", (event) => this.press(event));
-        addEventListener("hashchange", () => this.readAddress());
-        this.readAddress();
+        root.addEventListener("pointerdown", (event) => (this.clicked = event.target.closest("button")));
+        addEventListener("hashchange", (event) => this.readAddress(new URL(event.newURL)));
+        this.readAddress(location);
       }
     }
 
     measure() {
-      const narrow = this.root.clientWidth < NARROW_BELOW[this.compact ? "compact" : "full"];
+      const narrow = this.root.clientWidth < NARROW_BELOW;
       if (narrow === this.narrow) return;
       this.narrow = narrow;
       this.root.classList.toggle("narrow", narrow);
@@ -128,8 +129,11 @@
 
     press(event) {
       const { key, target } = event;
+      if (key === "Tab") this.clicked = null;
       if (!this.match || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
-      if (target.closest("select, textarea, input:not([type=range]), [contenteditable]")) return;
+      if (target.closest("textarea, input:not([type=range]), [contenteditable]")) return;
+      // The viewer's menus keep all their keys but left and right, which still step after a choice.
+      if (target.matches("select") && !(this.root.contains(target) && /Left|Right/.test(key))) return;
       // Space presses a button that was reached by keyboard. After a click, it plays.
       if (key === " " && target.closest("button:not(.move), summary") && target !== this.clicked) return;
       const action = {
@@ -163,9 +167,9 @@
 
     // The URL: #turn=17&view=2
 
-    readAddress() {
-      const address = new URLSearchParams(location.hash.slice(1));
-      if (this.match && location.hash && !address.has("turn") && !address.has("view")) return; // the page's own anchor
+    readAddress({ hash }) {
+      const address = new URLSearchParams(hash.slice(1));
+      if (this.match && hash && !address.has("turn") && !address.has("view")) return; // the page's own anchor
       const [turn, view] = [address.get("turn"), address.get("view")];
       const index = turn === "end" ? Infinity : /^\d+$/.test(turn) ? Number(turn) + 1 : 0;
       clearTimeout(this.addressing);
@@ -187,8 +191,7 @@
   function start() {
     for (const root of document.querySelectorAll("[data-replay]:not([data-started])")) {
       root.dataset.started = "";
-      const player = new Player(root, JSON.parse(document.getElementById(root.dataset.replay).textContent));
-      root.addEventListener("pointerdown", (event) => (player.clicked = event.target.closest("button")));
+      new Player(root, JSON.parse(document.getElementById(root.dataset.replay).textContent));
     }
   }
 

@@ -4,7 +4,7 @@
 {
   const { el, svg, fill, badge, signed, PLACES } = Botyard;
   const [WIDTH, HEIGHT] = [300, 128];
-  const PLOT = { left: 28, right: 270, top: 10, bottom: 118 };
+  const PLOT = { left: 28, right: 270, top: 16, bottom: 118 };
   const LABEL = 13;
   const DASHES = ["none", "9 1.5", "4 1.5", "2 1", "12 1.5 2 1.5", "6 1.5 2 1.5 2 1.5", "18 2"];
 
@@ -71,14 +71,15 @@
 
     load(match) {
       const series = match.seats.map((_, seat) => match.frames.map((_, index) => match.points(index, seat)));
-      const [low, high] = [Math.min(0, ...series.flat()), Math.max(1, ...series.flat())];
+      const low = Math.min(...series.flat());
+      const high = Math.max(low + 1, ...series.flat());
       const x = (this.x = (index) => PLOT.left + (index / match.last) * (PLOT.right - PLOT.left));
       const y = (points) => PLOT.bottom - ((points - low) / (high - low)) * (PLOT.bottom - PLOT.top);
       const labels = spread(series.map((points) => y(points.at(-1))));
       const levels = [high, low, ...(y(0) - y(high) > LABEL && y(low) - y(0) > LABEL ? [0] : [])];
       const steps = (points) => points.map((now, index) =>
         now === points[index - 1] ? "" : index ? `H${x(index - 1)}L${x(index)} ${y(now)}` : `M${x(0)} ${y(now)}`);
-      this.cursor = svg("path.cursor", { d: `M0 ${PLOT.top - 6}V${PLOT.bottom + 6}` });
+      this.cursor = svg("path.cursor", { d: `M0 ${PLOT.top - 2}V${PLOT.bottom + 4}` });
       fill(this.node,
         match.stages.map(({ start, end }, at) => at % 2 === 1 &&
           svg("rect.band", { x: x(start), width: x(end) - x(start), y: PLOT.top, height: PLOT.bottom - PLOT.top })),
@@ -86,6 +87,7 @@
           svg("path.level", { d: `M${PLOT.left} ${y(points)}H${PLOT.right}` }),
           svg("text.scale", { x: PLOT.left - 5, y: y(points) }, signed(points)),
         ]),
+        svg("text.name", { x: PLOT.left, y: PLOT.top - 9 }, "Points"),
         series.map((points, seat) =>
           svg("g", { seat, class: match.own.includes(seat) && "own" },
             svg("path.series", {

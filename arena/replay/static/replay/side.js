@@ -27,7 +27,7 @@
       this.node = el("div.replay-side",
         el("div.side-head", this.title, this.viewpoint),
         this.chart.node,
-        el("div.side-tabs", this.tabs, el("button.keys", { type: "button", tip: KEYS }, "Keys")),
+        el("div.side-tabs", this.tabs, el("button.keys", { type: "button", tip: KEYS }, "Shortcuts")),
         [...this.panels.values()].map((panel) => panel.node));
       this.open("Moves");
     }
