@@ -1,0 +1,63 @@
+"""Runs among the peers' packages: `peer_side.py MEASUREMENT SECONDS` prints a count per CPU second."""
+
+import sys
+import time
+from random import Random
+
+choice = Random(1).choice
+
+
+def open_spiel(name):
+    import open_spiel.python.games  # noqa: F401 (registers the pure-Python games)
+    import pyspiel
+
+    return pyspiel.load_game(name)
+
+
+def step(state):
+    """Makes one random move, and returns whether it was a player's. Both games deal uniformly."""
+    if state.is_chance_node():
+        state.apply_action(choice(state.chance_outcomes())[0])
+        return False
+    state.apply_action(choice(state.legal_actions()))
+    return True
+
+
+def playouts(name):
+    game = open_spiel(name)
+
+    def play():
+        state, decisions = game.new_initial_state(), 0
+        while not state.is_terminal():
+            if state.is_chance_node():
+                state.apply_action(choice(state.chance_outcomes())[0])
+            else:
+                state.apply_action(choice(state.legal_actions()))
+                decisions += 1
+        return decisions
+
+    return play
+
+
+def clones():
+    state, decisions = open_spiel("python_team_dominoes").new_initial_state(), 0
+    while decisions < 10:
+        decisions += step(state)
+    return lambda: len([state.clone() for _ in range(100)])
+
+
+def connectx():
+    from kaggle_environments import make
+
+    environment = make("connectx")
+    return lambda: len(environment.run(["random", "random"])) - 1
+
+
+if __name__ == "__main__":
+    name, seconds = sys.argv[1], float(sys.argv[2])
+    work = {"clones": clones, "connectx": connectx}.get(name, lambda: playouts(name))()
+    work()
+    done, start = 0, time.process_time()
+    while (spent := time.process_time() - start) < seconds:
+        done += work()
+    print(done / spent)
