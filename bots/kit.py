@@ -53,6 +53,8 @@ class Turn:
 
 Chooser = Callable[[Turn], str]
 
+_encode = json.JSONEncoder(default=repr).encode  # Whatever a bot returns is sent, for the runner to judge.
+
 
 class Player:
     """One seat's side of a match: turns `turn` messages into calls of `choose`."""
@@ -93,7 +95,7 @@ def run(choose: Chooser) -> None:
             player = Player(choose, message)
             replies.write('{"ready": true}\n')
         elif message["type"] == "turn":
-            move = json.dumps(player.move(message), default=repr)
+            move = _encode(player.move(message))
             replies.write(f'{{"turn": {message["turn"]}, "move": {move}}}\n')
         elif message["type"] == "end":
             return

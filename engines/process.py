@@ -1,24 +1,27 @@
-"""The engine's process: plays one match as told on standard input.
+"""The engine's process: plays matches, one after another, as told on standard input.
 
-It reads the set-up, then for each question it asks either a legal move or null (that seat has faulted).
-After each it writes a line for the runner and, unless the game is over, a line for the bot to move.
+For each it reads the set-up, and then for every question it asks either a legal move or null (that seat has
+faulted). After each it writes a line for the runner and, unless the game is over, a line for the bot to move.
 """
 
+import os
 import sys
 
 import orjson
 
-from engines import GAMES
+from engines import GAMES, Json
 from engines.referee import Referee
 
 
 def main() -> None:
-    orders, answers = sys.stdin.buffer, sys.stdout.buffer
-    setup = orjson.loads(orders.readline())
-    state = GAMES[setup["game"]].new(
-        setup["players"], int(setup["seed"], 16), setup["rules"], setup["components"]
-    )
-    referee = Referee(state, setup["players"])
+    for line in sys.stdin.buffer:
+        _play(orjson.loads(line))
+
+
+def _play(setup: Json) -> None:
+    game, players = GAMES[setup["game"]], setup["players"]
+    state = game.new(players, int(setup["seed"], 16), setup["rules"], setup["components"])
+    referee = Referee(state, players)
     faulted = set(setup["faulted"])
 
     while True:
@@ -33,13 +36,11 @@ def main() -> None:
 
         question = referee.ask()
         step = {"made": made, "seat": seat, "legal": question["legal"]}
-        answers.write(b"%b\n%b\n" % (orjson.dumps(step), orjson.dumps(question)))
-        answers.flush()
-        reply = orjson.loads(orders.readline())
+        os.write(1, b"%b\n%b\n" % (orjson.dumps(step), orjson.dumps(question)))
+        reply = orjson.loads(sys.stdin.buffer.readline())
         if reply is None:
             faulted.add(seat)
         else:
             referee.play(reply)
 
-    answers.write(orjson.dumps({"made": made, "seat": None, **state.result()._asdict()}) + b"\n")
-    answers.flush()
+    os.write(1, b"%b\n" % orjson.dumps({"made": made, "seat": None, **state.result()._asdict()}))

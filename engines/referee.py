@@ -15,12 +15,19 @@ class Referee:
     def __init__(self, state: State, players: int) -> None:
         self.state = state
         self.turn = 0
-        self._events = list(state.opening())
-        self._heard = [0] * players
+        self._unheard: list[list[Json]] = [[] for _ in range(players)]
+        self._tell(state.opening())
+
+    def _tell(self, events: Sequence[Event]) -> None:
+        for event in events:
+            public = event.view(None)  # Made once, and shared by all who saw no more.
+            for seat, unheard in enumerate(self._unheard):
+                if seen := event.reveal() if seat == event.owner else public:
+                    unheard.append(seen)
 
     def play(self, move: str) -> Sequence[Event]:
         events = self.state.apply(move)
-        self._events += events
+        self._tell(events)
         self.turn += 1
         return events
 
@@ -29,12 +36,11 @@ class Referee:
         seat = self.state.seat
         if seat is None:
             raise ValueError("The game is over, so no seat can be asked to move.")
-        seen = (event.view(seat) for event in self._events[self._heard[seat] :])
-        self._heard[seat] = len(self._events)
+        events, self._unheard[seat] = self._unheard[seat], []
         return {
             "type": "turn",
             "turn": self.turn,
             "view": self.state.view(seat),
-            "events": [event for event in seen if event is not None],
+            "events": events,
             "legal": list(self.state.legal()),
         }

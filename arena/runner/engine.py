@@ -2,12 +2,13 @@
 
 import os
 import select
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 
 import orjson
 
 from arena.runner.failures import HostFailure
-from arena.sandbox import Process, Spec
+from arena.sandbox import Process, Sandbox, SandboxError, Spec
 from arena.sandbox.spec import MIB
 from engines import GAMES, Json
 
@@ -17,10 +18,6 @@ PATIENCE_MS = 120_000
 def preload_for(game: str) -> tuple[str, ...]:
     """What the engine and Python bots of a game share: no match's data is among it."""
     return ("bots.kit", "engines.process", f"{type(GAMES[game]).__module__}:GAME.components")
-
-
-def engine_spec(game: str) -> Spec:
-    return Spec(memory=512 * MIB, call="engines.process:main", preload=preload_for(game))
 
 
 class Engine:
@@ -55,3 +52,36 @@ class Engine:
         with suppress(BlockingIOError):
             complaint = os.read(self._process.stderr, 65536).decode(errors="replace")
         return HostFailure(f"The engine stopped with status {code}. {complaint}".strip())
+
+
+class Engines:
+    """A confined engine for each game, kept between matches, since no bot can leave a mark on it."""
+
+    def __init__(self, sandbox: Sandbox) -> None:
+        self._sandbox = sandbox
+        self._idle: dict[str, Process] = {}
+
+    @contextmanager
+    def lent(self, game: str) -> Iterator[Engine]:
+        """For one match. If that is broken off, the engine is not used again."""
+        process = self._idle.pop(game, None)
+        if process and not _is_running(process):
+            process.close()
+            process = None
+        spec = Spec(memory=512 * MIB, call="engines.process:main", preload=preload_for(game))
+        with ExitStack() as on_failure:
+            process = on_failure.enter_context(process or self._sandbox.start(spec))
+            yield Engine(process)
+            on_failure.pop_all()
+        self._idle[game] = process
+
+    def close(self) -> None:
+        while self._idle:
+            self._idle.popitem()[1].close()
+
+
+def _is_running(process: Process) -> bool:
+    try:
+        return process.poll() is None
+    except SandboxError:
+        return False

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from arena.runner.clock import Clock
-from arena.runner.engine import Engine, engine_spec
+from arena.runner.engine import Engines
 from arena.runner.failures import HostFailure
 from arena.runner.programs import Entrant, Programs
 from arena.runner.record import end_message, new_record, ranks_after_faults, start_message
@@ -28,11 +28,12 @@ class Deal:
 
 
 class Runner:
-    """Plays matches one at a time, keeping built bots in `workspace` and launchers warm between them."""
+    """Plays matches one at a time, keeping built bots in `workspace` and its own processes warm."""
 
     def __init__(self, workspace: Path, confinement: Confinement) -> None:
         self._sandbox = Sandbox(workspace, confinement)
         self._programs = Programs(self._sandbox)
+        self._engines = Engines(self._sandbox)
 
     def play(self, deal: Deal, entrants: Sequence[Entrant]) -> Json:
         """The match's record, each seat with its `log` and `peak_memory_kib`. Raises only HostFailure."""
@@ -45,7 +46,7 @@ class Runner:
     def _play(self, deal: Deal, seats: list[Seat], cleanup: ExitStack) -> Json:
         record = new_record(deal.game, deal.rules, deal.components, deal.seed, deal.clock)
         record["seats"] = [{"bot": seat.entrant.name} for seat in seats]
-        engine = Engine(cleanup.enter_context(self._sandbox.start(engine_spec(deal.game.slug))))
+        engine = cleanup.enter_context(self._engines.lent(deal.game.slug))
         for number, seat in enumerate(seats):
             message = start_message(record, deal.components, number)
             seat.start(self._sandbox, self._programs, deal.game.slug, message, cleanup)
@@ -72,6 +73,7 @@ class Runner:
         return record
 
     def close(self) -> None:
+        self._engines.close()
         self._sandbox.close()
 
     def __enter__(self) -> Self:

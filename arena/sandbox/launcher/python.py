@@ -1,6 +1,7 @@
 """Runs a Python program in a forked child, as if `python main.py` had just started it."""
 
 import atexit
+import gc
 import os
 import pkgutil
 import site
@@ -26,8 +27,16 @@ class _PackageFinder:
         return None if folder is None else spec_from_file_location(name, Path(folder, "__init__.py"))
 
 
-def offer_packages(folders: dict[str, str]) -> None:
-    sys.meta_path.append(_PackageFinder(folders))
+def warm_up(packages: dict[str, str], preload: list[str]) -> None:
+    """Does once, in the launcher, all that would be the same in every child."""
+    sys.meta_path.append(_PackageFinder(packages))
+    for name in preload:
+        pkgutil.resolve_name(name)
+    sys.dont_write_bytecode = True
+    site.setquit()
+    for name in [name for name in sys.modules if name.partition(".")[0] == __package__]:
+        del sys.modules[name]  # A bot may have a module of that name.
+    gc.freeze()  # Or a child's first collection would copy every page that it shares with us.
 
 
 def run(script: str, call: str) -> NoReturn:
@@ -63,10 +72,6 @@ def _start_afresh() -> None:
         stream = os.fdopen(fd, "w" if fd else "r", 1, "utf-8", "backslashreplace", closefd=False)
         setattr(sys, name, stream)
         setattr(sys, f"__{name}__", stream)
-    sys.dont_write_bytecode = True
-    site.setquit()
-    for name in [name for name in sys.modules if name.partition(".")[0] == __package__]:
-        del sys.modules[name]  # The bot may have a module of that name.
 
     # `random` reseeds itself after a fork; numpy would give every child the same numbers.
     if numpy_random := sys.modules.get("numpy.random"):

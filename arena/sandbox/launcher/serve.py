@@ -1,9 +1,7 @@
 """The launcher's loop: warm up, then fork and reap children until the owner's socket closes."""
 
-import gc
 import json
 import os
-import pkgutil
 import signal
 import socket
 import sys
@@ -18,12 +16,7 @@ _CONTROL = 3
 
 
 def main() -> None:
-    settings = json.loads(sys.argv[2])
-    python.offer_packages(settings["packages"])
-    for name in settings["preload"]:
-        pkgutil.resolve_name(name)
-    gc.freeze()  # Or a child's first collection would copy every page that it shares with us.
-
+    python.warm_up(**json.loads(sys.argv[2]))
     owner = socket.socket(fileno=0)
     children: set[int] = set()
     try:
@@ -72,7 +65,7 @@ def _reap(pid: int, kill: bool) -> Reply:
 
 
 def _become_program(launcher: int, fds: list[int]) -> NoReturn:
-    os.setsid()
+    os.setpgid(0, 0)
     for place, fd in enumerate(fds):
         os.dup2(fd, place)
     os.closerange(_CONTROL + 1, max(*fds, 255) + 1)
