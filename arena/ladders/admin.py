@@ -18,8 +18,24 @@ from arena.submissions.uploads import Refused
 from engines.phrases import counted
 
 
+class ForStaff(admin.ModelAdmin[Any]):
+    """Running competitions is what staff are for, so it takes no further permission."""
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return request.user.is_staff
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return request.user.is_staff
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return request.user.is_staff
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return request.user.is_staff
+
+
 @admin.register(Ladder)
-class LadderAdmin(admin.ModelAdmin[Ladder]):
+class LadderAdmin(ForStaff):
     actions = ["download", "rebuild"]
     fieldsets = [
         (None, {"fields": ["title", "slug", "description"]}),
@@ -69,21 +85,21 @@ class LadderAdmin(admin.ModelAdmin[Ladder]):
 
     def has_delete_permission(self, request: HttpRequest, obj: Ladder | None = None) -> bool:
         kept = obj is not None and (obj.is_default or obj.matches.exists())
-        return not kept and super().has_delete_permission(request, obj)
+        return not kept and request.user.is_staff
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         # Entries cannot be deleted one by one, but they go with a ladder that never played.
         deleted, counts, lacking, protected = super().get_deleted_objects(objs, request)
         return deleted, counts, lacking - {str(Entry._meta.verbose_name)}, protected
 
-    @admin.action(description="Download the standings and sources", permissions=["change"])
+    @admin.action(description="Download the standings and sources")
     def download(self, request: HttpRequest, ladders: QuerySet[Ladder]) -> FileResponse | None:
         if len(ladders) != 1:
             self.message_user(request, "Choose one ladder to download.", messages.ERROR)
             return None
         return FileResponse(archive(ladders[0]), as_attachment=True, filename=f"{ladders[0].slug}.zip")
 
-    @admin.action(description="Rebuild the ratings from the matches", permissions=["change"])
+    @admin.action(description="Rebuild the ratings from the matches")
     def rebuild(self, request: HttpRequest, ladders: QuerySet[Ladder]) -> None:
         for ladder in ladders:
             rulings.rebuild(ladder)
@@ -94,15 +110,12 @@ class ReasonForm(ActionForm):
     reason = forms.CharField(required=False, label="Public reason:", widget=forms.TextInput({"size": 40}))
 
 
-class RulingAdmin(ReadOnly, admin.ModelAdmin[Any]):
+class RulingAdmin(ReadOnly, ForStaff):
     """Rows that staff change only through actions."""
 
     action_form = ReasonForm
     list_filter = ["ladder"]
     show_full_result_count = False
-
-    def has_rule_permission(self, request: HttpRequest) -> bool:
-        return request.user.has_perm("ladders.change_ladder")
 
     def response_action(self, request: HttpRequest, queryset: QuerySet[Any]) -> Any:
         try:
@@ -134,20 +147,20 @@ class EntryAdmin(RulingAdmin):
             act(entry)
             self.message_user(request, f"{done} {entry}.")
 
-    @admin.action(description="Disqualify, for the reason given", permissions=["rule"])
+    @admin.action(description="Disqualify, for the reason given")
     def disqualify(self, request: HttpRequest, chosen: QuerySet[Entry]) -> None:
         reason = request.POST.get("reason", "")
         self._each(request, chosen, lambda entry: rulings.disqualify(entry, reason), "Disqualified")
 
-    @admin.action(description="Lift the disqualification", permissions=["rule"])
+    @admin.action(description="Lift the disqualification")
     def reinstate(self, request: HttpRequest, chosen: QuerySet[Entry]) -> None:
         self._each(request, chosen, rulings.reinstate, "Reinstated")
 
-    @admin.action(description="Take off the bench", permissions=["rule"])
+    @admin.action(description="Take off the bench")
     def unbench(self, request: HttpRequest, chosen: QuerySet[Entry]) -> None:
         self._each(request, chosen, lambda entry: entry.rating and rulings.unbench(entry.rating), "Unbenched")
 
-    @admin.action(description="Withdraw from the ladder", permissions=["rule"])
+    @admin.action(description="Withdraw from the ladder")
     def withdraw(self, request: HttpRequest, chosen: QuerySet[Entry]) -> None:
         self._each(request, chosen, lambda entry: entries.withdraw(entry.ladder, entry.bot), "Withdrew")
 
@@ -161,12 +174,12 @@ class LadderMatchAdmin(RulingAdmin):
     search_fields = ["match__id__exact", "match__seats__submission__bot__name__iexact"]
     search_help_text = "A match's number, or a bot's whole name."
 
-    @admin.action(description="Void, for the reason given", permissions=["rule"])
+    @admin.action(description="Void, for the reason given")
     def void(self, request: HttpRequest, links: QuerySet[LadderMatch]) -> None:
         count = rulings.void(Match.objects.filter(on_ladder__in=links), request.POST.get("reason", ""))
         self.message_user(request, f"Voided {counted(count, 'match', 'matches')}.")
 
-    @admin.action(description="Make voided matches count again", permissions=["rule"])
+    @admin.action(description="Make voided matches count again")
     def restore(self, request: HttpRequest, links: QuerySet[LadderMatch]) -> None:
         count = rulings.restore(Match.objects.filter(on_ladder__in=links))
         self.message_user(request, f"Restored {counted(count, 'match', 'matches')}.")

@@ -32,6 +32,13 @@ class LadderForm(forms.ModelForm[Ladder]):
             *("opens_at", "closes_at", "finals_matches", "owners", "one_bot_each"),
             *("rest_sigma", "rest_matches", "house_matches", "beta", "draw_probability", "match_weight"),
         ]
+        labels = {
+            "rules": "Rules version",
+            "start_ms": "Time to start (ms)",
+            "bank_ms": "Time bank (ms)",
+            "increment_ms": "Added for each decision (ms)",
+            "memory_mib": "Memory (MiB)",
+        }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -41,7 +48,7 @@ class LadderForm(forms.ModelForm[Ladder]):
             owners.queryset = User.objects.filter(is_house=False).order_by("username")
         for name in self.fields.keys() & FROM_THE_GAME:
             self.fields[name].required = False
-            self.fields[name].widget.attrs["placeholder"] = "the game's"
+            self.fields[name].widget.attrs["placeholder"] = "default"
 
     def clean(self) -> dict[str, Any]:
         super().clean()

@@ -29,7 +29,7 @@ class Ladder(Terms):
         FINALS = "finals", "Playing its finals"
         FINISHED = "finished", "Finished"
 
-    slug = models.SlugField(unique=True, help_text="Its address: /ladders/<slug>/.")
+    slug = models.SlugField(unique=True, help_text="The end of its address, after /ladders/.")
     title = models.CharField(max_length=80)
     description = models.TextField(blank=True, max_length=4000, help_text="Plain text for its page.")
     seats = models.PositiveSmallIntegerField("table size")

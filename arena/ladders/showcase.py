@@ -33,7 +33,8 @@ def leaders(ladders: Collection[Ladder], count: int) -> dict[Ladder, list[Rating
 def close_match(tops: Iterable[Sequence[Rating]]) -> Match | None:
     """Of the leaders' latest clean matches, the one that top bots decided by the least."""
     tops = [top for top in tops if top]
-    places = {rating.submission_id: place for top in tops for place, rating in enumerate(top)}
+    leading = {rating.submission_id for top in tops for rating in top}
+    podium = {rating.submission_id for top in tops for rating in top[:3]}
     recent = find_matches(
         submissions=[top[0].submission_id for top in tops],
         status=Match.Status.FINISHED,
@@ -41,11 +42,12 @@ def close_match(tops: Iterable[Sequence[Rating]]) -> Match | None:
         size=CANDIDATES,
     )
 
-    def dullness(match: Match) -> tuple[int, float]:
+    def dullness(match: Match) -> tuple[int, int, float]:
         seats = sorted(match.seats.all(), key=lambda seat: seat.rank or 0)
         first, second, last = (seats[at].score or 0 for at in (0, 1, -1))
-        contenders = {seat.submission_id for seat in seats[:2] if places.get(seat.submission_id, 3) < 3}
-        return -len(contenders), (first - second + 1) / (abs(first) + abs(last) + 1)
+        seated = {seat.submission_id for seat in seats} & leading
+        contenders = {seat.submission_id for seat in seats[:2]} & podium
+        return -len(contenders), -len(seated), (first - second + 1) / (abs(first) + abs(last) + 1)
 
     return min(recent.matches, key=dullness, default=None)
 

@@ -29,6 +29,13 @@ FORM = {
 }
 
 
+@pytest.fixture
+def admin_client(client, staff):
+    """Staff with no other permission."""
+    client.force_login(staff)
+    return client
+
+
 def when(field, day):
     return {f"{field}_0": f"2099-01-{day:02}", f"{field}_1": "12:00"}
 
@@ -45,6 +52,12 @@ def errors(response):
 def act(client, page, action, rows, **more):
     data = {"action": action, "index": 0, "_selected_action": [row.pk for row in rows], **more}
     return client.post(page, data, follow=True)
+
+
+def test_an_owner_is_kept_out(client, owner):
+    client.force_login(owner)
+    assert "/admin/login/" in client.post(LADDERS + "add/", FORM).url
+    assert not Ladder.objects.exists()
 
 
 def test_staff_add_a_ladder_and_the_game_fills_in_the_rest(admin_client, owner):

@@ -113,7 +113,7 @@ def test_a_match_that_finishes_late_is_rated_late_and_once(ladder):
     slow = Match.objects.earliest("pk")
     play_queue(Match.objects.exclude(pk=slow.pk)), advance_ladders()
     assert board(ladder)["greedy"].matches == 3
-    play_queue(), advance_ladders(), advance_ladders()
+    play_queue(Match.objects.filter(pk=slow.pk)), advance_ladders(), advance_ladders()
     assert board(ladder)["greedy"].matches == 4
     assert ladder.matches.get(pk=slow.pk).order == 4
 

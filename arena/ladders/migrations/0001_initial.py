@@ -71,7 +71,7 @@ class Migration(migrations.Migration):
                         ],
                     ),
                 ),
-                ("slug", models.SlugField(help_text="Its address: /ladders/<slug>/.", unique=True)),
+                ("slug", models.SlugField(help_text="The end of its address, after /ladders/.", unique=True)),
                 ("title", models.CharField(max_length=80)),
                 (
                     "description",
