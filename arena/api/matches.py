@@ -72,12 +72,17 @@ class MatchList(Schema):
 class MatchFilter(Schema):
     game: Slug | None = None
     ladder: Slug | None = None
+    tournament: Id | None = None
     status: MatchStatus | None = None
     submission: Id | None = None
     bot: Id | None = None
     outcome: Outcome | None = Field(None, description="For the given submission or bot.")
     fault: bool = Field(False, description="Only matches with a fault: by the submission or bot, if given.")
     cursor: Id | None = None
+
+    def event(self) -> Q:
+        ladder = Q(on_ladder__ladder=one(Ladder.objects.all(), slug=self.ladder)) if self.ladder else Q()
+        return ladder & Q(at_table__tournament=self.tournament) if self.tournament else ladder
 
     def submission_ids(self) -> list[int] | None:
         given = {key: value for key, value in (("pk", self.submission), ("bot", self.bot)) if value}
@@ -107,7 +112,7 @@ def list_matches(request: HttpRequest, wanted: Query[MatchFilter]) -> Json:
         submissions=wanted.submission_ids(),
         outcome=wanted.outcome,
         fault=wanted.fault,
-        also=Q(on_ladder__ladder=one(Ladder.objects.all(), slug=wanted.ladder)) if wanted.ladder else None,
+        also=wanted.event(),
         before=wanted.cursor,
         size=PAGE_SIZE,
     )

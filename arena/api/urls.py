@@ -3,11 +3,11 @@
 from django.urls import URLPattern, path, re_path
 from ninja import NinjaAPI
 
-from arena.api import errors, ladders, matches, submissions
+from arena.api import errors, ladders, matches, submissions, tournaments
 
 api = NinjaAPI(title="Botyard", version="1", urls_namespace="api")
 errors.answer_errors(api)
-for module in (submissions, ladders, matches):
+for module in (submissions, ladders, tournaments, matches):
     api.add_router("", module.router)
 
 _routes, _app, _namespace = api.urls

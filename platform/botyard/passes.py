@@ -5,12 +5,14 @@ from arena.ladders.scheduling import advance_ladders
 from arena.matches.leases import release_expired
 from arena.matches.tasks import Alarm
 from arena.submissions.house import install_house_bots
+from arena.tournaments.scheduling import advance_tournaments
 from arena.trials.validation import validate_submissions
 
 STEPS = (
     release_expired,
     validate_submissions,
     advance_ladders,
+    advance_tournaments,
     Alarm().ring,  # Last, to wake workers for what the others queued.
 )
 

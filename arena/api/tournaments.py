@@ -1,0 +1,247 @@
+from datetime import datetime
+from typing import Literal
+
+from django.http import HttpRequest
+from ninja import Router, Schema, Status
+from ninja.errors import HttpError
+from pydantic import AwareDatetime, ConfigDict, Field
+
+from arena.api.auth import TOKEN, caller, staff_caller
+from arena.api.common import Id, Slug, answers, one, page_of
+from arena.api.ladders import own_bot
+from arena.ladders.models import Ladder
+from arena.submissions.uploads import Refused
+from arena.tournaments import entrants, organising
+from arena.tournaments.models import USUAL_DEALS, Entrant, Tournament
+from arena.tournaments.progress import forecast, progress
+from arena.tournaments.standings import entrants_of, standings
+from arena.tournaments.tables import sheets
+from engines import Json
+
+router = Router(tags=["tournaments"])
+
+Format = Literal["round-robin", "swiss", "knockout"]
+
+
+class TournamentIn(Schema):
+    # A misspelt `starts_at` must not start it now.
+    model_config = ConfigDict(extra="forbid")
+
+    name: str
+    game: str
+    format: Format
+    players: int = Field(description="The table size.")
+    entrants: list[Id] = Field([], description="Ids of ready submissions.")
+    top: int | None = Field(None, description="Instead of `entrants`: so many from the top of the ladder.")
+    registration: bool = Field(False, description="Owners may enter one bot each, until it starts.")
+    ladder: Slug | None = Field(
+        None, description="Gives the seeds, clock and components. Default: the game's."
+    )
+    deals: int = Field(USUAL_DEALS, description="For each table. Each is played once from every seat.")
+    rounds: int | None = Field(None, description="For a Swiss. By default it follows from the field's size.")
+    starts_at: AwareDatetime | None = Field(
+        None, description="Default: now, or with `registration` on request."
+    )
+    description: str = ""
+
+    def draft(self) -> organising.Draft:
+        if self.registration and self.top is not None:
+            raise HttpError(400, "Give `top` or `registration`, but not both.")
+        entry = "open" if self.registration else "chosen" if self.top is None else "top"
+        ladder = one(Ladder.objects.all(), slug=self.ladder) if self.ladder else None
+        plain = self.dict(include={"name", "format", "top", "deals", "rounds", "starts_at", "description"})
+        try:
+            return organising.draft(
+                self.game, self.entrants, (), ladder, seats=self.players, entry=entry, **plain
+            )
+        except Refused as refusal:
+            raise HttpError(400, f"{refusal.field.replace('seats', 'players')}: {refusal}") from refusal
+
+
+class ScheduleIn(Schema):
+    starts_at: AwareDatetime | None = Field(description="Null makes it wait to be started.")
+
+
+class EntrantIn(Schema):
+    bot: Id
+
+
+class EntrantOut(Schema):
+    id: int
+    bot: str
+    owner: str
+    submission: int | None = Field(description="Null until the start fixes it.")
+
+
+class ProgressOut(Schema):
+    entrants: int
+    rounds: int | None
+    round: int | None
+    matches: int = Field(description="In all, if nobody else withdraws.")
+    played: int
+    drawn: int = Field(description="Matches that could not be played, and were scored as ties.")
+    seconds_left: int | None = Field(description="An estimate.")
+    obstacle: str | None
+
+
+class TournamentStanding(Schema):
+    rank: int
+    submission: int
+    matches: int = Field(description="Those that it played and that count. A bye is none.")
+    bot: str
+    owner: str
+    entrant: int
+    seed: int
+    points: float
+    opposition: float | None = Field(description="In a Swiss: the mean points of those it met.")
+    wins: float
+    faults: int
+    mean_score: float
+    reached: int | None = Field(description="In a knockout: its last round.")
+    withdrawn: bool
+
+
+class TournamentSummary(Schema):
+    id: int
+    name: str
+    description: str
+    game: str
+    format: Format
+    players: int
+    deals: int
+    status: Literal["scheduled", "running", "paused", "finished", "cancelled"]
+    note: str
+    entry: Literal["chosen", "top", "open"]
+    clock: dict[str, int]
+    starts_at: datetime | None
+    started_at: datetime | None
+    ended_at: datetime | None
+
+
+class TournamentOut(TournamentSummary):
+    progress: ProgressOut
+    entrants: list[EntrantOut]
+    standings: list[TournamentStanding] = Field(description="Empty until it starts.")
+
+
+class TournamentList(Schema):
+    items: list[TournamentSummary]
+    next: str | None
+
+
+class PlaceOut(Schema):
+    submission: int
+    bot: str
+    owner: str
+    points: float
+    matches: int
+    forfeited: bool
+
+
+class TableOut(Schema):
+    round: int
+    number: int
+    status: Literal["waiting", "playing", "finished", "bye", "abandoned"]
+    fillers: int
+    places: list[PlaceOut] = Field(description="The best first.")
+
+
+class TableList(Schema):
+    items: list[TableOut]
+    next: None = None
+
+
+def summarise(tournament: Tournament) -> Json:
+    plain = TournamentSummary.model_fields.keys() - {"players", "clock"}
+    return {name: getattr(tournament, name) for name in plain} | {
+        "players": tournament.seats,
+        "clock": tournament.clock.as_json(),
+    }
+
+
+def describe(tournament: Tournament) -> Json:
+    return summarise(tournament) | {
+        "progress": progress(tournament).as_json(),
+        "entrants": [_entrant(entrant) for entrant in entrants_of(tournament)],
+        "standings": [row.as_json() for row in standings(tournament)],
+    }
+
+
+def _entrant(entrant: Entrant) -> Json:
+    bot = entrant.bot
+    return {
+        "id": entrant.pk,
+        "bot": bot.name,
+        "owner": bot.owner.username,
+        "submission": entrant.submission_id,
+    }
+
+
+def _tournament(id: int) -> Tournament:
+    return one(Tournament.objects.all(), pk=id)
+
+
+@router.post("tournaments", auth=TOKEN, response=answers(TournamentOut, 201))
+def create_tournament(request: HttpRequest, tournament: TournamentIn) -> Status[Json]:
+    """Staff only. It starts at once, unless it has `starts_at` or `registration`."""
+    staff_caller(request)
+    return Status(201, describe(organising.create(tournament.draft())))
+
+
+@router.post("tournaments/estimate", auth=TOKEN, response=answers(ProgressOut))
+def estimate_tournament(request: HttpRequest, tournament: TournamentIn) -> Json:
+    """Staff only. The size and likely duration of such a tournament. Nothing is created."""
+    staff_caller(request)
+    return forecast(*tournament.draft()).as_json()
+
+
+@router.get("tournaments", response=answers(TournamentList))
+def list_tournaments(request: HttpRequest, cursor: Id | None = None) -> Json:
+    tournaments, following = page_of(request, Tournament.objects.all(), cursor)
+    return {"items": [summarise(tournament) for tournament in tournaments], "next": following}
+
+
+@router.get("tournaments/{id}", response=answers(TournamentOut))
+def get_tournament(request: HttpRequest, id: Id) -> Json:
+    """With all its standings. Its matches are at `matches?tournament=`."""
+    return describe(_tournament(id))
+
+
+@router.get("tournaments/{id}/rounds/{round}", response=answers(TableList))
+def get_round(request: HttpRequest, id: Id, round: Id) -> Json:
+    """Its tables: none until it has been paired."""
+    tournament = _tournament(id)
+    return {"items": [sheet.as_json() for sheet in sheets(tournament, tournament.tables.filter(round=round))]}
+
+
+@router.post("tournaments/{id}/entrants", auth=TOKEN, response=answers(EntrantOut, 201))
+def register_for_tournament(request: HttpRequest, id: Id, entrant: EntrantIn) -> Status[Json]:
+    """Enter one of your bots, in place of any other. Its last good upload before the deadline plays."""
+    bot = own_bot(request, entrant.bot)
+    return Status(201, _entrant(entrants.register(_tournament(id), bot, caller(request))))
+
+
+@router.delete("tournaments/{id}/entrants/{entrant}", auth=TOKEN, response=answers(None, 204))
+def withdraw_from_tournament(request: HttpRequest, id: Id, entrant: Id) -> Status[None]:
+    leaving = one(_tournament(id).entrants.all(), pk=entrant)
+    own_bot(request, leaving.bot_id)
+    entrants.withdraw(leaving)
+    return Status(204, None)
+
+
+@router.post("tournaments/{id}/schedule", auth=TOKEN, response=answers(TournamentOut))
+def schedule_tournament(request: HttpRequest, id: Id, when: ScheduleIn) -> Json:
+    """Staff only."""
+    staff_caller(request)
+    organising.schedule(tournament := _tournament(id), when.starts_at)
+    return describe(tournament)
+
+
+@router.post("tournaments/{id}/{action}", auth=TOKEN, response=answers(TournamentOut))
+def steer_tournament(
+    request: HttpRequest, id: Id, action: Literal["start", "pause", "resume", "cancel"]
+) -> Json:
+    """Staff only."""
+    staff_caller(request)
+    organising.ACTIONS[action](tournament := _tournament(id))
+    return describe(tournament)

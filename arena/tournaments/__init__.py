@@ -1,0 +1,1 @@
+"""Finite events among fixed entrants: round robin, Swiss and knockout."""

@@ -1,0 +1,118 @@
+"""Who takes part: registering, withdrawing, and fixing the field and its seeds at the start."""
+
+from collections.abc import Collection, Sequence
+from datetime import datetime
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+
+from arena.accounts.models import User
+from arena.ladders.models import Rating
+from arena.ladders.standings import standings as ladder_standings
+from arena.submissions.models import Bot, Submission
+from arena.submissions.uploads import Refused
+from arena.tournaments import play, rounds
+from arena.tournaments.models import Entrant, Tournament
+
+Status = Tournament.Status
+
+
+@transaction.atomic
+def register(tournament: Tournament, bot: Bot, by: User) -> Entrant:
+    """Enters a bot before the start. An owner has one place, so a second bot takes that of the first.
+
+    Staff may add any other owner's bot, or a house bot, to a field that is not a ladder's top.
+    """
+    tournament.lock()
+    if tournament.status != Status.SCHEDULED:
+        raise Refused("bot", f"{tournament} is {tournament.status}, so it takes no more entrants.")
+    if not (tournament.takes_entries or (by.is_staff and tournament.entry != Tournament.Entry.TOP)):
+        raise Refused("bot", f"{tournament} is not open for registration.")
+    if bot.game != tournament.game:
+        raise Refused("bot", f"{bot} does not play {tournament.engine.title}. Choose a bot that does.")
+    if bot.retired:
+        raise Refused("bot", f"{bot} is retired. Bring it back first.")
+    if not bot.submissions.exclude(status=Submission.Status.REJECTED).exists():
+        raise Refused("bot", f"Every upload of {bot} was rejected. Upload one that passes first.")
+
+    if entrant := tournament.entrants.filter(bot=bot).first():
+        return entrant
+    if tournament.entry == Tournament.Entry.OPEN and by.pk == bot.owner_id:
+        tournament.entrants.filter(bot__owner=by).delete()
+    if tournament.entrants.count() >= tournament.most_entrants:
+        raise Refused("bot", f"{tournament} is full. {tournament.too_many}")
+    return Entrant.objects.create(tournament=tournament, bot=bot)
+
+
+@transaction.atomic
+def withdraw(entrant: Entrant) -> None:
+    """Its finished tables stand, and it forfeits the others. Withdrawing twice is harmless."""
+    tournament = entrant.tournament
+    tournament.lock()
+    if tournament.is_over:
+        raise Refused("entrant", f"{tournament} is {tournament.status}, so its entrants stay on record.")
+    same = tournament.entrants.filter(pk=entrant.pk)
+    if tournament.status == Status.SCHEDULED:
+        same.delete()
+    elif same.filter(withdrawn=False).update(withdrawn=True):
+        play.score_ended(tournament)
+        unfinished = tournament.tables.filter(places__entrant=entrant, matches_left__gt=0)
+        tables = list(unfinished.values_list("pk", flat=True))
+        play.void(tournament.matches.filter(table__in=tables))
+        rounds.forfeit(tournament, entrant, tables)
+
+
+def ladder_top(tournament: Tournament) -> list[Submission]:
+    """Those who would qualify now. House bots and benched bots give up their places."""
+    if tournament.ladder is None:
+        return []
+    ratings = (row.rating for row in ladder_standings(tournament.ladder, limit=None).rows)
+    fit = [each.submission for each in ratings if not (each.benched or each.submission.owner.is_house)]
+    return fit[: tournament.top]
+
+
+def uploads_in_time(tournament: Tournament, deadline: datetime) -> QuerySet[Submission]:
+    """Of the bots whose submissions are not fixed yet."""
+    following = tournament.entrants.filter(submission=None, bot__retired=False)
+    return Submission.objects.filter(bot__in=following.values("bot"), received_at__lte=deadline)
+
+
+def fix_field(tournament: Tournament, deadline: datetime) -> list[Entrant]:
+    """Gives each entrant its submission and its seed, and drops any with nothing to play. Best seed first."""
+    if tournament.entry == Tournament.Entry.TOP:
+        Entrant.objects.bulk_create(
+            Entrant(tournament=tournament, bot_id=submission.bot_id, submission=submission)
+            for submission in ladder_top(tournament)
+        )
+    ready = uploads_in_time(tournament, deadline).filter(status=Submission.Status.READY)
+    last_chosen = dict(ready.order_by("chosen_at", "pk").values_list("bot", "pk"))
+    tournament.entrants.filter(submission=None).exclude(bot__in=list(last_chosen)).delete()
+
+    field = list(tournament.entrants.order_by("pk"))
+    submissions = {entrant: entrant.submission_id or last_chosen[entrant.bot_id] for entrant in field}
+    ratings = _ratings(tournament, submissions.values())
+    field.sort(
+        key=lambda entrant: (submissions[entrant] not in ratings, -ratings.get(submissions[entrant], 0))
+    )
+    for seed, entrant in enumerate(field, 1):
+        entrant.submission_id, entrant.seed = submissions[entrant], seed
+    Entrant.objects.bulk_update(field, ["submission", "seed"])
+    return field
+
+
+def _ratings(tournament: Tournament, submissions: Collection[int]) -> dict[int, float]:
+    """What the ladder ranks each by: its rating in the finals, if it has one."""
+    ratings = Rating.objects.filter(ladder=tournament.ladder_id or 0, submission__in=list(submissions))
+    rated = ratings.filter(matches__gt=0).order_by("finals").only("submission", "mu", "sigma")
+    return {rating.submission_id: rating.skill.low for rating in rated}
+
+
+def choose_filler(game: str, field: Sequence[Entrant]) -> Submission | None:
+    """A house bot that is not itself an entrant if there is one, and the middling `greedy` by choice."""
+    house = Submission.objects.filter(owner__is_house=True, game=game, bot__current=F("pk"))
+    entered = {entrant.bot_id for entrant in field}
+    return min(
+        house.select_related("bot"),
+        key=lambda each: (each.bot_id in entered, each.bot.name != "greedy", each.bot.name != "random"),
+        default=None,
+    )

@@ -1,0 +1,88 @@
+"""The scheduler's pass over the tournaments. While none is being played it costs one query."""
+
+import logging
+from datetime import datetime, timedelta
+
+from django.db import InterfaceError, OperationalError, transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models.functions import Now
+from django.utils import timezone
+
+from arena.ladders.finals import GRACE
+from arena.ladders.models import Ladder
+from arena.submissions.models import Submission
+from arena.submissions.uploads import Refused
+from arena.tournaments import entrants, organising, play, rounds
+from arena.tournaments.models import TableMatch, Tournament
+from arena.tournaments.standings import standings
+from engines import GAMES
+
+Status = Tournament.Status
+
+LONGEST_WAIT = timedelta(minutes=30)
+"""For uploads that came before the deadline to be validated."""
+
+logger = logging.getLogger(__name__)
+
+
+def advance_tournaments() -> bool:
+    """One pass. Returns whether any tournament moved on."""
+    moved = False
+    for pk in _awake().values_list("pk", flat=True):
+        try:
+            moved |= _advance(pk)
+        except (InterfaceError, OperationalError):
+            raise
+        except Exception:  # One tournament's trouble must not stop the others, or the rest of the pass.
+            logger.exception("Tournament %d could not advance.", pk)
+    return moved
+
+
+def _awake() -> QuerySet[Tournament]:
+    awaited = TableMatch.objects.filter(tournament=OuterRef("pk"), scoring=TableMatch.Scoring.AWAITED)
+    not_held = Exists(awaited.exclude(match__held_until=play.NEVER))
+    due = Q(status=Status.SCHEDULED, starts_at__lte=Now())
+    awake = Q(status=Status.RUNNING) | due | Q(not_held, status=Status.PAUSED)
+    return Tournament.objects.filter(awake, game__in=list(GAMES)).order_by("pk")
+
+
+@transaction.atomic
+def _advance(pk: int) -> bool:
+    tournament = Tournament.objects.select_for_update(skip_locked=True, no_key=True).filter(pk=pk).first()
+    if tournament is None:  # It has another writer just now.
+        return False
+    match tournament.status:
+        case Status.SCHEDULED if tournament.starts_at and _field_is_known(tournament, tournament.starts_at):
+            try:
+                organising.start(tournament)
+            except Refused as refusal:
+                organising.cancel(tournament, str(refusal))
+            return True
+        case Status.PAUSED:
+            play.hold(tournament)  # A worker may have handed a match back.
+            return play.score_ended(tournament) > 0
+        case Status.RUNNING:
+            return _play_on(tournament)
+    return False
+
+
+def _field_is_known(tournament: Tournament, deadline: datetime) -> bool:
+    now = timezone.now()
+    if now < deadline + GRACE:
+        return False
+    if tournament.entry == Tournament.Entry.TOP and tournament.ladder:
+        return tournament.ladder.phase not in (Ladder.Phase.CLOSING, Ladder.Phase.FINALS)
+    pending = entrants.uploads_in_time(tournament, deadline).filter(status=Submission.Status.PENDING)
+    return now > deadline + LONGEST_WAIT or not pending.exists()
+
+
+def _play_on(tournament: Tournament) -> bool:
+    ended = play.score_ended(tournament)
+    while not tournament.tables.filter(matches_left__gt=0).exists():
+        if not rounds.pair_next_round(tournament):
+            first = standings(tournament)[0].entrant
+            winner = None if first.withdrawn else first
+            tournament.update(status=Status.FINISHED, winner=winner, ended_at=timezone.now())
+            return True
+    play.top_up(tournament, ended)
+    return ended > 0

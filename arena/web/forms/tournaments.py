@@ -1,0 +1,118 @@
+from functools import cache
+from typing import Any
+from zoneinfo import available_timezones
+
+from django import forms
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from arena.ladders.models import Ladder
+from arena.matches.terms import default_seats
+from arena.submissions.models import Bot
+from arena.submissions.uploads import Refused
+from arena.tournaments import organising
+from arena.tournaments.models import USUAL_DEALS, Tournament
+from arena.web.forms.fields import IdField
+from engines import Game
+
+Entry, Format = Tournament.Entry, Tournament.Format
+
+
+@cache
+def _zones() -> dict[str, str]:
+    return {zone: zone.replace("_", " ") for zone in sorted(available_timezones() | {"UTC"})}
+
+
+def playing_bots(game: str) -> QuerySet[Bot]:
+    bots = Bot.objects.filter(game=game, retired=False, current__isnull=False).select_related("owner")
+    return bots.order_by("owner__is_house", "owner__username", "name")
+
+
+class BotsField(forms.ModelMultipleChoiceField[Bot]):
+    widget = forms.CheckboxSelectMultiple
+
+    def label_from_instance(self, obj: Bot) -> str:
+        return f"{obj.name}, by {obj.owner.username}"
+
+
+class ScheduleForm(forms.Form):
+    starts_at = forms.DateTimeField(
+        label="Starts",
+        required=False,
+        help_text="Also the deadline for registration.",
+        widget=forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M"),
+    )
+    time_zone = forms.ChoiceField(choices=_zones, initial="UTC", required=False)
+
+    def full_clean(self) -> None:
+        zone = self.data.get("time_zone")
+        with timezone.override(zone if zone in _zones() else "UTC"):
+            super().full_clean()
+
+    def refuse(self, refusal: Refused) -> None:
+        self.add_error(refusal.field if refusal.field in self.fields else None, str(refusal))
+
+
+class TournamentForm(ScheduleForm):
+    name = forms.CharField(max_length=80)
+    description = forms.CharField(max_length=4000, required=False, widget=forms.Textarea({"rows": 2}))
+    format = forms.ChoiceField(
+        choices=[
+            (Format.SWISS, "Swiss: a few rounds, with tables matched by points"),
+            (Format.ROUND_ROBIN, "Round robin: everyone meets everyone"),
+            (Format.KNOCKOUT, "Knockout: the top of each table goes through"),
+        ],
+        initial=Format.SWISS,
+        widget=forms.RadioSelect,
+    )
+    seats = forms.TypedChoiceField(label="Table size", coerce=int)
+    deals = forms.IntegerField(
+        label="Deals at a table", initial=USUAL_DEALS, min_value=1, help_text="More deals, less luck."
+    )
+    rounds = forms.IntegerField(required=False, min_value=1, help_text="Empty to suit the field.")
+    ladder = forms.ModelChoiceField(
+        Ladder.objects.all(),
+        required=False,
+        empty_label=None,
+        to_field_name="slug",
+        help_text="It gives the seeds, the clock and the components.",
+    )
+    entry = forms.ChoiceField(
+        label="Who plays", choices=Entry.choices, initial=Entry.CHOSEN, widget=forms.RadioSelect
+    )
+    entrants = BotsField(Bot.objects.none(), label="Bots", required=False)
+    top = forms.IntegerField(
+        label="How many", required=False, min_value=2, help_text="Taken at the start, house bots aside."
+    )
+
+    def __init__(self, game: Game[Any], data: Any = None) -> None:
+        super().__init__(data, initial={"seats": default_seats(game), "ladder": game.slug})
+        self.game = game
+        fields: Any = self.fields
+        fields["seats"].choices = [(seats, seats) for seats in game.players]
+        fields["ladder"].queryset = Ladder.objects.filter(game=game.slug).order_by("pk")
+        fields["entrants"].queryset = playing_bots(game.slug)
+        fields["starts_at"].help_text = "Empty starts it now or, with open registration, when you say."
+
+    def draft(self) -> organising.Draft | None:
+        """None if it was refused. The form then says why. Fields that do not apply are ignored."""
+        if not self.is_valid():
+            return None
+        asked = self.cleaned_data
+        plain = ("name", "description", "format", "seats", "deals", "ladder", "entry", "starts_at")
+        try:
+            return organising.draft(
+                self.game.slug,
+                bots=list(asked["entrants"]) if asked["entry"] == Entry.CHOSEN else [],
+                top=asked["top"] if asked["entry"] == Entry.TOP else None,
+                rounds=asked["rounds"] if asked["format"] == Format.SWISS else None,
+                **{name: asked[name] for name in plain},
+            )
+        except Refused as refusal:
+            self.refuse(refusal)
+            return None
+
+
+class TournamentQuery(forms.Form):
+    round = forms.IntegerField(min_value=1, max_value=10**4, required=False)
+    before = IdField(required=False)

@@ -1,0 +1,119 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from arena.ladders.founding import create_ladder, install_default_ladders
+from arena.ladders.models import Rating
+from arena.ladders.entries import follow_bots
+from arena.submissions import uploads
+from arena.submissions.models import Submission
+from arena.submissions.uploads import Refused
+from arena.tournaments import entrants, organising
+from arena.tournaments.scheduling import advance_tournaments
+from arena.tournaments.standings import entrants_of
+from tests.cast import GAME, ready, upload
+from tests.tournaments.event import field, hold, play_out
+
+pytestmark = pytest.mark.usefixtures("house_bots")
+HOUR = timedelta(hours=1)
+
+
+def seeds(tournament):
+    return [str(entrant.submission) for entrant in entrants_of(tournament)]
+
+
+def rate(**mus):
+    install_default_ladders()
+    follow_bots()
+    for name, mu in mus.items():
+        Rating.objects.filter(submission__bot__name=name).update(mu=mu, sigma=1, matches=10, cpu_ms=100)
+
+
+def pass_deadline(tournament):
+    """Moves the deadline, and every upload so far, into the past."""
+    tournament.update(starts_at=timezone.now() - HOUR / 60)
+    for submission in Submission.objects.all():
+        submission.received_at -= HOUR
+        submission.save()
+
+
+def test_seeds_come_from_the_ladder_and_the_unrated_follow_in_the_order_given():
+    b1, b2, b3, b4 = field(4)
+    rate(b1=10, b3=30)
+    assert seeds(hold([b4, b1, b2, b3], "knockout")) == ["b3 v1", "b1 v1", "b4 v1", "b2 v1"]
+
+
+def test_the_top_of_a_ladder_is_taken_at_the_start_without_house_or_benched_bots():
+    field(4)
+    install_default_ladders()
+    tournament = hold([], entry="top", top=2, starts_at=timezone.now() + HOUR)
+    rate(b1=20, b2=30, b3=40, b4=10, expert=50)
+    Rating.objects.filter(submission__bot__name="b3").update(benched="It keeps faulting.")
+    assert not advance_tournaments()
+
+    pass_deadline(tournament)
+    assert advance_tournaments()
+    assert seeds(tournament) == ["b2 v1", "b1 v1"]
+
+
+def test_the_top_of_a_closed_ladder_waits_for_its_finals():
+    ladder = create_ladder(GAME, "term", "Term", closes_at=timezone.now() - HOUR, bank_ms=777)
+    tournament = hold([], entry="top", top=2, ladder=ladder, starts_at=timezone.now() + HOUR)
+    pass_deadline(tournament)
+    assert not advance_tournaments()
+    assert tournament.clock.bank_ms == 777
+
+
+def test_an_upload_before_the_deadline_plays_even_if_validated_after_and_a_later_one_does_not(owner, rival):
+    tournament = hold([], entry="open", starts_at=timezone.now() + HOUR)
+    entrants.register(tournament, ready(owner, "a").bot, owner)
+    entrants.register(tournament, ready(rival, "b").bot, rival)
+    in_time = upload(owner, "a", "# second")
+    pass_deadline(tournament)
+    ready(rival, "b", "# too late")
+    with pytest.raises(Refused, match="not open for registration"):
+        entrants.register(tournament, ready(rival, "c").bot, rival)
+    assert not advance_tournaments()
+
+    uploads.conclude(in_time, Submission.Status.READY, "It passed.")
+    advance_tournaments()
+    ready(owner, "a", "# after the start")
+    play_out(tournament)
+    assert seeds(tournament) == ["a v2", "b v1"]
+
+
+def test_an_owner_has_one_place_and_can_give_it_up(owner):
+    tournament = hold([], entry="open")
+    first, second = ready(owner, "first").bot, ready(owner, "second").bot
+    for bot in (first, second, second):
+        entrant = entrants.register(tournament, bot, owner)
+    assert [each.bot for each in entrants_of(tournament)] == [second]
+    entrants.withdraw(entrant)
+    assert entrants_of(tournament) == []
+
+
+def test_only_staff_add_to_a_chosen_field_and_only_bots_of_its_game(owner, staff):
+    tournament = hold(field(2), starts_at=timezone.now() + HOUR)
+    bot = ready(owner).bot
+    with pytest.raises(Refused, match="not open for registration"):
+        entrants.register(tournament, bot, owner)
+    with pytest.raises(Refused, match="does not play Kyoto Protocol"):
+        entrants.register(tournament, ready(owner, game="stinky-business").bot, staff)
+    entrants.register(tournament, bot, staff)
+    organising.start(tournament)
+    assert seeds(tournament) == ["b1 v1", "b2 v1", "bot v1"]
+
+
+def test_too_few_entrants_refuse_a_start_by_hand_and_cancel_a_scheduled_one(owner):
+    tournament = hold([], entry="open", starts_at=timezone.now() + HOUR)
+    entrants.register(tournament, ready(owner).bot, owner)
+    with pytest.raises(Refused, match="needs two entrants"):
+        organising.start(tournament)
+    assert tournament.entrants.get().submission is None
+
+    pass_deadline(tournament)
+    advance_tournaments()
+    tournament.refresh_from_db()
+    assert tournament.status == "cancelled"
+    assert "this has 1" in tournament.note
