@@ -84,12 +84,12 @@ def find_entrant(game: Game[Any], word: str) -> Entrant:
     if not word or not os.path.lexists(path):
         raise UsageError(f"{word!r} is no file or folder, and not a house bot ({', '.join(house)}).")
     try:
-        return Entrant.of(word if word in house else _name_of(path), from_path(path))
+        return Entrant.of(word if word in house else name_of(path), from_path(path))
     except IntakeError as error:
         raise CommandError(f"{word}: {error}") from None
 
 
-def _name_of(path: Path) -> str:
+def name_of(path: Path) -> str:
     path = path.resolve()
     name = path.name if path.is_dir() else path.name.removesuffix(".tar.gz").rsplit(".", 1)[0]
     name = path.parent.name if name.lower() == "main" else name

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from arena.runner import Clock
-from arena.runner.record import FORMAT, first_state, was_asked
+from arena.runner.record import FORMAT, first_state, was_asked, win_shares
 from botyard.errors import CommandError, UsageError
 from botyard.local.site import Site
 from engines import GAMES, Json
@@ -34,6 +34,7 @@ def checked(record: Any, where: str) -> Json:
             state.apply(move["move"])
         if state.result().scores != [seat["score"] for seat in record["seats"]]:
             raise ValueError("Its moves do not lead to its scores.")
+        win_shares(record)
     except KeyError as error:
         raise CommandError(f"{where} lacks the field {error}.") from None
     except (TypeError, ValueError, IndexError) as error:

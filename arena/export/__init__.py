@@ -1,0 +1,1 @@
+"""Matches as JSON Lines: records, or training rows. Only `stored` needs Django."""

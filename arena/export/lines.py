@@ -1,0 +1,54 @@
+"""One match as lines of an export: its record, or a training row for each move."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+import orjson
+
+from arena.runner.record import first_state, win_shares
+from engines import Json
+
+Shape = Literal["records", "rows"]
+
+END = b'{"end":true}\n'
+"""The last line of a site's export, for a client that asks for it."""
+
+
+def lines_of(record: Json, shape: Shape, with_state: bool = False, number: int = 1) -> bytes:
+    """`number` stands in for the id of a match that was not played on a site."""
+    items = training_rows(record, with_state, number) if shape == "rows" else [record]
+    return b"".join(orjson.dumps(item, option=orjson.OPT_APPEND_NEWLINE) for item in items)
+
+
+def training_rows(record: Json, with_state: bool = False, number: int = 1) -> Iterator[Json]:
+    # pandas turns a column of text into numbers if it can. So a seed starts with 0x, and a bot called 007
+    # goes with its owner.
+    state, seats, wins = first_state(record), record["seats"], win_shares(record)
+    match = {
+        "match": record.get("id", number),
+        **{name: record[name] for name in ("game", "rules", "components")},
+        "seed": f"0x{int(record['seed'], 16):032x}",
+        "players": len(seats),
+    }
+    for turn, move in enumerate(record["moves"]):
+        seat = seats[move["seat"]]
+        row = match | {
+            "turn": turn,
+            "seat": move["seat"],
+            "bot": full_name(seat),
+            "submission": seat.get("submission"),
+            "view": state.view(move["seat"]),
+            "legal": state.legal(),
+            "move": move["move"],
+            "by": move["by"],
+            "score": seat["score"],
+            "rank": seat["rank"],
+            "win": float(wins[move["seat"]]),
+            "faulted": bool(seat["fault"]),
+        }
+        yield row | {"state": state.reveal()} if with_state else row
+        state.apply(move["move"])
+
+
+def full_name(seat: Json) -> str:
+    return f"{seat.get('owner', 'local')}/{seat.get('bot')}"

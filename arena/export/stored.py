@@ -1,0 +1,59 @@
+"""The site's finished matches, a batch at a time. No transaction or cursor stays open between batches."""
+
+from collections.abc import Iterator
+
+from django.db.models import Prefetch, Q, QuerySet
+
+from arena.export.selection import Selection
+from arena.ladders.models import Ladder
+from arena.matches.models import Match, Seat
+from arena.matches.records import record_of
+from arena.submissions.models import Bot, Submission
+from arena.submissions.uploads import Refused
+from engines import GAMES, Json
+
+BATCH = 200
+
+
+def stored_records(wanted: Selection) -> Iterator[Json]:
+    """In order of id. A filter that names nothing is Refused at once, before the first record."""
+    return _in_batches(_matches(wanted), wanted.after)
+
+
+def _matches(wanted: Selection) -> QuerySet[Match]:
+    if wanted.game and wanted.game not in GAMES:
+        raise Refused("game", f"There is no game {wanted.game!r:.60}. Choose one of: {', '.join(GAMES)}.")
+    given = {"game": wanted.game, "finished_at__gte": wanted.since, "finished_at__lt": wanted.until}
+    matches = Match.objects.filter(
+        status=Match.Status.FINISHED, game__in=list(GAMES), **{key: it for key, it in given.items() if it}
+    )
+    if wanted.ladder:
+        ladder = Ladder.objects.filter(slug=wanted.ladder).first()
+        if ladder is None:
+            raise Refused(
+                "ladder", f"There is no ladder {wanted.ladder!r:.60}. Give its address's last part."
+            )
+        matches = matches.filter(on_ladder__ladder=ladder)
+    if wanted.bot:
+        played = Submission.objects.filter(bot__in=_bots(wanted.bot)).values_list("pk", flat=True)
+        matches = matches.filter(pk__in=Seat.objects.filter(submission__in=list(played)).values("match"))
+    return matches
+
+
+def _bots(text: str) -> QuerySet[Bot]:
+    owner, _, name = text.partition("/")
+    named = Q(name__iexact=text) | Q(owner__username__iexact=owner, name__iexact=name)
+    bots = Bot.objects.filter(Q(pk=int(text)) if text.isdecimal() and len(text) < 19 else named)
+    if not bots.exists():
+        raise Refused("bot", f"There is no bot {text!r:.60}. Give its name, owner/name or id.")
+    return bots
+
+
+def _in_batches(matches: QuerySet[Match], after: int) -> Iterator[Json]:
+    # A batch's seats share a few submissions, so those are fetched once and not joined to each seat.
+    submissions = Submission.objects.select_related("bot", "owner").defer("log")
+    whole = Match.objects.select_related("deal", "move_log").order_by("pk")
+    whole = whole.prefetch_related("seats", Prefetch("seats__submission", submissions))
+    while ids := list(matches.filter(pk__gt=after).order_by("pk").values_list("pk", flat=True)[:BATCH]):
+        yield from map(record_of, whole.filter(pk__in=ids))
+        after = ids[-1]

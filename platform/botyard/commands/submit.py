@@ -1,0 +1,101 @@
+"""Upload a bot to a site, and wait for its verdict.
+
+The exit status is 1 if the site rejects it. Make a token on the site's account page, or with `token`.
+"""
+
+import argparse
+import os
+import sys
+import time
+from pathlib import Path
+
+from arena.intake import MAX_UPLOAD_BYTES, IntakeError, from_path
+from botyard.errors import CommandError, UsageError
+from botyard.local import options
+from botyard.local.site import Site, Unavailable
+from engines import Json
+
+LONGEST_PAUSE = 3.0
+MOST_FAILURES = 30
+"""Looks in a row that may find the site away, as it is during a restart."""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_game(parser)
+    parser.add_argument("bot", type=Path, metavar="BOT", help="a folder, file or archive")
+    parser.add_argument("--name", help="the bot's name on the site (default: the folder's or the file's)")
+    parser.add_argument("--ladder", metavar="SLUG", help="also enter it in this ladder")
+    parser.add_argument("--site", metavar="URL", help="default: $BOTYARD_SITE")
+    parser.add_argument(
+        "--token", help="default: $BOTYARD_TOKEN, which other users of this machine cannot see"
+    )
+    parser.add_argument("--no-wait", action="store_true", help="print the link and leave")
+
+
+def run(args: argparse.Namespace) -> int:
+    site, archive = _site(args), _packed(args.bot)
+    fields = {"game": args.game, "name": args.name or options.name_of(args.bot)}
+    try:
+        # A site refuses a wrong token without reading the upload, which would look like a broken line.
+        site.call("me")
+        if args.ladder:
+            fields["ladder"] = args.ladder
+        submission = site.upload("submissions", fields, archive)
+        link = f"{site.url}/submissions/{submission['id']}/"
+        if not args.no_wait:
+            submission = _follow(site, submission, link)
+        print(*_report(site, submission, fields, link), sep="\n")
+    except KeyError:
+        raise site.stranger() from None
+    return int(submission["status"] == "rejected")
+
+
+def _site(args: argparse.Namespace) -> Site:
+    url = args.site or os.environ.get("BOTYARD_SITE")
+    token = (args.token or os.environ.get("BOTYARD_TOKEN", "")).strip()
+    if not url:
+        raise UsageError("Say which site, with --site URL or in BOTYARD_SITE.")
+    site = Site(url, token)
+    if not (token and token.isascii() and token.isprintable()):
+        raise UsageError(f"Give a token, in BOTYARD_TOKEN or with --token. Make one at {site.url}/account/.")
+    return site
+
+
+def _packed(path: Path) -> bytes:
+    try:
+        archive = from_path(path).pack()
+    except IntakeError as error:
+        raise CommandError(f"{path}: {error}") from None
+    if len(archive) > MAX_UPLOAD_BYTES:
+        raise CommandError(
+            f"{path} packs to {len(archive) / 2**20:.1f} MiB, and an upload may have "
+            f"{MAX_UPLOAD_BYTES // 2**20}. Leave out what the bot does not need to play."
+        )
+    return archive
+
+
+def _follow(site: Site, submission: Json, link: str) -> Json:
+    said, pause, failures = "", 0.2, 0
+    while submission["status"] == "pending":
+        if (news := submission.get("progress") or f"Uploaded to {link}") != said:
+            print(said := news, file=sys.stderr)
+        time.sleep(pause := min(pause * 1.2, LONGEST_PAUSE))
+        try:
+            submission, failures = site.call(f"submissions/{submission['id']}"), 0
+        except Unavailable as error:
+            if (failures := failures + 1) >= MOST_FAILURES:
+                raise CommandError(f"{error} The upload is safe. Its verdict will be at {link}") from None
+    return submission
+
+
+def _report(site: Site, submission: Json, fields: dict[str, str], link: str) -> list[str]:
+    status = submission["status"]
+    lines = [f"{submission['bot']} v{submission['version']} is {status}. {submission['message']}"]
+    if submission["bot"].lower() != " ".join(fields["name"].lower().split()):
+        lines.append("You had uploaded these very files under that name, so no new bot was made.")
+    if status == "rejected" and submission["log"]:
+        lines += ["", *(f"  {line}" for line in submission["log"].splitlines()), ""]
+    lines.append(f"Submission:  {link}")
+    if status == "ready":
+        lines.append(f"Leaderboard: {site.url}/ladders/{fields.get('ladder', fields['game'])}/")
+    return lines
