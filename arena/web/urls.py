@@ -1,4 +1,4 @@
-from django.urls import URLPattern, URLResolver, path
+from django.urls import URLPattern, URLResolver, include, path
 
 import arena.web.converters  # noqa: F401  Registers <id:>, <game:> and <username:>.
 from arena.web.views import accounts, bots, games, home, ladders, matches, organising, replays, submissions
@@ -39,6 +39,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("ladders/<slug:slug>/", ladders.ladder, name="ladder"),
     path("ladders/<slug:slug>/enter/", ladders.enter, name="enter"),
     path("ladders/<slug:slug>/withdraw/", ladders.withdraw, name="withdraw"),
+    path("tournaments/", include("arena.web.tournament_urls")),
     # Ladders, for staff
     path("new-ladder/", organising.ladder_settings, name="new_ladder"),
     path("ladders/<slug:slug>/settings/", organising.ladder_settings, name="ladder_settings"),

@@ -17,7 +17,7 @@ class LadderChoice(forms.ModelChoiceField[Ladder]):
 
 
 class SubmitForm(forms.Form):
-    game = forms.ChoiceField(choices=game_choices)
+    game = forms.ChoiceField(choices=lambda: [("", "Choose a game"), *game_choices()])
     name = forms.CharField(
         label="Bot's name",
         max_length=LONGEST_NAME,

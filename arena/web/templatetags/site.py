@@ -81,6 +81,11 @@ def tenths(number: float) -> str:
 
 
 @register.filter
+def points(score: int | None) -> str:
+    return str(score).replace("-", MINUS)
+
+
+@register.filter
 def gain(number: float) -> str:
     return f"{number:+z.2f}".replace("-", MINUS)
 

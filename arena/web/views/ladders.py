@@ -62,7 +62,7 @@ def ladder(request: HttpRequest, slug: str) -> HttpResponse:
         context |= {
             "may_enter": entries.open_to(user).filter(pk=ladder.pk).exists(),
             "entered": own.filter(entered),
-            "spare": own.exclude(entered).filter(retired=False),
+            "spare": own.exclude(entered).filter(retired=False).order_by(F("current").desc(nulls_last=True)),
         }
     return render(request, "ladders/ladder.html", context)
 

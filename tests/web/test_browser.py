@@ -1,0 +1,95 @@
+"""The pages in a real browser, under their content security policy."""
+
+from datetime import UTC, datetime
+
+from playwright.sync_api import expect
+
+from arena.ladders.entries import enter
+from arena.ladders.models import Ladder, Rating
+from arena.matches.models import Match
+from tests.accessibility import axe_findings
+from tests.cast import GAME, PASSWORD
+from tests.web.playing import HOSTILE, SECRET, contest, play, public_pages
+
+WIDE, PHONE = {"width": 1280, "height": 800}, {"width": 390, "height": 664}
+SIDEWAYS = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
+
+
+def log_in(page, site, name):
+    page.goto(f"{site}/login/?next=/account/")
+    page.get_by_label("Username").fill(name)
+    page.get_by_label("Password").fill(PASSWORD)
+    page.keyboard.press("Enter")
+    page.wait_for_url(f"{site}/account/")
+
+
+def test_every_page_fits_a_phone_and_has_no_serious_finding(page, live_server, league, owner):
+    play(4, faulted=[1])
+    enter(contest(title="W" * 80, description=HOSTILE), league.mine.bot)
+    owner.is_staff = True  # So that every control is on show.
+    owner.save()
+    log_in(page, live_server.url, "owner")
+    for number, path in enumerate([*public_pages(league), "/ladders/cup/", "/new-ladder/", "/account/"]):
+        page.goto(live_server.url + path)
+        expect(page.locator(".replay:not([data-frame])")).to_have_count(0)
+        page.set_viewport_size(PHONE)
+        page.wait_for_function(f"() => {SIDEWAYS} === 0")
+        page.set_viewport_size(WIDE)
+        # The pages share their parts, so taking the themes in turn covers both. tests/replay has the player.
+        page.emulate_media(color_scheme="dark" if number % 2 else "light")
+        assert axe_findings(page, {"exclude": [[".replay"]]}) == [], path
+
+
+def test_a_queued_match_turns_into_a_replay_that_fits_and_shows_its_owner_the_log(page, live_server, league):
+    match = Match.objects.filter(status="queued").earliest("pk")
+    log_in(
+        page,
+        live_server.url,
+        match.seats.filter(submission__owner__is_house=False)[0].submission.owner.username,
+    )
+    page.set_viewport_size(WIDE)
+    page.goto(f"{live_server.url}/matches/{match.pk}/")
+    expect(page.locator("#waiting")).to_contain_text("queued")
+    play(1, logs=dict.fromkeys(range(4), f"[start] {SECRET} {HOSTILE}\n"))
+
+    page.get_by_role("button", name="Debug").click()
+    expect(page.locator(".author")).to_contain_text(f"{SECRET} {HOSTILE}")
+    for size in (WIDE, PHONE):
+        page.set_viewport_size(size)
+        page.evaluate("scrollTo(0, 0)")
+        expect(page.locator(".replay-controls")).to_be_in_viewport(ratio=1)
+
+
+def test_the_leaderboard_refreshes_by_itself_and_the_theme_and_menu_work(page, live_server, league):
+    page.clock.install()
+    page.set_viewport_size(PHONE)
+    page.goto(f"{live_server.url}/ladders/{GAME}/")
+    Rating.objects.filter(submission=league.theirs).update(mu=90, sigma=1)
+    page.clock.fast_forward(5000)
+    expect(page.locator(".leaderboard tbody tr").first).to_contain_text("88.0")
+
+    page.get_by_role("button", name="Switch between light and dark").press("Enter")
+    page.get_by_role("button", name="Menu").press("Enter")
+    page.get_by_role("link", name="Games").press("Enter")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Games")
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+
+
+def test_a_deadline_is_shown_and_edited_in_local_time(browser, live_server, house_bots, staff):
+    deadline = contest(closes_at=datetime(2099, 7, 1, 15, tzinfo=UTC)).closes_at
+    with browser.new_context(timezone_id="Asia/Tokyo", locale="en-GB") as context:
+        page = context.new_page()
+        log_in(page, live_server.url, "staff")
+        page.goto(f"{live_server.url}/ladders/cup/settings/")
+        expect(page.get_by_label("Deadline")).to_have_value("2099-07-02T00:00")
+        page.get_by_role("button", name="Save").click()
+        expect(page.get_by_text("The deadline is")).to_contain_text("2 Jul 2099, 0:00 GMT+9")
+    assert Ladder.objects.get().closes_at == deadline
+
+
+def test_the_admin_works_under_the_policy(page, live_server, owner):
+    owner.is_staff = owner.is_superuser = True
+    owner.save()
+    log_in(page, live_server.url, "owner")
+    page.goto(f"{live_server.url}/admin/accounts/user/{owner.pk}/change/")
+    expect(page.locator("#id_groups_from")).to_be_attached()  # The admin's own script makes it.
