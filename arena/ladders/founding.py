@@ -11,7 +11,7 @@ from arena.accounts.models import User
 from arena.ladders import ratings
 from arena.ladders.entries import enter_house_bots
 from arena.ladders.models import Ladder
-from arena.matches.terms import default_seats, default_terms, store_components
+from arena.matches.terms import default_terms, store_components
 from engines import GAMES, ComponentError, Game
 
 TERMS = ["game", "seats", "rules", "components_id", "start_ms", "bank_ms", "increment_ms", "memory_mib"]
@@ -32,7 +32,7 @@ def defaults_for(game: Game[Any]) -> dict[str, Any]:
     return {
         **default_terms(game),
         **{name: getattr(game, name) for name in MODEL},
-        "seats": default_seats(game),
+        "seats": game.usual_players,
         "rest_sigma": round(game.beta * SETTLED_SIGMA, 2),
     }
 

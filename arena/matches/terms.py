@@ -9,7 +9,6 @@ from django.db import models
 from arena.runner import Clock
 from engines import GAMES, ComponentSet, Game
 
-USUAL_SEATS = 4
 _HOUR_MS = 3_600_000
 
 
@@ -87,7 +86,3 @@ def default_terms(game: Game[Any]) -> dict[str, Any]:
         "rules": game.rules,
         "components_id": store_components(game, game.components).hash,
     }
-
-
-def default_seats(game: Game[Any]) -> int:
-    return min(game.players, key=lambda seats: abs(seats - USUAL_SEATS))

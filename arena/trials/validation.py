@@ -6,7 +6,7 @@ from django.db.models import Exists, OuterRef
 from arena.intake import LANGUAGES
 from arena.matches.models import Match, Seat, SeatLog
 from arena.matches.queue import Priority, cancel, queue_deal
-from arena.matches.terms import default_seats, default_terms
+from arena.matches.terms import default_terms
 from arena.matches.workers import languages_lacking
 from arena.runner.toolchains import TOOLCHAINS
 from arena.submissions.house import house_submission
@@ -57,7 +57,7 @@ def _turn_away_unplayable() -> int:
 @transaction.atomic
 def _begin(submission: Submission) -> None:
     game = GAMES[submission.game]
-    lineup = [submission] + [house_submission(game.slug, "random")] * (default_seats(game) - 1)
+    lineup = [submission] + [house_submission(game.slug, "random")] * (game.usual_players - 1)
     (match,) = queue_deal(default_terms(game), lineup, PURPOSE, Priority.URGENT, rotate=False)
     Validation.objects.create(submission=submission, match=match)
 

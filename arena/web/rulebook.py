@@ -9,7 +9,6 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import slugify
 from markdown_it import MarkdownIt
 
-from arena.matches.terms import default_seats
 from arena.runner import Clock
 from engines import GAMES, Json
 from engines.referee import Referee
@@ -57,7 +56,7 @@ def render_rules(markdown: str) -> Rulebook:
 @cache
 def example_exchange(game: str) -> tuple[str, str]:
     """A `turn` message from a match of random moves, and a reply to it."""
-    seats, rng = default_seats(GAMES[game]), Random(1)
+    seats, rng = GAMES[game].usual_players, Random(1)
     referee = Referee(GAMES[game].new(seats, seed=1), seats)
     message: Json = {}
     while referee.state.seat is not None and message.get("turn", 0) < EXAMPLE_TURN:

@@ -14,7 +14,6 @@ from arena.ladders import founding
 from arena.ladders.models import Ladder
 from arena.ladders.standings import SORTS
 from arena.matches.models import Match
-from arena.matches.terms import USUAL_SEATS
 from arena.web.forms.fields import IdField, game_choices
 from engines import GAMES
 from engines.components import MAX_FILE_BYTES
@@ -65,7 +64,7 @@ class LadderForm(forms.Form):
     slug = _from_model("slug", "Address", help_text="Its page will be /ladders/<address>/.")
     description = _from_model("description", "Description", widget=forms.Textarea({"rows": 3}))
     game = forms.ChoiceField(choices=game_choices)
-    seats = forms.IntegerField(label="Table size", initial=USUAL_SEATS, min_value=1, max_value=99)
+    seats = forms.IntegerField(label="Table size", initial=4, min_value=1, max_value=99)
     components = forms.FileField(
         label="Component set",
         required=False,

@@ -7,7 +7,6 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from arena.ladders.models import Ladder
-from arena.matches.terms import default_seats
 from arena.submissions.models import Bot
 from arena.submissions.uploads import Refused
 from arena.tournaments import organising
@@ -86,7 +85,7 @@ class TournamentForm(ScheduleForm):
     )
 
     def __init__(self, game: Game[Any], data: Any = None) -> None:
-        super().__init__(data, initial={"seats": default_seats(game), "ladder": game.slug})
+        super().__init__(data, initial={"seats": game.usual_players, "ladder": game.slug})
         self.game = game
         fields: Any = self.fields
         fields["seats"].choices = [(seats, seats) for seats in game.players]
