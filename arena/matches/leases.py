@@ -1,26 +1,71 @@
-"""A worker's hold on a match. Every step is one conditional update, so a late or second one changes nothing.
+"""A worker's hold on a match. Every step is one conditional statement, so a late or second one does nothing.
 
-All times are the database's: the workers' clocks need not agree.
+None opens a transaction: a worker that froze inside one would keep its match locked, and the scheduler
+waiting. All times are the database's, so the workers' clocks need not agree.
 """
 
 import logging
 from collections.abc import Collection
 from datetime import timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db import transaction
+from django.conf import settings
+from django.db import connection
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 
 from arena.matches.models import FailedAttempt, Match
-from arena.matches.queue import claimable
-from arena.matches.records import store_record
+from arena.matches.records import columns_of
 from engines import Json
 
-LEASE = timedelta(seconds=30)
 MOST_ATTEMPTS = 5
 
 logger = logging.getLogger(__name__)
+
+_HELD = "id = %(match_id)s AND attempts = %(number)s AND status = 'running'"
+
+_CLAIM = """
+UPDATE matches_match
+SET status = 'running', attempts = attempts + 1, held_until = statement_timestamp() + %(lease)s
+WHERE id = (
+    SELECT id FROM matches_match
+    WHERE status = 'queued' AND (held_until IS NULL OR held_until <= statement_timestamp())
+        AND languages <@ %(languages)s::varchar[]
+    ORDER BY priority, id LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED
+)
+RETURNING id, attempts
+"""
+
+_FINISH = f"""
+WITH held AS (
+    UPDATE matches_match
+    SET status = 'finished', finished_at = statement_timestamp(), held_until = NULL, has_fault = %(has_fault)s
+    WHERE {_HELD} RETURNING id
+), move_log AS (
+    INSERT INTO matches_movelog (match_id, moves, seats, cpu_us, made_by)
+    SELECT id, string_to_array(%(moves)s, E'\\n'), %(movers)s::int2[], %(cpu_us)s::int4[], %(made_by)s
+    FROM held
+), seats AS (
+    UPDATE matches_seat seat
+    SET rank = result.rank, score = result.score, cpu_ms = result.cpu_ms,
+        fault = result.fault, fault_turn = result.fault_turn, fault_message = result.fault_message
+    FROM held, json_to_recordset(%(seats)s) result (
+        number int, rank int, score int, cpu_ms int, fault text, fault_turn int, fault_message text, log text
+    )
+    WHERE seat.match_id = held.id AND seat.number = result.number RETURNING seat.id, result.log
+), logs AS (
+    INSERT INTO matches_seatlog (seat_id, text) SELECT id, log FROM seats WHERE log <> ''
+)
+SELECT id FROM held
+"""
+
+_RELEASE = f"""
+WITH released AS (
+    UPDATE matches_match SET status = %(status)s, held_until = statement_timestamp() + %(pause)s::interval
+    WHERE {_HELD} AND (held_until < statement_timestamp() OR NOT %(only_if_expired)s) RETURNING id
+)
+INSERT INTO matches_failedattempt (match_id, error) SELECT id, %(error)s FROM released RETURNING id
+"""
 
 
 class Attempt(NamedTuple):
@@ -31,62 +76,60 @@ class Attempt(NamedTuple):
         return Match.objects.filter(pk=self.match_id, attempts=self.number, status=Match.Status.RUNNING)
 
 
-@transaction.atomic
+def lease() -> timedelta:
+    return timedelta(seconds=settings.BOTYARD_LEASE_SECONDS)
+
+
 def claim(languages: Collection[str]) -> Attempt | None:
     """Takes the first match in the queue that needs no other language."""
-    playable = claimable().filter(languages__contained_by=list(languages)).order_by("priority", "pk")
-    found = playable.select_for_update(skip_locked=True, no_key=True).values_list("pk", "attempts").first()
-    if found is None:
-        return None
-    attempt = Attempt(found[0], found[1] + 1)
-    Match.objects.filter(pk=attempt.match_id).update(
-        status=Match.Status.RUNNING, attempts=attempt.number, held_until=Now() + LEASE
-    )
-    return attempt
+    row = _execute(_CLAIM, lease=lease(), languages=list(languages))
+    return None if row is None else Attempt(*row)
 
 
 def renew(attempt: Attempt) -> bool:
-    return bool(attempt.still_held().update(held_until=Now() + LEASE))
+    return bool(attempt.still_held().update(held_until=Now() + lease()))
 
 
-@transaction.atomic
 def finish(attempt: Attempt, record: Json) -> bool:
     """Stores the result, unless the attempt has lost its lease."""
-    has_fault = any(seat["fault"] for seat in record["seats"])
-    held = attempt.still_held().update(
-        status=Match.Status.FINISHED, finished_at=Now(), held_until=None, has_fault=has_fault
-    )
-    if held:
-        store_record(attempt.match_id, record)
-    return bool(held)
+    return _execute(_FINISH, **attempt._asdict(), **columns_of(record)) is not None
 
 
-def give_up(attempt: Attempt, error: str) -> bool:
+def hand_back(attempt: Attempt) -> bool:
+    """Puts the match back at once, with nothing against it: this host could have played no other either."""
+    return bool(attempt.still_held().update(status=Match.Status.QUEUED, held_until=None))
+
+
+def give_up(attempt: Attempt, error: str, only_if_expired: bool = False) -> bool:
     """Puts the match back, to wait longer each time. After too many failures it is set aside for staff."""
-    return _release(attempt.still_held(), attempt, error)
+    failures = FailedAttempt.objects.filter(match=attempt.match_id).count() + 1
+    again = failures < MOST_ATTEMPTS
+    released = _execute(
+        _RELEASE,
+        **attempt._asdict(),
+        status=(Match.Status.QUEUED if again else Match.Status.FAILED).value,
+        pause=timedelta(seconds=3 ** (failures - 1) - 1) if again else None,
+        only_if_expired=only_if_expired,
+        error=error.replace("\0", "").encode(errors="replace").decode(),
+    )
+    if released:
+        logger.warning("Match %d, attempt %d: %s", attempt.match_id, attempt.number, error)
+    return released is not None
 
 
 def release_expired() -> int:
     expired = Match.objects.filter(status=Match.Status.RUNNING, held_until__lt=Now())
     error = "The lease expired: the worker was stopped, stalled or cut off."
-    attempts = [Attempt(*row) for row in expired.values_list("pk", "attempts")]
-    return sum(_release(attempt.still_held() & expired, attempt, error) for attempt in attempts)
-
-
-@transaction.atomic
-def _release(held: QuerySet[Match], attempt: Attempt, error: str) -> bool:
-    failures = FailedAttempt.objects.filter(match=attempt.match_id).count() + 1
-    if failures >= MOST_ATTEMPTS:
-        released = held.update(status=Match.Status.FAILED, held_until=None)
-    else:
-        pause = timedelta(seconds=3 ** (failures - 1) - 1)
-        released = held.update(status=Match.Status.QUEUED, held_until=Now() + pause)
-    if released:
-        FailedAttempt.objects.create(match_id=attempt.match_id, error=error.replace("\0", ""))
-        logger.warning("Match %d, attempt %d: %s", attempt.match_id, attempt.number, error)
-    return bool(released)
+    return sum(give_up(Attempt(*row), error, True) for row in expired.values_list("pk", "attempts"))
 
 
 def try_again(matches: QuerySet[Match]) -> int:
     """Gives matches that were set aside one more attempt."""
     return matches.filter(status=Match.Status.FAILED).update(status=Match.Status.QUEUED)
+
+
+def _execute(statement: str, **values: object) -> tuple[Any, ...] | None:
+    with connection.cursor() as cursor:
+        cursor.execute(statement, values)  # type: ignore[arg-type]
+        row: tuple[Any, ...] | None = cursor.fetchone()
+        return row

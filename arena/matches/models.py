@@ -135,6 +135,7 @@ class Worker(models.Model):
     name = models.CharField(primary_key=True, max_length=300)
     languages = ArrayField(models.CharField(max_length=20))
     confinement = models.CharField(max_length=30)
+    trouble = models.TextField(blank=True, help_text="Why it can play no match just now, if so.")
     seen_at = models.DateTimeField()
 
     def __str__(self) -> str:

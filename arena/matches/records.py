@@ -1,34 +1,49 @@
 """A match record into rows, and the rows back into a record."""
 
+import orjson
 from django.db.models import Prefetch, QuerySet
 
 from arena.accounts.models import User
-from arena.matches.models import Match, MoveLog, Seat, SeatLog
+from arena.matches.models import Match, Seat
 from arena.runner.record import new_record
 from engines import Json
 
 _MADE_BY = {"b": "bot", "f": "forced", "p": "passive"}
 
 
-def store_record(match_id: int, record: Json) -> None:
+def columns_of(record: Json) -> dict[str, str | bool]:
+    """What `leases.finish` stores. Lists go as text, since the driver is slow to quote their items."""
     moves = record["moves"]
-    MoveLog.objects.create(
-        match_id=match_id,
-        moves=[move["move"] for move in moves],
-        seats=[move["seat"] for move in moves],
-        cpu_us=[min(move["cpu_us"], 2**31 - 1) for move in moves],
-        made_by="".join(move["by"][0] for move in moves),
-    )
-    logs = []
-    for seat, result in zip(Seat.objects.filter(match=match_id), record["seats"], strict=True):
-        seat.rank, seat.score = result["rank"], result["score"]
-        seat.cpu_ms = sum(move["cpu_us"] for move in moves if move["seat"] == seat.number) // 1000
-        if fault := result["fault"]:
-            seat.fault, seat.fault_turn, seat.fault_message = fault["kind"], fault["turn"], fault["message"]
-        seat.save(update_fields=["rank", "score", "cpu_ms", "fault", "fault_turn", "fault_message"])
-        if result.get("log"):
-            logs.append(SeatLog(seat=seat, text=result["log"]))
-    SeatLog.objects.bulk_create(logs)
+    cpu_us = [0] * len(record["seats"])
+    for move in moves:
+        cpu_us[move["seat"]] += move["cpu_us"]
+    seats = []
+    for number, seat in enumerate(record["seats"]):
+        fault = seat["fault"] or {"kind": "", "turn": None, "message": ""}
+        seats.append(
+            {
+                "number": number,
+                "rank": seat["rank"],
+                "score": seat["score"],
+                "cpu_ms": cpu_us[number] // 1000,
+                "fault": fault["kind"],
+                "fault_turn": fault["turn"],
+                "fault_message": fault["message"],
+                "log": seat.get("log", ""),
+            }
+        )
+    return {
+        "has_fault": any(seat["fault"] for seat in seats),
+        "seats": orjson.dumps(seats).decode(),
+        "moves": "\n".join([move["move"] for move in moves]),
+        "movers": _array([move["seat"] for move in moves]),
+        "cpu_us": _array([min(move["cpu_us"], 2**31 - 1) for move in moves]),
+        "made_by": "".join([move["by"][0] for move in moves]),
+    }
+
+
+def _array(numbers: list[int]) -> str:
+    return "{" + orjson.dumps(numbers).decode()[1:-1] + "}"
 
 
 def with_seats(matches: QuerySet[Match]) -> QuerySet[Match]:

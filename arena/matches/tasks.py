@@ -3,12 +3,16 @@
 A message carries nothing: the queue is in Postgres. So one that is lost, late or doubled does no harm.
 """
 
+import logging
+import mmap
 import time
 from functools import cache
 
 from celery import shared_task
-from celery.signals import worker_process_init
+from celery.signals import worker_process_init, worker_shutting_down
 from django.conf import settings
+from django.db import InterfaceError, OperationalError, connection
+from kombu.exceptions import OperationalError as BrokerError
 
 from arena.matches.models import Match
 from arena.matches.queue import claimable
@@ -17,13 +21,19 @@ from arena.runner import Runner
 from arena.runner.languages import describe_languages
 from arena.sandbox import Confinement, choose_confinement
 
-SHIFT_SECONDS = 10
+SHIFT_SECONDS = 60
 """A task plays on for this long, since a trip through the broker costs more than a short match."""
+LINGER_SECONDS, POLL_SECONDS = 0.5, 0.05
+"""When the queue runs dry it waits for the scheduler's next pass, which will often fill it again."""
+
+logger = logging.getLogger(__name__)
+
+_stopping = mmap.mmap(-1, 1)  # Shared with the processes that the worker forks.
 
 
 @cache
 def _this_process() -> WorkerProcess:
-    confinement = choose_confinement() if settings.BOTYARD_SANDBOX else Confinement.NONE
+    confinement = Confinement.NONE if settings.BOTYARD_NO_SANDBOX else choose_confinement()
     languages = [language.name for language in describe_languages() if language.available]
     process = WorkerProcess(Runner(settings.BOTYARD_WORKSPACE, confinement), confinement, languages)
     process.keep_beating()
@@ -35,31 +45,53 @@ def _report_for_work(**_: object) -> None:
     _this_process()
 
 
-@shared_task(expires=2 * SHIFT_SECONDS)
+@worker_shutting_down.connect
+def _take_no_more(**_: object) -> None:
+    _stopping[0] = True
+
+
+@shared_task(expires=20)
 def play_matches() -> None:
-    end_of_shift = time.monotonic() + SHIFT_SECONDS
-    while _this_process().play_next():
-        if time.monotonic() > end_of_shift:
+    try:
+        if _work_a_shift(_this_process()):
             play_matches.delay()
-            return
+    except (InterfaceError, OperationalError, BrokerError) as error:
+        connection.close()
+        reason = " ".join([str(error).partition("\n")[0].rstrip(".") + ".", *getattr(error, "__notes__", [])])
+        logger.warning("The database or the broker failed: %s", reason)
+
+
+def _work_a_shift(process: WorkerProcess) -> bool:
+    """Returns whether it was still busy at the end."""
+    start = last_match = time.monotonic()
+    while not _stopping[0] and (now := time.monotonic()) < last_match + LINGER_SECONDS:
+        if now > start + SHIFT_SECONDS:
+            return True
+        if process.play_next():
+            last_match = time.monotonic()
+        else:
+            time.sleep(LINGER_SECONDS if process.trouble else POLL_SECONDS)
+    return False
 
 
 class Alarm:
     """Sends a wake-up for each idle worker that has a match to take."""
 
     PAUSE_SECONDS = 0.75
-    """Long enough for the last wake-ups to have been taken."""
+    """Long enough for the last wake-ups to have been taken, and for a worker that found nothing to leave."""
 
     def __init__(self) -> None:
         self._quiet_until = 0.0
 
     def ring(self) -> bool:
         """Returns whether any match is waiting or being played."""
+        if time.monotonic() < self._quiet_until:
+            return True
         running = Match.objects.filter(status=Match.Status.RUNNING).count()
         if not claimable().exists():
             return running > 0
-        if time.monotonic() >= self._quiet_until and (idle := present_workers().count() - running) > 0:
-            self._quiet_until = time.monotonic() + self.PAUSE_SECONDS
-            for _ in claimable()[:idle].values_list("pk"):
-                play_matches.delay()
+        self._quiet_until = time.monotonic() + self.PAUSE_SECONDS
+        # A worker that lacks a match's language may take its wake-up, so the others get one too.
+        for _ in range(present_workers().count() - running):
+            play_matches.delay()
         return True

@@ -9,27 +9,39 @@ import traceback
 from collections.abc import Collection
 from datetime import timedelta
 from functools import partial
+from typing import Any
 
 from django.db import Error as DatabaseError
-from django.db import connection
+from django.db import InterfaceError, OperationalError, connection
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 
 from arena import runner
 from arena.intake import LANGUAGES, Bundle
 from arena.matches import leases
-from arena.matches.models import Deal, Seat, Worker
+from arena.matches.models import Deal, Worker
 from arena.sandbox import Confinement
 from arena.submissions.models import Source, Submission
 from engines import Json
 
-HEARTBEAT = timedelta(seconds=5)
+BEATS_A_LEASE = 6
 
 logger = logging.getLogger(__name__)
 
+# In SQL, to be one quick query: it is on the path of every match.
+_DEAL_FOR_EACH_SEAT = """
+SELECT deal.*, bot.name, submission.source_id, submission.status
+FROM matches_match match
+JOIN matches_deal deal ON deal.id = match.deal_id
+JOIN matches_seat seat ON seat.match_id = match.id
+JOIN submissions_submission submission ON submission.id = seat.submission_id
+JOIN submissions_bot bot ON bot.id = submission.bot_id
+WHERE match.id = %s ORDER BY seat.number
+"""
+
 
 def present_workers() -> QuerySet[Worker]:
-    return Worker.objects.filter(seen_at__gt=Now() - 4 * HEARTBEAT)
+    return Worker.objects.filter(seen_at__gt=Now() - leases.lease() * 4 / BEATS_A_LEASE)
 
 
 def languages_lacking() -> set[str]:
@@ -39,7 +51,11 @@ def languages_lacking() -> set[str]:
 
 
 class WorkerProcess:
-    """Plays queued matches, one at a time, on a runner that stays warm."""
+    """Plays queued matches, one at a time, on a runner that stays warm.
+
+    A host that can play nothing, as when its disk is full, would fail each match in the queue until all were
+    set aside. So after a failure the worker checks its host, and takes no match for as long as that fails.
+    """
 
     def __init__(self, warm: runner.Runner, confinement: Confinement, languages: Collection[str]) -> None:
         self._runner = warm
@@ -47,9 +63,12 @@ class WorkerProcess:
         self._about = {"languages": sorted(languages), "confinement": confinement.value}
         self._name = f"{socket.gethostname()}:{os.getpid()}"
         self._attempt: leases.Attempt | None = None
+        self.trouble = ""
 
     def play_next(self) -> bool:
         """Returns whether a match was played to its end."""
+        if self.trouble and not self._host_works():
+            return False
         attempt = self._attempt = leases.claim(self._languages)
         if attempt is None:
             return False
@@ -58,7 +77,13 @@ class WorkerProcess:
                 logger.info("Match %d: the result came too late, and was dropped.", attempt.match_id)
             return True
         except runner.HostFailure as failure:
-            leases.give_up(attempt, f"{self._name}: {failure}")
+            if self._host_works():
+                leases.give_up(attempt, f"{self._name}: {failure}")
+            else:
+                leases.hand_back(attempt)
+        except (InterfaceError, OperationalError) as error:
+            error.add_note(f"Match {attempt.match_id} will be played again.")
+            raise
         except Exception:  # A fault of ours must not leave the match running, or go unseen.
             leases.give_up(attempt, f"{self._name}: {traceback.format_exc()}")
         finally:
@@ -66,26 +91,36 @@ class WorkerProcess:
         return False
 
     def _play(self, match_id: int) -> Json:
-        deal = Deal.objects.get(matches=match_id)
-        seats = Seat.objects.filter(match=match_id)
+        seats: list[Any] = list(Deal.objects.raw(_DEAL_FOR_EACH_SEAT, [match_id]))
         entrants = [
             runner.Entrant(
-                name, source, partial(_bundle, source), validated=status == Submission.Status.READY
+                seat.name,
+                seat.source_id,
+                partial(_bundle, seat.source_id),
+                validated=seat.status == Submission.Status.READY,
             )
-            for name, source, status in seats.values_list(
-                "submission__bot__name", "submission__source", "submission__status"
-            )
+            for seat in seats
         ]
+        deal: Deal = seats[0]
         terms = runner.Deal(deal.engine, deal.rules, deal.component_set, deal.clock, int(deal.seed, 16))
         return self._runner.play(terms, entrants)
+
+    def _host_works(self) -> bool:
+        before, self.trouble = self.trouble, self._runner.trouble() or ""
+        if self.trouble and not before:
+            logger.error("Worker %s takes no matches until this is mended. %s", self._name, self.trouble)
+        elif before and not self.trouble:
+            logger.info("Worker %s takes matches again.", self._name)
+        return not self.trouble
 
     def beat(self) -> None:
         """Renews the lease, if there is one, and this worker's presence."""
         if attempt := self._attempt:
             leases.renew(attempt)
-        if not Worker.objects.filter(name=self._name).update(seen_at=Now(), **self._about):
+        fields = {"seen_at": Now(), "trouble": self.trouble, **self._about}
+        if not Worker.objects.filter(name=self._name).update(**fields):
             Worker.objects.filter(seen_at__lt=Now() - timedelta(hours=1)).delete()
-            Worker.objects.create(name=self._name, seen_at=Now(), **self._about)
+            Worker.objects.create(name=self._name, **fields)
 
     def keep_beating(self) -> None:
         threading.Thread(target=self._beat_for_ever, daemon=True, name="heartbeat").start()
@@ -96,7 +131,7 @@ class WorkerProcess:
                 self.beat()
             except DatabaseError:
                 connection.close()  # The next beat connects afresh. The scheduler reports the outage.
-            time.sleep(HEARTBEAT.total_seconds())
+            time.sleep(leases.lease().total_seconds() / BEATS_A_LEASE)
 
 
 def _bundle(source: str) -> Bundle:

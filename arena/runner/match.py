@@ -12,7 +12,9 @@ from arena.runner.failures import HostFailure
 from arena.runner.programs import Entrant, Programs
 from arena.runner.record import end_message, new_record, ranks_after_faults, start_message
 from arena.runner.seat import Seat
-from arena.sandbox import Confinement, Sandbox, SandboxError
+from arena.runner.workspace import check_room
+from arena.sandbox import Confinement, Sandbox, SandboxError, Spec
+from arena.sandbox.spec import MIB
 from engines import ComponentSet, Game, Json
 
 
@@ -71,6 +73,18 @@ class Runner:
             seat.finish(end_message(record))
             entry.update(log=seat.log.text(), peak_memory_kib=seat.peak_kib)
         return record
+
+    def trouble(self) -> str | None:
+        """Why this host could play no match at all, or None. Ask after a HostFailure."""
+        self.close()  # What was kept warm may be what failed. It is started afresh when it is needed.
+        try:
+            check_room(self._sandbox.workspace)
+            self._sandbox.start(Spec(64 * MIB, call="os:getpid")).close()
+        except OSError as error:
+            return f"Cannot write to {self._sandbox.workspace}: {error.strerror}."
+        except SandboxError as error:
+            return f"The sandbox does not start: {error}."
+        return None
 
     def close(self) -> None:
         self._engines.close()

@@ -22,6 +22,13 @@ def flag(name: str) -> bool:
     raise CommandError(f"{name} is {value!r}. Set it to 1 or 0.")
 
 
+def number(name: str, default: int, least: int = 0) -> int:
+    value = os.environ.get(name, "").strip() or str(default)
+    if not (value.isdecimal() and len(value) < 10 and int(value) >= least):
+        raise CommandError(f"{name} is {value!r}. Set it to a whole number, {least} or more.")
+    return int(value)
+
+
 def words(name: str) -> list[str]:
     return os.environ.get(name, "").replace(",", " ").split()
 

@@ -1,5 +1,10 @@
 """What the scheduler does: the one place that knows every part which queues or reads matches."""
 
+import logging
+
+from django.db import InterfaceError, OperationalError
+from kombu.exceptions import OperationalError as BrokerError
+
 from arena.ladders.founding import install_default_ladders
 from arena.ladders.scheduling import advance_ladders
 from arena.matches.leases import release_expired
@@ -7,6 +12,8 @@ from arena.matches.tasks import Alarm
 from arena.submissions.house import install_house_bots
 from arena.tournaments.scheduling import advance_tournaments
 from arena.trials.validation import validate_submissions
+
+logger = logging.getLogger(__name__)
 
 STEPS = (
     release_expired,
@@ -25,5 +32,14 @@ def prepare_site() -> None:
 
 def schedule_once() -> bool:
     """One pass. Returns whether there is work about, so that the next should come soon."""
-    busy = [step() for step in STEPS]
-    return any(busy)
+    busy = False
+    for step in STEPS:
+        try:
+            busy |= bool(step())
+        except (InterfaceError, OperationalError):
+            raise
+        except BrokerError as error:
+            logger.warning("Cannot wake the workers: %s", error)
+        except Exception:  # One step's trouble must not stop those after it.
+            logger.exception("A step of the scheduler failed.")
+    return busy

@@ -16,7 +16,8 @@ warnings.filterwarnings("ignore", message=".*invalid escape sequence")  # From t
 BOTYARD_DATA = environment.data_folder()
 # Where a worker keeps the bots that it has unpacked and built. It is a cache.
 BOTYARD_WORKSPACE = Path(os.environ.get("BOTYARD_WORKSPACE") or BOTYARD_DATA / "workspace").resolve()
-BOTYARD_SANDBOX = not environment.flag("BOTYARD_NO_SANDBOX")
+BOTYARD_NO_SANDBOX = environment.flag("BOTYARD_NO_SANDBOX")
+BOTYARD_LEASE_SECONDS = environment.number("BOTYARD_LEASE_SECONDS", 30, least=2)
 
 # Security
 

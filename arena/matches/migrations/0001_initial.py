@@ -143,6 +143,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("confinement", models.CharField(max_length=30)),
+                (
+                    "trouble",
+                    models.TextField(blank=True, help_text="Why it can play no match just now, if so."),
+                ),
                 ("seen_at", models.DateTimeField()),
             ],
         ),
