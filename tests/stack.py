@@ -13,7 +13,7 @@ import sys
 import time
 import urllib.error
 import urllib.request
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -37,6 +37,19 @@ def is_alive(process):
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
+
+
+@contextmanager
+def redis_server(folder, *options, prefix=()):
+    """A Redis that stores nothing. Gives the path of its socket."""
+    path = folder / "redis.socket"
+    command = [*prefix, "redis-server", "--port", "0", "--unixsocket", path, "--save", "", *options]
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as server:
+        try:
+            wait_for(path.exists, "Redis to start")
+            yield path
+        finally:
+            server.terminate()
 
 
 class Stack:

@@ -11,7 +11,7 @@ from psycopg import sql
 
 from botyard.postgres.cluster import Cluster
 from tests.programs import needs
-from tests.stack import Stack, is_alive, wait_for
+from tests.stack import Stack, is_alive, redis_server, wait_for
 from tests.wiring.test_up import ROUND_TRIP
 
 PASSWORD = "p@ss/ 'w%rd"
@@ -32,14 +32,8 @@ def database_url(tmp_path_factory):
 
 @pytest.fixture
 def redis_socket(tmp_path_factory):
-    path = tmp_path_factory.mktemp("redis") / "socket"
-    command = ["redis-server", "--port", "0", "--unixsocket", path, "--save", ""]
-    with subprocess.Popen(command, cwd=path.parent, stdout=subprocess.DEVNULL) as server:
-        try:
-            wait_for(path.exists)
-            yield path
-        finally:
-            server.terminate()
+    with redis_server(tmp_path_factory.mktemp("redis")) as path:
+        yield path
 
 
 def test_a_lone_worker_uses_the_external_database_as_its_broker(database_url, tmp_path):
