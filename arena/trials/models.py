@@ -1,7 +1,9 @@
 from django.db import models
 from django.db.models import Q
+from django.utils import timezone
 
-from arena.matches.models import Match
+from arena.accounts.models import User
+from arena.matches.models import Deal, Match
 from arena.submissions.models import Submission
 
 
@@ -21,3 +23,15 @@ class Validation(models.Model):
 
     def __str__(self) -> str:
         return f"Validation of {self.submission}"
+
+
+class Challenge(models.Model):
+    """Unrated deals of one line-up, in which the challenger is entrant 0."""
+
+    asker = models.ForeignKey(User, models.CASCADE, related_name="challenges")
+    submission = models.ForeignKey(Submission, models.CASCADE, related_name="challenges")
+    deals = models.ManyToManyField(Deal, related_name="challenges")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Challenge {self.pk}"

@@ -1,17 +1,22 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 import arena.web.converters  # noqa: F401  Registers <id:>, <game:> and <username:>.
-from arena.web.views import accounts, bots, games, home, ladders, matches, organising, replays, submissions
+from arena.web.views import (
+    bots,
+    challenges,
+    games,
+    home,
+    ladders,
+    matches,
+    organising,
+    replays,
+    submissions,
+)
 
 urlpatterns: list[URLPattern | URLResolver] = [
     path("", home.home, name="home"),
     # Accounts
-    path("signup/", accounts.sign_up, name="signup"),
-    path("login/", accounts.LogIn.as_view(), name="login"),
-    path("logout/", accounts.LogOut.as_view(), name="logout"),
-    path("account/", accounts.account, name="account"),
-    path("account/password/", accounts.ChangePassword.as_view(), name="password_change"),
-    path("account/tokens/<id:token_id>/revoke/", accounts.revoke_token, name="revoke_token"),
+    path("", include("arena.web.account_urls")),
     # Games and languages
     path("games/", games.games, name="games"),
     path("games/<game:game>/", games.rules, name="game"),
@@ -25,6 +30,8 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("bots/<id:bot_id>/", bots.bot, name="bot"),
     path("bots/<id:bot_id>/retire/", bots.retire, {"retired": True}, name="retire"),
     path("bots/<id:bot_id>/bring-back/", bots.retire, {"retired": False}, name="bring_back"),
+    path("bots/<id:bot_id>/challenge/", challenges.new_challenge, name="new_challenge"),
+    path("challenges/<id:challenge_id>/", challenges.challenge, name="challenge"),
     path("owners/<username:username>/", bots.owner, name="owner"),
     # Matches and their replays
     path("matches/", matches.matches, name="matches"),

@@ -1,0 +1,51 @@
+"""Making a challenge, and following it."""
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+
+from arena.matches.models import Match
+from arena.matches.waiting import where_it_stands
+from arena.submissions.models import Bot
+from arena.trials.challenges import challenges_left, matches_of, showings, with_matches
+from arena.trials.models import Challenge
+from arena.web.forms.challenges import ChallengeForm, own_submissions
+from arena.web.visitors import user_of
+from engines import GAMES
+
+RECENT = 10
+
+
+@login_required
+def new_challenge(request: HttpRequest, bot_id: int) -> HttpResponse:
+    asker, bot = user_of(request), get_object_or_404(Bot, pk=bot_id, game__in=list(GAMES))
+    own = own_submissions(asker, bot.game)
+    form = ChallengeForm(asker, bot, own, request.POST if request.method == "POST" else None) if own else None
+    if form and form.is_valid() and (made := form.save()):
+        return redirect("challenge", made.pk)
+    earlier = asker.challenges.filter(submission__game=bot.game).select_related("submission__bot")
+    context = {
+        "bot": bot,
+        "form": form,
+        "left": challenges_left(asker),
+        "earlier": earlier.defer("submission__log").order_by("-pk")[:RECENT],
+    }
+    return render(request, "challenges/new.html", context)
+
+
+@never_cache
+def challenge(request: HttpRequest, challenge_id: int) -> HttpResponse:
+    challenge = get_object_or_404(with_matches(Challenge.objects.all()), pk=challenge_id)
+    matches = matches_of(challenge)
+    table = showings(matches)
+    unplayed = [match for match in matches if match.status in Match.OPEN]
+    context = {
+        "challenge": challenge,
+        "challenger": table[0],
+        "showings": sorted(table, key=lambda showing: (-showing.wins, showing.ranks)),
+        "matches": matches,
+        "marked": [challenge.submission_id],
+        "waiting": where_it_stands(unplayed[0]) if unplayed else None,
+    }
+    return render(request, "challenges/challenge.html", context)

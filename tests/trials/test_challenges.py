@@ -1,0 +1,74 @@
+import pytest
+
+from arena.ladders.founding import create_ladder
+from arena.ladders.models import Rating
+from arena.ladders.scheduling import advance_ladders
+from arena.matches.models import Match
+from arena.submissions.house import house_submission
+from arena.submissions.uploads import OverQuota, Refused, set_retired
+from arena.trials.challenges import challenge, challenges_left, matches_of, showings
+from tests.cast import GAME, finish_next, ready, upload
+
+
+def test_each_deal_is_played_from_every_seat_and_added_up(owner, rival):
+    mine, theirs = ready(owner, "mine"), ready(rival, "theirs")
+    made = challenge(owner, mine.pk, [theirs.pk, theirs.pk], deals=2)
+    assert [showing.win_share for showing in showings(matches_of(made))] == [None] * 3
+    while finish_next(faulted=[0]):
+        pass
+
+    seats = [match.seats.get(submission=mine) for match in matches_of(made)]
+    assert sorted(seat.number for seat in seats) == [0, 0, 1, 1, 2, 2]
+    first, *others = table = showings(matches_of(made))
+    assert [showing.submission for showing in table] == [mine, theirs, theirs]
+    assert (first.matches, first.faults, first.wins) == (6, 2, sum(seat.rank == 1 for seat in seats))
+    assert first.mean_score == sum(seat.score for seat in seats) / 6
+    assert first.wins + sum(showing.wins for showing in others) == 6
+
+
+def test_a_challenge_goes_before_ladder_matches_and_changes_no_rating(house_bots, owner):
+    create_ladder(GAME, GAME, "Kyoto Protocol")
+    mine = ready(owner)
+    advance_ladders()
+    assert Match.objects.filter(purpose="ladder").exists()
+    made = challenge(owner, mine.pk, [house_submission(GAME, "random").pk] * 3)
+    assert [finish_next() for _ in range(4)] == matches_of(made)
+    advance_ladders()
+    assert set(Rating.objects.values_list("matches", flat=True)) == {0}
+
+
+def test_an_author_may_meet_their_own_earlier_version_but_not_a_rivals(owner, rival):
+    old, new, theirs = ready(owner, text="# 1"), ready(owner, text="# 2"), ready(rival)
+    challenge(owner, new.pk, [old.pk])
+    with pytest.raises(Refused, match=r"bot v1 no longer plays\. Choose bot v2"):
+        challenge(rival, theirs.pk, [old.pk])
+
+
+def test_what_cannot_be_played_is_refused_with_its_cause_and_costs_nothing(owner, rival):
+    mine, theirs, pending = ready(owner).pk, ready(rival).pk, upload(owner, "waiting").pk
+    elsewhere, retired = ready(rival, game="industrial-waste").pk, ready(rival, "gone")
+    set_retired(retired.bot, True)
+    for cause, asked in {
+        "You have no submission": (theirs, [mine]),
+        "waiting v1 is pending": (pending, [theirs]),
+        "1 to 6 opponents, not 0": (mine, []),
+        "1 to 6 opponents, not 7": (mine, [theirs] * 7),
+        f"no submission {elsewhere} for Kyoto Protocol": (mine, [elsewhere]),
+        "gone is retired": (mine, [retired.pk]),
+        "1 to 5 deals": (mine, [theirs], 6),
+    }.items():
+        with pytest.raises(Refused, match=cause):
+            challenge(owner, *asked)
+    assert (Match.objects.count(), challenges_left(owner)) == (0, 20)
+
+
+def test_the_quota_is_each_authors_own_and_spares_staff(owner, rival, staff, settings):
+    settings.BOTYARD_CHALLENGES_PER_DAY = 1
+    mine, theirs = ready(owner).pk, ready(rival).pk
+    challenge(owner, mine, [theirs])
+    with pytest.raises(OverQuota, match=r"1 challenge a day\. Try again in 24 hours"):
+        challenge(owner, mine, [theirs])
+    assert [challenges_left(user) for user in (owner, rival, staff)] == [0, 1, None]
+    for _ in range(2):
+        challenge(staff, mine, [theirs])
+    assert Match.objects.count() == 6
