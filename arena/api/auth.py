@@ -22,6 +22,8 @@ def _visitor(request: HttpRequest) -> bool:
 
 TOKEN = Bearer()
 TOKEN_OR_NONE = [TOKEN, _visitor]
+TOKEN_IS_OPTIONAL: dict[str, object] = {"security": [{}]}
+"""The `openapi_extra` of a route that takes TOKEN_OR_NONE."""
 
 
 def caller_if_any(request: HttpRequest) -> User | None:

@@ -1,18 +1,25 @@
 """The shapes that all routes share: ids, words, lists and errors."""
 
-from typing import Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
-from django.db.models import Model, QuerySet
+from django.db.models import Model, Q, QuerySet
 from django.http import HttpRequest
 from ninja import Schema
 from ninja.errors import HttpError
 from ninja.responses import codes_4xx
 from pydantic import Field
 
+from engines import GAMES, Json
+
 Row = TypeVar("Row", bound=Model)
 
 Id = Annotated[int, Field(ge=1, le=2**53)]
 Slug = Annotated[str, Field(pattern=r"^[-a-zA-Z0-9_]+$", max_length=60)]
+Name = Annotated[str, Field(pattern=r"^[^\x00]+$", max_length=200)]
+if TYPE_CHECKING:
+    GameSlug = str
+else:
+    GameSlug = Literal[tuple(GAMES)]
 
 PAGE_SIZE = 100
 
@@ -24,6 +31,16 @@ class Error(Schema):
 def answers(schema: Any, status: int = 200) -> dict[Any, Any]:
     """A route's `response`: its answer, or an error."""
     return {status: schema, codes_4xx: Error, 503: Error}
+
+
+def file_answer(media_type: str, description: str) -> Json:
+    """A route's `openapi_extra`, if it answers with a file."""
+    return {"responses": {200: {"description": description, "content": {media_type: {}}}}}
+
+
+def given(**conditions: object) -> Q:
+    """Those of a route's filters that the caller gave."""
+    return Q(**{name: value for name, value in conditions.items() if value is not None})
 
 
 def one(rows: QuerySet[Row], **key: object) -> Row:

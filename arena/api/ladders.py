@@ -3,15 +3,14 @@ from typing import Literal
 
 from django.http import HttpRequest
 from ninja import Router, Schema, Status
-from ninja.errors import HttpError
 from pydantic import Field
 
-from arena.api.auth import TOKEN, caller
+from arena.api.auth import TOKEN
+from arena.api.bots import own_bot
 from arena.api.common import PAGE_SIZE, Id, Slug, answers, next_url, one, page_of
 from arena.ladders import entries
 from arena.ladders.models import Ladder
 from arena.ladders.standings import standings
-from arena.submissions.models import Bot
 from engines import Json
 
 router = Router(tags=["ladders"])
@@ -76,13 +75,6 @@ def describe(ladder: Ladder) -> Json:
         "clock": ladder.clock.as_json(),
         "phase": ladder.phase.value,
     }
-
-
-def own_bot(request: HttpRequest, id: int) -> Bot:
-    bot = one(Bot.objects.all(), pk=id)
-    if not caller(request).may_manage(bot.owner_id):
-        raise HttpError(403, f"Bot {id} is not yours.")
-    return bot
 
 
 @router.get("ladders", response=answers(LadderList))

@@ -2,25 +2,31 @@ from datetime import datetime
 from typing import BinaryIO, Literal, cast
 
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from ninja import File, Form, Router, Schema, Status, UploadedFile
 from ninja.errors import HttpError
 from pydantic import Field
 
 from arena.accounts.models import User
-from arena.api.auth import TOKEN, TOKEN_OR_NONE, caller, caller_if_any
-from arena.api.common import Id, Slug, answers, one
+from arena.api.auth import TOKEN, TOKEN_IS_OPTIONAL, TOKEN_OR_NONE, caller, caller_if_any
+from arena.api.common import GameSlug, Id, Name, Slug, answers, file_answer, given, one, page_of
 from arena.ladders import entries
 from arena.ladders.models import Ladder
+from arena.matches.models import Match
+from arena.matches.waiting import where_it_stands
 from arena.submissions import uploads
 from arena.submissions.models import Submission
+from engines import Json
 
 router = Router(tags=["submissions"])
 
 
-class SubmissionOut(Schema):
+SubmissionStatus = Literal["pending", "ready", "rejected"]
+
+
+class SubmissionSummary(Schema):
     id: int
-    status: Literal["pending", "ready", "rejected"]
+    status: SubmissionStatus
     message: str
     game: str
     bot: str
@@ -30,19 +36,42 @@ class SubmissionOut(Schema):
     language: str
     current: bool = Field(description="Whether it is the one that plays for its bot.")
     received_at: datetime
+
+
+class SubmissionOut(SubmissionSummary):
+    progress: str | None = Field(description="While it is pending: where its validation match stands.")
     log: str | None = Field(description="From its validation match. Null but for its owner and staff.")
+
+
+class SubmissionList(Schema):
+    items: list[SubmissionSummary]
+    next: str | None
 
 
 def submissions() -> QuerySet[Submission]:
     return Submission.objects.select_related("bot", "owner")
 
 
-def describe(submission: Submission, reader: User | None) -> dict[str, object]:
+def own_submission(request: HttpRequest, id: int) -> Submission:
+    submission = one(submissions(), pk=id)
+    if not caller(request).may_manage(submission.owner_id):
+        raise HttpError(403, f"Submission {id} is not yours.")
+    return submission
+
+
+def summarise(submission: Submission) -> Json:
     plain = ("id", "status", "message", "game", "bot_id", "version", "language", "received_at")
     return {name: getattr(submission, name) for name in plain} | {
         "bot": submission.bot.name,
         "owner": submission.owner.username,
         "current": submission.bot.current_id == submission.pk,
+    }
+
+
+def describe(submission: Submission, reader: User | None) -> Json:
+    validation = Match.objects.filter(validation__submission=submission, status__in=Match.OPEN).first()
+    return summarise(submission) | {
+        "progress": where_it_stands(validation) if validation else None,
         "log": submission.log if reader and reader.may_manage(submission.owner_id) else None,
     }
 
@@ -54,7 +83,7 @@ def create_submission(
     name: Form[str],
     file: File[UploadedFile],
     ladder: Form[Slug | None] = None,
-) -> Status[dict[str, object]]:
+) -> Status[Json]:
     """Upload a source file, a zip or a tar.gz. Content that you sent before gives the same submission.
 
     With `ladder`, the bot is entered there too, or else nothing happens.
@@ -70,7 +99,44 @@ def create_submission(
     return Status(201, describe(submissions().get(pk=receipt.submission.pk), caller(request)))
 
 
-@router.get("submissions/{id}", auth=TOKEN_OR_NONE, response=answers(SubmissionOut))
-def get_submission(request: HttpRequest, id: Id) -> dict[str, object]:
-    """Poll it until `status` is no longer `pending`."""
+@router.get("submissions", response=answers(SubmissionList))
+def list_submissions(
+    request: HttpRequest,
+    game: GameSlug | None = None,
+    owner: Name | None = None,
+    bot: Id | None = None,
+    status: SubmissionStatus | None = None,
+    cursor: Id | None = None,
+) -> Json:
+    """Newest first."""
+    wanted = submissions().filter(given(game=game, owner__username__iexact=owner, bot=bot, status=status))
+    found, following = page_of(request, wanted.defer("log"), cursor)
+    return {"items": [summarise(submission) for submission in found], "next": following}
+
+
+@router.get(
+    "submissions/{id}", auth=TOKEN_OR_NONE, response=answers(SubmissionOut), openapi_extra=TOKEN_IS_OPTIONAL
+)
+def get_submission(request: HttpRequest, id: Id) -> Json:
+    """Poll it until `status` is no longer `pending`. Send your token to get its `log`."""
     return describe(one(submissions(), pk=id), caller_if_any(request))
+
+
+@router.get(
+    "submissions/{id}/source",
+    auth=TOKEN,
+    response=answers(None),
+    openapi_extra=file_answer("application/zip", "A zip of its files."),
+)
+def download_source(request: HttpRequest, id: Id) -> HttpResponse:
+    """For its owner and staff. Uploading the zip again gives the same submission."""
+    archive = bytes(own_submission(request, id).source.archive)
+    disposition = f'attachment; filename="submission-{id}.zip"'
+    return HttpResponse(archive, "application/zip", headers={"Content-Disposition": disposition})
+
+
+@router.post("submissions/{id}/go-back", auth=TOKEN, response=answers(SubmissionOut))
+def go_back_to_submission(request: HttpRequest, id: Id) -> Json:
+    """Makes an earlier submission the one that plays, with the rating it had."""
+    uploads.go_back_to(own_submission(request, id))
+    return get_submission(request, id)

@@ -7,8 +7,8 @@ from ninja.errors import HttpError
 from pydantic import AwareDatetime, ConfigDict, Field
 
 from arena.api.auth import TOKEN, caller, staff_caller
+from arena.api.bots import own_bot
 from arena.api.common import Id, Slug, answers, one, page_of
-from arena.api.ladders import own_bot
 from arena.ladders.models import Ladder
 from arena.submissions.uploads import Refused
 from arena.tournaments import entrants, organising

@@ -1,13 +1,14 @@
 """The API's routes, put together."""
 
 from django.urls import URLPattern, path, re_path
-from ninja import NinjaAPI
+from django.views.generic import RedirectView
 
-from arena.api import errors, ladders, matches, submissions, tournaments
+from arena.api import bots, challenges, errors, export, games, ladders, matches, submissions, tournaments
+from arena.api.openapi import Api
 
-api = NinjaAPI(title="Botyard", version="1", urls_namespace="api")
+api = Api()
 errors.answer_errors(api)
-for module in (submissions, ladders, tournaments, matches):
+for module in (games, submissions, bots, challenges, matches, export, ladders, tournaments):
     api.add_router("", module.router)
 
 _routes, _app, _namespace = api.urls
@@ -15,4 +16,8 @@ for route in _routes:
     if isinstance(route, URLPattern):
         route.callback = errors.with_our_conventions(route.callback)
 
-urlpatterns = [path("", (_routes, _app, _namespace)), re_path("", errors.no_such_route)]
+urlpatterns = [
+    path("", RedirectView.as_view(pattern_name="api:openapi-view")),
+    path("", (_routes, _app, _namespace)),
+    re_path("", errors.no_such_route),
+]

@@ -1,0 +1,91 @@
+from datetime import datetime
+from typing import Literal
+
+from django.http import HttpRequest
+from ninja import Router, Schema, Status
+from pydantic import Field
+
+from arena.api.auth import TOKEN, caller
+from arena.api.common import Id, answers, one, page_of
+from arena.matches.models import Match
+from arena.trials.challenges import MOST_DEALS, challenge, matches_of, showings, with_matches
+from arena.trials.models import Challenge
+from engines import Json
+
+router = Router(tags=["challenges"])
+
+
+class ChallengeIn(Schema):
+    submission: Id = Field(description="A ready one of yours.")
+    opponents: list[Id] = Field(
+        max_length=20,
+        description="A submission for each other seat: any bot's current one, or any ready one of yours.",
+    )
+    deals: int = Field(1, ge=1, le=MOST_DEALS, description="Each is played once from every seat.")
+
+
+class ShowingOut(Schema):
+    submission: int
+    bot: str
+    owner: str
+    matches: int = Field(description="Those finished so far.")
+    wins: float = Field(description="A shared first place splits the win.")
+    faults: int
+    mean_rank: float | None
+    mean_score: float | None
+
+
+class ChallengeOut(Schema):
+    id: int
+    status: Literal["playing", "finished"]
+    game: str
+    asker: str
+    created_at: datetime
+    matches: list[int]
+    results: list[ShowingOut] = Field(description="The challenger's, then each opponent's.")
+
+
+class ChallengeList(Schema):
+    items: list[ChallengeOut]
+    next: str | None
+
+
+def describe(challenge: Challenge) -> Json:
+    matches, plain = matches_of(challenge), ("matches", "wins", "faults", "mean_rank", "mean_score")
+    return {
+        "id": challenge.pk,
+        "status": "playing" if any(match.status in Match.OPEN for match in matches) else "finished",
+        "game": matches[0].game,
+        "asker": challenge.asker.username,
+        "created_at": challenge.created_at,
+        "matches": [match.pk for match in matches],
+        "results": [
+            {
+                "submission": showing.submission.pk,
+                "bot": showing.submission.bot.name,
+                "owner": showing.submission.owner.username,
+                **{name: getattr(showing, name) for name in plain},
+            }
+            for showing in showings(matches)
+        ],
+    }
+
+
+@router.post("challenges", auth=TOKEN, response=answers(ChallengeOut, 201))
+def create_challenge(request: HttpRequest, wanted: ChallengeIn) -> Status[Json]:
+    """Unrated matches against opponents of your choice. `me` says how many challenges you have left."""
+    made = challenge(caller(request), wanted.submission, wanted.opponents, wanted.deals)
+    return Status(201, get_challenge(request, made.pk))
+
+
+@router.get("challenges", auth=TOKEN, response=answers(ChallengeList))
+def list_challenges(request: HttpRequest, cursor: Id | None = None) -> Json:
+    """Your own, newest first."""
+    challenges, following = page_of(request, with_matches(caller(request).challenges.all()), cursor)
+    return {"items": [describe(each) for each in challenges], "next": following}
+
+
+@router.get("challenges/{id}", response=answers(ChallengeOut))
+def get_challenge(request: HttpRequest, id: Id) -> Json:
+    """Poll it until `status` is `finished`."""
+    return describe(one(with_matches(Challenge.objects.all()), pk=id))

@@ -1,0 +1,78 @@
+from collections.abc import Iterator
+from datetime import datetime
+from itertools import chain, islice
+from threading import BoundedSemaphore
+
+from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
+from ninja import Query, Router, Schema
+from pydantic import Field
+
+from arena.api.common import GameSlug, Id, Name, Slug, answers, file_answer
+from arena.api.errors import error
+from arena.export.lines import END, Shape, lines_of
+from arena.export.selection import Selection, moment
+from arena.export.stored import stored_records
+from arena.submissions.uploads import Refused
+
+router = Router(tags=["export"])
+
+JSON_LINES = "application/x-ndjson"
+AT_ONCE = 2
+"""For each web process. An export holds a thread for as long as it lasts, and pages need the others."""
+
+_places = BoundedSemaphore(AT_ONCE)
+
+
+class ExportFilter(Schema):
+    game: GameSlug | None = None
+    ladder: Slug | None = None
+    bot: Name | None = Field(None, description="A name, `owner/name` or id: the matches that it sat in.")
+    since: str | None = Field(None, description="Finished then or later. ISO 8601, in UTC by default.")
+    until: str | None = Field(None, description="Finished before then.")
+    after: int = Field(0, ge=0, le=2**53, description="Resume after the match with this id.")
+    limit: Id | None = Field(None, description="The most matches to give.")
+    rows: bool = Field(False, description="A training row for each move, in place of each match's record.")
+    state: bool = Field(False, description="As `rows`, with the full state in each.")
+    end: bool = Field(False, description='Finish with `{"end":true}`, to tell the end from a broken line.')
+
+    def selection(self) -> Selection:
+        since, until = _moment("since", self.since), _moment("until", self.until)
+        return Selection(self.game, self.ladder, self.bot, since, until, self.after)
+
+
+def _moment(field: str, text: str | None) -> datetime | None:
+    try:
+        return moment(text) if text else None
+    except ValueError as problem:
+        raise Refused(field, f"{field}: {problem}.") from None
+
+
+class _Stream:
+    """Holds one of the places until Django closes it, which it does even if nothing was read."""
+
+    def __init__(self, lines: Iterator[bytes]) -> None:
+        self._lines = lines
+
+    def __iter__(self) -> Iterator[bytes]:
+        return self._lines
+
+    def close(self) -> None:
+        _places.release()
+
+
+@router.get(
+    "export",
+    response=answers(None),
+    openapi_extra=file_answer(JSON_LINES, "JSON Lines: a match record or a training row on each line."),
+)
+def export_matches(request: HttpRequest, wanted: Query[ExportFilter]) -> HttpResponseBase:
+    """Streams finished matches, in order of id. A site that is busy with other exports answers 429."""
+    shape: Shape = "rows" if wanted.rows or wanted.state else "records"
+    records = islice(stored_records(wanted.selection()), wanted.limit)
+    lines = chain((lines_of(record, shape, wanted.state) for record in records), [END] * wanted.end)
+    if not _places.acquire(blocking=False):
+        busy = error(429, "The site is busy with other exports. Try again in a moment.")
+        busy["Retry-After"] = "10"
+        return busy
+    headers = {"Content-Disposition": f'attachment; filename="{shape}.jsonl"', "X-Accel-Buffering": "no"}
+    return StreamingHttpResponse(_Stream(lines), content_type=JSON_LINES, headers=headers)

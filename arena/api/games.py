@@ -1,0 +1,83 @@
+from dataclasses import asdict
+from typing import Any
+
+from django.http import HttpRequest
+from ninja import Router, Schema
+from ninja.errors import HttpError
+from pydantic import Field
+
+from arena.api.common import Slug, answers
+from arena.matches.workers import present_workers
+from arena.runner.languages import describe_languages
+from engines import GAMES, Game, Json
+
+router = Router(tags=["games"])
+
+
+class GameOut(Schema):
+    slug: str = Field(description="Also the slug of its default ladder.")
+    title: str
+    credit: str
+    aim: str
+    players: list[int] = Field(description="Every table size.")
+    usual_players: int
+    rules: int = Field(description="The newest rules version.")
+    components: str = Field(description="The hash of the shipped component set.")
+
+
+class GameInFull(GameOut):
+    component_set: dict[str, Any]
+    rulebook: str = Field(description="Markdown: the rules, and every field of the view, events and moves.")
+
+
+class GameList(Schema):
+    items: list[GameOut]
+    next: None = None
+
+
+class LanguageOut(Schema):
+    name: str
+    title: str
+    entry: str = Field(description="The entry file's usual name.")
+    available: bool = Field(description="Whether a worker can play it.")
+    version: str = Field(description="On the web server's host. Empty if it has no such toolchain.")
+    build_flags: list[str]
+    build_limits: dict[str, int] | None
+    run_flags: list[str]
+    memory_mib: int = Field(description="What a bot can count on, under the default clock.")
+    ceiling_mib: int = Field(description="The hard limit on its address space.")
+    packages: list[str]
+
+
+class LanguageList(Schema):
+    items: list[LanguageOut]
+    next: None = None
+
+
+def describe(game: Game[Any]) -> Json:
+    plain = {
+        name: getattr(game, name) for name in ("slug", "title", "credit", "aim", "usual_players", "rules")
+    }
+    return plain | {"players": list(game.players), "components": game.components.hash}
+
+
+@router.get("games", response=answers(GameList))
+def list_games(request: HttpRequest) -> Json:
+    return {"items": [describe(game) for game in GAMES.values()]}
+
+
+@router.get("games/{slug}", response=answers(GameInFull))
+def get_game(request: HttpRequest, slug: Slug) -> Json:
+    """With its rulebook and its shipped components."""
+    if (game := GAMES.get(slug)) is None:
+        raise HttpError(404, f"There is no game {slug}. Choose one of: {', '.join(GAMES)}.")
+    rulebook = (game.folder / "rules.md").read_text(encoding="utf-8")
+    return describe(game) | {"component_set": game.components.data, "rulebook": rulebook}
+
+
+@router.get("languages", response=answers(LanguageList))
+def list_languages(request: HttpRequest) -> Json:
+    """Versions, flags and limits."""
+    offered = {name for names in present_workers().values_list("languages", flat=True) for name in names}
+    reports = [asdict(language) for language in describe_languages()]
+    return {"items": [each | {"available": each["name"] in offered} if offered else each for each in reports]}
