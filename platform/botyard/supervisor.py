@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 
 GRACE_SECONDS = 5
 LONGEST_PAUSE_SECONDS = 30
-STEADY_AFTER_SECONDS = 60
+STEADY_AFTER_SECONDS = 10
 
 
 @dataclass
