@@ -15,19 +15,23 @@ QUIET = [
 ]
 
 
-@pytest.fixture(scope="module")
-def browser():
-    """One browser for a module. Playwright's event loop would get in other tests' way if it lived longer."""
+def launch(playwright):
     program = next(filter(None, map(shutil.which, NAMES)), None)
     if program is None:
         pytest.skip("needs chromium, not found on PATH")
+    return playwright.chromium.launch(executable_path=program, args=QUIET)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """One browser for a module. Playwright's event loop would get in other tests' way if it lived longer."""
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=20_000)
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         # Django takes that loop for async code, in which it refuses to query.
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-        chromium = playwright.chromium.launch(executable_path=program, args=QUIET)
+        chromium = launch(playwright)
         yield chromium
         chromium.close()
 

@@ -22,7 +22,6 @@ from arena.matches import leases
 from arena.matches.models import Deal, Worker
 from arena.sandbox import Confinement
 from arena.submissions.models import Source, Submission
-from engines import Json
 
 BEATS_A_LEASE = 6
 
@@ -73,7 +72,7 @@ class WorkerProcess:
         if attempt is None:
             return False
         try:
-            if not leases.finish(attempt, self._play(attempt.match_id)):
+            if not leases.finish(attempt, self._runner.play(*seating(attempt.match_id))):
                 logger.info("Match %d: the result came too late, and was dropped.", attempt.match_id)
             return True
         except runner.HostFailure as failure:
@@ -89,21 +88,6 @@ class WorkerProcess:
         finally:
             self._attempt = None
         return False
-
-    def _play(self, match_id: int) -> Json:
-        seats: list[Any] = list(Deal.objects.raw(_DEAL_FOR_EACH_SEAT, [match_id]))
-        entrants = [
-            runner.Entrant(
-                seat.name,
-                seat.source_id,
-                partial(_bundle, seat.source_id),
-                validated=seat.status == Submission.Status.READY,
-            )
-            for seat in seats
-        ]
-        deal: Deal = seats[0]
-        terms = runner.Deal(deal.engine, deal.rules, deal.component_set, deal.clock, int(deal.seed, 16))
-        return self._runner.play(terms, entrants)
 
     def _host_works(self) -> bool:
         before, self.trouble = self.trouble, self._runner.trouble() or ""
@@ -132,6 +116,21 @@ class WorkerProcess:
             except DatabaseError:
                 connection.close()  # The next beat connects afresh. The scheduler reports the outage.
             time.sleep(leases.lease().total_seconds() / BEATS_A_LEASE)
+
+
+def seating(match_id: int) -> tuple[runner.Deal, list[runner.Entrant]]:
+    seats: list[Any] = list(Deal.objects.raw(_DEAL_FOR_EACH_SEAT, [match_id]))
+    entrants = [
+        runner.Entrant(
+            seat.name,
+            seat.source_id,
+            partial(_bundle, seat.source_id),
+            validated=seat.status == Submission.Status.READY,
+        )
+        for seat in seats
+    ]
+    deal: Deal = seats[0]
+    return runner.Deal(deal.engine, deal.rules, deal.component_set, deal.clock, int(deal.seed, 16)), entrants
 
 
 def _bundle(source: str) -> Bundle:

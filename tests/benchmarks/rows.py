@@ -16,3 +16,7 @@ class Row(NamedTuple):
 
 def at_least(what, measured, ratio, least, of):
     return Row(what, measured, f"{ratio:.2f}x {of}", f"{least:g}x", bool(ratio >= least))
+
+
+def at_most(what, measured, most, unit):
+    return Row(what, f"{measured:.1f}{unit}", "", f"{most:g}{unit}", bool(measured <= most))

@@ -1,0 +1,1 @@
+"""Long trials of the real stack. Each is a command: `python -m tests.drills.NAME`."""
