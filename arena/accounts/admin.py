@@ -1,14 +1,43 @@
+from typing import Any
+
 from django.contrib import admin
-from django.contrib.auth.admin import UserAdmin
+from django.contrib.auth.admin import GroupAdmin, UserAdmin
+from django.contrib.auth.models import Group
 from django.http import HttpRequest
 
 from arena.accounts.models import Token, User
 
-admin.site.register(User, UserAdmin)
+
+class ForSuperusers(admin.ModelAdmin[Any]):
+    """Whoever may edit a user or a group can give themselves every right, so no lesser permission will do."""
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return request.user.is_superuser
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return request.user.is_superuser
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return request.user.is_superuser
+
+    has_change_permission = has_delete_permission = has_view_permission
+
+
+admin.site.unregister(Group)
+
+
+@admin.register(Group)
+class GuardedGroupAdmin(ForSuperusers, GroupAdmin):
+    pass
+
+
+@admin.register(User)
+class GuardedUserAdmin(ForSuperusers, UserAdmin[User]):
+    pass
 
 
 @admin.register(Token)
-class TokenAdmin(admin.ModelAdmin[Token]):
+class TokenAdmin(ForSuperusers):
     """Tokens can be revoked here. Their owners make them, or the `token` command does."""
 
     list_display = ["__str__", "user", "created_at"]

@@ -4,12 +4,50 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import Q
 from django.db.models.functions import Lower
+from django.utils.crypto import get_random_string
 
 HOUSE = "house"
 
 
+class Admission(models.Model):
+    """Who may sign up. There is one row, or none until staff first choose."""
+
+    class Mode(models.TextChoices):
+        OPEN = "open", "Anyone"
+        INVITATION = "invitation", "Only those with an invitation code"
+        CLOSED = "closed", "Nobody"
+
+    id = models.BooleanField(primary_key=True, default=True, editable=False)
+    mode = models.CharField(max_length=10, choices=Mode, default=Mode.OPEN)
+
+    def __str__(self) -> str:
+        return self.mode
+
+
+def new_code() -> str:
+    """59 random bits, too many to guess, in characters that cannot be misread on a whiteboard."""
+    return get_random_string(12, "ABCDEFGHJKMNPQRSTUVWXYZ23456789")
+
+
+class Invitation(models.Model):
+    name = models.CharField(max_length=60)
+    code = models.CharField(max_length=12, unique=True, default=new_code, editable=False)
+    places = models.PositiveIntegerField()
+    withdrawn = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def written(self) -> str:
+        return "-".join(self.code[start : start + 4] for start in (0, 4, 8))
+
+
 class User(AbstractUser):
     is_house = models.BooleanField(default=False, editable=False, help_text="Owns the house bots.")
+    invitation = models.ForeignKey(
+        Invitation, models.PROTECT, null=True, blank=True, editable=False, related_name="guests"
+    )
 
     class Meta:
         constraints = [
@@ -33,6 +71,12 @@ class User(AbstractUser):
         """Whether this user may see that owner's source and logs, and act for them."""
         return self.is_staff or self.pk == owner_id
 
+    def may_administer(self, other: "User") -> bool:
+        """Whether this user may reset the other's password or suspend them. It never gains anyone a right."""
+        if other.is_house or other == self or not self.is_staff:
+            return False
+        return self.is_superuser or not (other.is_staff or other.is_superuser)
+
 
 def house() -> User:
     """The owner of the house bots. Nobody can log in as it."""
@@ -51,3 +95,14 @@ class Token(models.Model):
 
     def __str__(self) -> str:
         return f"{self.name or 'Token'} (…{self.ending})"
+
+
+class Tally(models.Model):
+    """How often something was done, in a window of time."""
+
+    key = models.CharField(primary_key=True, max_length=64)
+    count = models.PositiveIntegerField()
+    ends_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"{self.count} until {self.ends_at}"

@@ -12,7 +12,7 @@ from arena.accounts.models import User
 from arena.ladders.models import Entry, Ladder, Rating
 from arena.ladders.ratings import starting_skill
 from arena.submissions.models import Bot, Submission
-from arena.submissions.uploads import Receipt, Refused, submit
+from arena.submissions.uploads import Receipt, Refused, register, unpack
 from engines import GAMES
 
 
@@ -52,13 +52,15 @@ def enter(ladder: Ladder, bot: Bot, asked_at: datetime | None = None) -> Entry:
     return entry
 
 
-@transaction.atomic
 def submit_to(ladder: Ladder, owner: User, name: str, filename: str, stream: BinaryIO) -> Receipt:
     """Uploads and enters in one step. If either is refused, neither happens."""
     asked_at = timezone.now()
     _refuse_if_closed(ladder, asked_at)
-    receipt = submit(owner, ladder.game, name, filename, stream)
-    enter(ladder, Bot.objects.get(pk=receipt.submission.bot_id), max(asked_at, receipt.submission.chosen_at))
+    name, bundle = unpack(owner, ladder.game, name, filename, stream)
+    with transaction.atomic():
+        receipt = register(owner, ladder.game, name, bundle)
+        bot = Bot.objects.get(pk=receipt.submission.bot_id)
+        enter(ladder, bot, max(asked_at, receipt.submission.chosen_at))
     return receipt
 
 

@@ -3,13 +3,17 @@
 import unicodedata
 from typing import BinaryIO, NamedTuple
 
+from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
 from arena.accounts.models import User
+from arena.accounts.tallies import Throttled, spend
 from arena.intake import Bundle, IntakeError, from_upload
+from arena.submissions import quotas
 from arena.submissions.models import LONGEST_NAME, Bot, Source, Submission
 from engines import GAMES
+from engines.phrases import counted
 
 WAITING = "Waiting for its validation match."
 
@@ -22,6 +26,14 @@ class Refused(ValueError):
         self.field = field
 
 
+class OverQuota(Refused):
+    """`seconds` is the wait after which the same request would be taken, or None if waiting will not help."""
+
+    def __init__(self, field: str, message: str, seconds: int | None = None) -> None:
+        super().__init__(field, message)
+        self.seconds = seconds
+
+
 class Receipt(NamedTuple):
     submission: Submission
     is_new: bool
@@ -30,14 +42,32 @@ class Receipt(NamedTuple):
 
 def submit(owner: User, game: str, name: str, filename: str, stream: BinaryIO) -> Receipt:
     """Takes an upload for the owner's bot of that name, making the bot if it is new."""
+    return register(owner, game, *unpack(owner, game, name, filename, stream))
+
+
+def unpack(owner: User, game: str, name: str, filename: str, stream: BinaryIO) -> tuple[str, Bundle]:
+    """The tidied name and the files. Call it outside any transaction, so that a refused file counts too."""
     if game not in GAMES:
         raise Refused("game", f"There is no game {game!r:.60}. Choose one of: {', '.join(GAMES)}.")
     name = _tidy_name(name)
+    _require_room(owner, game, name)
     try:
-        bundle = from_upload(filename, stream)
+        if not quotas.is_exempt(owner):
+            spend(quotas.daily_uploads(owner))
+        return name, from_upload(filename, stream)
+    except Throttled as refusal:
+        raise OverQuota("file", str(refusal), refusal.seconds) from refusal
     except IntakeError as error:
         raise Refused("file", str(error)) from error
-    return register(owner, game, name, bundle)
+
+
+def _require_room(owner: User, game: str, name: str) -> None:
+    if not quotas.has_room(owner, game, name):
+        raise OverQuota(
+            "name",
+            f"An owner may have {counted(settings.BOTYARD_BOTS_PER_GAME, 'bot')} in a game, and {name} "
+            "would be one more. Retire a bot first, or upload under the name of one that is playing.",
+        )
 
 
 def _tidy_name(name: str) -> str:
@@ -54,6 +84,7 @@ def _tidy_name(name: str) -> str:
 @transaction.atomic
 def register(owner: User, game: str, name: str, bundle: Bundle) -> Receipt:
     _take_turn(owner.pk)
+    _require_room(owner, game, name)
     known = (
         Submission.objects.filter(owner=owner, game=game, source=bundle.hash).select_related("bot").first()
     )
@@ -98,11 +129,15 @@ def go_back_to(submission: Submission) -> None:
     """Makes an earlier submission the one that plays, with the rating it had."""
     if submission.status != Submission.Status.READY:
         raise Refused("submission", f"{submission} is {submission.status}. Only a ready submission can play.")
-    _take_turn(submission.owner_id)
+    set_retired(submission.bot, False)
     _choose(submission)
 
 
+@transaction.atomic
 def set_retired(bot: Bot, retired: bool) -> None:
+    _take_turn(bot.owner_id)
+    if not retired:
+        _require_room(bot.owner, bot.game, bot.name)
     Bot.objects.filter(pk=bot.pk).update(retired=retired)
 
 
@@ -114,7 +149,7 @@ def _take_turn(owner_id: int) -> None:
 def _choose(submission: Submission) -> None:
     submission.chosen_at = timezone.now()
     submission.save(update_fields=["chosen_at"])
-    set_retired(submission.bot, False)
+    Bot.objects.filter(pk=submission.bot_id).update(retired=False)
     _update_current(submission.bot_id)
 
 

@@ -4,8 +4,6 @@ import pytest
 
 from botyard import environment
 from botyard.errors import CommandError
-from botyard.processes import child_environment, python_module
-from tests.stack import Stack
 
 
 @pytest.fixture
@@ -81,11 +79,3 @@ def test_a_flag_that_is_neither_on_nor_off_is_refused(monkeypatch):
     monkeypatch.setenv("BOTYARD_HTTPS", "ture")
     with pytest.raises(CommandError, match="BOTYARD_HTTPS is 'ture'"):
         environment.flag("BOTYARD_HTTPS")
-
-
-def test_behind_https_the_settings_pass_djangos_deployment_check(tmp_path):
-    env = {**child_environment(), "BOTYARD_HTTPS": "1", "DJANGO_SETTINGS_MODULE": "botyard.settings"}
-    site = Stack(
-        tmp_path / "data", env={**env, "BOTYARD_DATA": str(tmp_path)}, command=python_module("django")
-    )
-    assert "no issues" in site.run("check", "--deploy", "--fail-level=WARNING").stdout

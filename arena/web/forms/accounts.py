@@ -1,15 +1,27 @@
 from typing import Any
 
 from django import forms
-from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, UserCreationForm
+from django.conf import settings
+from django.contrib.auth.forms import AuthenticationForm, UserCreationForm
 from django.core.validators import RegexValidator
+from django.db import IntegrityError
 
+from arena.accounts import admission, throttles
 from arena.accounts.models import User
+from arena.accounts.tallies import Throttled
+from arena.web.clients import address_of, is_known_to
+from arena.web.forms.passwords import MailboxField, explain_new_password
 
-PASSWORD_HELP = "At least 8 characters. Not a common password, all digits, or like your username."
+MOST_TOKENS = 20
 
 
 class SignUpForm(UserCreationForm[User]):
+    code = forms.CharField(
+        label="Invitation code",
+        max_length=40,
+        help_text="The site's staff hand these out.",
+        widget=forms.TextInput({"autocomplete": "off", "autocapitalize": "characters"}),
+    )
     # Plain letters only, so that nobody can pass for another owner on a leaderboard.
     username = forms.CharField(
         max_length=30,
@@ -22,22 +34,51 @@ class SignUpForm(UserCreationForm[User]):
         ],
         widget=forms.TextInput({"autocomplete": "username", "autocapitalize": "none"}),
     )
+    email = MailboxField(
+        label="E-mail (optional)", required=False, help_text="Only for a link if you forget your password."
+    )
+    field_order = ["code"]
 
     class Meta:
         model = User
-        fields = ["username"]
+        fields = ["username", "email"]
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, with_code: bool, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["password1"].help_text = PASSWORD_HELP
-        self.fields["password2"].label = "Password again"
-        self.fields["password2"].help_text = ""
+        explain_new_password(self, "password")
+        if not with_code:
+            del self.fields["code"]
+        if not settings.EMAIL_HOST:
+            del self.fields["email"]
+
+    def clean_code(self) -> str:
+        try:
+            return admission.invitation_for(self.cleaned_data["code"]).code
+        except admission.NotAdmitted as refusal:
+            raise forms.ValidationError(str(refusal)) from refusal
 
     def clean_username(self) -> str:
         username: str = self.cleaned_data["username"]
         if User.objects.filter(username__iexact=username).exists():
             raise forms.ValidationError("That username is taken.")
         return username
+
+    def admit(self, address: str) -> User | None:
+        """None if the sign-up was refused. The form then says why."""
+        code = self.cleaned_data.get("code", "")
+        try:
+            if not code:  # A code has only so many places.
+                throttles.count_sign_up(address)
+            admission.admit(user := self.save(commit=False), code)
+        except Throttled as refusal:
+            self.add_error(None, forms.ValidationError(str(refusal), "throttled"))
+        except admission.NotAdmitted as refusal:
+            self.add_error(None, str(refusal))
+        except IntegrityError:  # Two people asked for the name at once.
+            self.add_error("username", "That username is taken.")
+        else:
+            return user
+        return None
 
 
 class LogInForm(AuthenticationForm):
@@ -46,20 +87,28 @@ class LogInForm(AuthenticationForm):
         "invalid_login": "That username and password do not match. Check both and try again.",
     }
 
-    def clean_username(self) -> str:
-        """Names are unique in any letter case, so any case will do."""
-        typed: str = self.cleaned_data["username"]
-        stored = User.objects.filter(username__iexact=typed).values_list("username", flat=True).first()
-        return stored or typed
-
-
-class NewPasswordForm(PasswordChangeForm):
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.fields["new_password1"].help_text = PASSWORD_HELP
-        self.fields["new_password2"].label = "New password again"
-        self.fields["new_password2"].help_text = ""
+    def clean(self) -> dict[str, Any]:
+        if self.errors:
+            return self.cleaned_data
+        assert self.request is not None
+        # Names are unique in any letter case, so any case will do.
+        if user := User.objects.filter(username__iexact=self.cleaned_data["username"]).first():
+            self.cleaned_data["username"] = user.username
+        address = None if user and is_known_to(self.request, user) else address_of(self.request)
+        try:
+            with throttles.guess(self.cleaned_data["username"], address):
+                return super().clean()
+        except Throttled as refusal:
+            raise forms.ValidationError(str(refusal), "throttled") from refusal
 
 
 class TokenForm(forms.Form):
     name = forms.CharField(label="What is it for?", max_length=60, required=False)
+
+    def __init__(self, user: User, *args: Any) -> None:
+        super().__init__(*args)
+        self.user = user
+
+    def clean(self) -> None:
+        if self.user.tokens.count() >= MOST_TOKENS:
+            raise forms.ValidationError(f"You may have {MOST_TOKENS} tokens. Revoke one first.")

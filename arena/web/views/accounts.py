@@ -1,44 +1,53 @@
-"""Signing up, logging in and out, passwords and tokens."""
+"""Signing up, logging in and out, and tokens."""
 
+from typing import Any
+
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_required
-from django.contrib.auth.views import LoginView, LogoutView, PasswordChangeView
-from django.contrib.messages.views import SuccessMessageMixin
-from django.db import IntegrityError, transaction
+from django.contrib.auth.views import LoginView, LogoutView
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse_lazy
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
-from arena.accounts import tokens
-from arena.web.forms.accounts import LogInForm, NewPasswordForm, SignUpForm, TokenForm
+from arena.accounts import admission, tokens
+from arena.accounts.models import Admission
+from arena.web.clients import address_of, remember_browser
+from arena.web.forms.accounts import LogInForm, SignUpForm, TokenForm
+from arena.web.forms.passwords import status_of
 from arena.web.visitors import user_of
+
+LONGEST_ONWARD = 1000
+
+
+def _onward(request: HttpRequest) -> str:
+    """The page of this site that the visitor was on the way to, if any."""
+    path = request.POST.get("next") or request.GET.get("next", "")
+    plain = path.startswith("/") and path.isprintable() and len(path.encode()) <= LONGEST_ONWARD
+    return path if plain and url_has_allowed_host_and_scheme(path, allowed_hosts=None) else ""
 
 
 @sensitive_post_parameters()
 @never_cache
 def sign_up(request: HttpRequest) -> HttpResponse:
-    onward = request.GET.get("next", "")
-    if not (onward.startswith("/") and url_has_allowed_host_and_scheme(onward, allowed_hosts=None)):
-        onward = "/submit/"
+    onward = redirect(_onward(request) or "submit")
     if request.user.is_authenticated:
-        return redirect(onward)
-    form = SignUpForm(request.POST if request.method == "POST" else None)
-    if form.is_valid():
-        try:
-            with transaction.atomic():
-                user = form.save()
-        except IntegrityError:  # Two people asked for the name at once.
-            form.add_error("username", "That username is taken.")
-        else:
-            login(request, user)
-            messages.success(request, f"Welcome, {user.username}.")
-            return redirect(onward)
-    return render(request, "accounts/signup.html", {"form": form})
+        return onward
+    mode, posted = admission.current_mode(), request.method == "POST"
+    if mode == Admission.Mode.CLOSED:
+        return render(request, "accounts/signup.html", status=403 if posted else 200)
+    code = request.GET.get("code", "")
+    with_code = mode == Admission.Mode.INVITATION or bool(code)
+    form = SignUpForm(request.POST if posted else None, initial={"code": code}, with_code=with_code)
+    if form.is_valid() and (user := form.admit(address_of(request))):
+        login(request, user)
+        messages.success(request, f"Welcome, {user.username}.")
+        return remember_browser(request, onward, user)
+    return render(request, "accounts/signup.html", {"form": form}, status=status_of(form))
 
 
 class LogIn(LoginView):
@@ -46,16 +55,21 @@ class LogIn(LoginView):
     authentication_form = LogInForm
     next_page = "home"
 
+    def get_redirect_url(self) -> str:
+        return _onward(self.request)
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        return remember_browser(self.request, super().form_valid(form), form.get_user())
+
+    def form_invalid(self, form: Any) -> HttpResponse:
+        return self.render_to_response(self.get_context_data(form=form), status=status_of(form))
+
 
 class LogOut(LogoutView):
     next_page = "home"
 
-
-class ChangePassword(SuccessMessageMixin[NewPasswordForm], PasswordChangeView):
-    template_name = "accounts/password.html"
-    form_class = NewPasswordForm
-    success_url = reverse_lazy("account")
-    success_message = "Your password is changed."
+    def get_redirect_url(self) -> str:
+        return _onward(self.request)
 
 
 @login_required
@@ -63,11 +77,11 @@ class ChangePassword(SuccessMessageMixin[NewPasswordForm], PasswordChangeView):
 def account(request: HttpRequest) -> HttpResponse:
     """A new token is shown in the answer to its request, and is stored nowhere."""
     user, secret = user_of(request), None
-    form = TokenForm(request.POST if request.method == "POST" else None)
+    form = TokenForm(user, request.POST if request.method == "POST" else None)
     if form.is_valid():
-        secret, form = tokens.issue(user, form.cleaned_data["name"]), TokenForm()
+        secret, form = tokens.issue(user, form.cleaned_data["name"]), TokenForm(user)
     context = {"form": form, "secret": secret, "tokens": user.tokens.order_by("-pk")}
-    return render(request, "accounts/account.html", context)
+    return render(request, "accounts/account.html", {**context, "mails": bool(settings.EMAIL_HOST)})
 
 
 @login_required

@@ -16,7 +16,7 @@ from arena.ladders.standings import standing_of
 from arena.matches.results import recent_results
 from arena.matches.search import find_matches
 from arena.submissions.models import Bot, Submission
-from arena.submissions.uploads import set_retired
+from arena.submissions.uploads import Refused, set_retired
 from arena.web.charts import rating_chart
 from arena.web.visitors import manages, require_manager
 
@@ -53,8 +53,12 @@ def bot(request: HttpRequest, bot_id: int) -> HttpResponse:
 def retire(request: HttpRequest, bot_id: int, retired: bool) -> HttpResponse:
     bot = get_object_or_404(Bot, pk=bot_id)
     require_manager(request, bot.owner_id)
-    set_retired(bot, retired)
-    messages.success(request, f"{bot} is retired." if retired else f"{bot} is back, with the rating it had.")
+    try:
+        set_retired(bot, retired)
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+    else:
+        messages.success(request, f"{bot} is {'retired' if retired else 'back, with the rating it had'}.")
     return redirect("bot", bot.pk)
 
 

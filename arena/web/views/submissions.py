@@ -13,6 +13,7 @@ from arena.ladders.models import Rating
 from arena.ladders.standings import standing_of
 from arena.matches.models import Match
 from arena.matches.waiting import where_it_stands
+from arena.submissions import quotas
 from arena.submissions.models import Submission
 from arena.submissions.uploads import Refused, go_back_to
 from arena.web.charts import rating_chart
@@ -38,7 +39,8 @@ def submit(request: HttpRequest) -> HttpResponse:
             messages.info(request, f"You had uploaded these very files before, as {receipt.submission}.")
         return redirect("submission", receipt.submission.pk)
     names = owner.bots.order_by("name").values_list("name", flat=True).distinct()
-    return render(request, "bots/submit.html", {**context, "form": form, "names": names})
+    own = {"form": form, "names": names, "quotas": quotas.describe(owner)}
+    return render(request, "bots/submit.html", context | own)
 
 
 @never_cache

@@ -1,0 +1,50 @@
+"""Who may sign up: anyone, those with an invitation code, or nobody."""
+
+from django.db import transaction
+from django.db.models import Count, QuerySet
+
+from arena.accounts.models import Admission, Invitation, User
+
+
+class NotAdmitted(ValueError):
+    pass
+
+
+def current_mode() -> Admission.Mode:
+    return Admission.Mode((Admission.objects.first() or Admission()).mode)
+
+
+def set_mode(mode: Admission.Mode) -> None:
+    Admission.objects.update_or_create(defaults={"mode": mode})
+
+
+def invitations() -> QuerySet[Invitation]:
+    """Those not withdrawn, each with the number of its places that are `taken`."""
+    return Invitation.objects.filter(withdrawn=False).annotate(taken=Count("guests")).order_by("-pk")
+
+
+def withdraw(invitation: Invitation) -> None:
+    Invitation.objects.filter(pk=invitation.pk).update(withdrawn=True)
+
+
+@transaction.atomic
+def invitation_for(typed: str) -> Invitation:
+    """The invitation with that code, if it has a place left. It is locked until the transaction ends."""
+    code = "".join(filter(str.isalnum, typed)).upper()
+    invitation = Invitation.objects.select_for_update(no_key=True).filter(code=code, withdrawn=False).first()
+    if invitation is None:
+        raise NotAdmitted("That code is not valid. Check it, or ask the site's staff for another.")
+    if invitation.guests.count() >= invitation.places:
+        raise NotAdmitted("That code is used up. Ask the site's staff for another.")
+    return invitation
+
+
+@transaction.atomic
+def admit(user: User, code: str = "") -> None:
+    """Saves a new user, who takes one of the invitation's places if there is a code."""
+    mode = current_mode()
+    if mode == Admission.Mode.CLOSED:
+        raise NotAdmitted("Sign-up is closed.")
+    if code or mode == Admission.Mode.INVITATION:
+        user.invitation = invitation_for(code)
+    user.save()

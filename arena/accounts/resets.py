@@ -1,0 +1,48 @@
+"""Links that set a new password, handed out by staff or sent by mail."""
+
+import logging
+
+from django.conf import settings
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.contrib.auth.tokens import PasswordResetTokenGenerator
+from django.core.mail import send_mail
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.http import urlsafe_base64_encode
+
+from arena.accounts.models import User
+
+logger = logging.getLogger(__name__)
+
+MOST_ACCOUNTS_IN_A_MAIL = 20
+
+
+class ResetTokens(PasswordResetTokenGenerator):
+    def _make_hash_value(self, user: AbstractBaseUser, timestamp: int) -> str:
+        # Otherwise staff could keep a student's link, and use it once that student is made an admin.
+        assert isinstance(user, User)
+        rights = (user.is_active, user.is_staff, user.is_superuser)
+        return f"{super()._make_hash_value(user, timestamp)}{rights}"
+
+
+TOKENS = ResetTokens()
+
+
+def reset_path(user: User) -> str:
+    return reverse("reset", args=[urlsafe_base64_encode(str(user.pk).encode()), TOKENS.make_token(user)])
+
+
+def mail_links(mailbox: str) -> None:
+    """One mail for all the accounts that gave this address. The caller cannot tell whether there were any."""
+    users = User.objects.filter(email__iexact=mailbox, is_active=True).order_by("pk")[
+        :MOST_ACCOUNTS_IN_A_MAIL
+    ]
+    # A link goes only to the very address that its account gave, since a look-alike can match too.
+    for address in {user.email for user in users}:
+        # Never the request's Host header: whoever asks for the mail chooses that.
+        links = {user: settings.BOTYARD_SITE + reset_path(user) for user in users if user.email == address}
+        text = render_to_string("accounts/reset_mail.txt", {"links": links, "site": settings.BOTYARD_SITE})
+        try:
+            send_mail("Choose a new Botyard password", text, None, [address])
+        except (OSError, ValueError) as error:
+            logger.error("Could not mail a reset link for %s: %s", next(iter(links)), error)

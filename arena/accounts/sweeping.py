@@ -1,0 +1,22 @@
+"""Deletes the rows that strangers leave behind: tallies and sessions that have ended."""
+
+import time
+
+from django.contrib.sessions.backends.db import SessionStore
+from django.db.models.functions import Now
+
+from arena.accounts.models import Tally
+
+PAUSE_SECONDS = 600
+
+
+class AccountSweeper:
+    def __init__(self) -> None:
+        self._quiet_until = 0.0
+
+    def sweep(self) -> None:
+        """One scheduler step."""
+        if time.monotonic() >= self._quiet_until:
+            self._quiet_until = time.monotonic() + PAUSE_SECONDS
+            Tally.objects.filter(ends_at__lte=Now()).delete()
+            SessionStore.clear_expired()

@@ -1,0 +1,85 @@
+"""Changing a password, and getting back in without one."""
+
+from typing import Any
+
+from django import forms
+from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm
+from django.core.exceptions import NON_FIELD_ERRORS
+
+from arena.accounts import resets, throttles
+from arena.accounts.models import User
+from arena.accounts.tallies import Throttled
+
+
+def explain_new_password(form: forms.BaseForm, prefix: str) -> None:
+    first, second = form.fields[f"{prefix}1"], form.fields[f"{prefix}2"]
+    first.help_text = "At least 8 characters. Not a common password, all digits, or like your username."
+    second.label, second.help_text = f"{first.label} again", ""
+
+
+def status_of(form: forms.BaseForm) -> int:
+    return 429 if any(form.has_error(name, "throttled") for name in [NON_FIELD_ERRORS, *form.fields]) else 200
+
+
+def _confirm(user: User, password: str) -> str:
+    """Throttled too, since the user may have left a shared computer logged in."""
+    try:
+        with throttles.guess(user.username, address=None):
+            if not user.check_password(password):
+                raise forms.ValidationError("That is not your password.")
+    except Throttled as refusal:
+        raise forms.ValidationError(str(refusal), "throttled") from refusal
+    return password
+
+
+class MailboxField(forms.EmailField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(max_length=254, widget=forms.EmailInput({"autocomplete": "email"}), **options)
+
+    def clean(self, value: Any) -> str:
+        return str(super().clean(value)).lower()
+
+
+class NewPasswordForm(PasswordChangeForm):
+    user: User
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        explain_new_password(self, "new_password")
+
+    def clean_old_password(self) -> str:
+        return _confirm(self.user, self.cleaned_data["old_password"])
+
+
+class ResetForm(SetPasswordForm):  # type: ignore[type-arg]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        explain_new_password(self, "new_password")
+
+
+class EmailForm(forms.Form):
+    email = MailboxField(label="E-mail", required=False, help_text="Leave it empty to remove your address.")
+    password = forms.CharField(strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"}))
+
+    def __init__(self, user: User, *args: Any) -> None:
+        super().__init__(*args, initial={"email": user.email})
+        self.user = user
+
+    def clean_password(self) -> str:
+        return _confirm(self.user, self.cleaned_data["password"])
+
+    def save(self) -> None:
+        User.objects.filter(pk=self.user.pk).update(email=self.cleaned_data["email"])
+
+
+class ForgotForm(forms.Form):
+    email = MailboxField(label="E-mail", help_text="The address that you gave for your account.")
+
+    def send(self, address: str) -> bool:
+        try:
+            throttles.count_reset_mail(self.cleaned_data["email"], address)
+        except Throttled as refusal:
+            self.add_error(None, forms.ValidationError(str(refusal), "throttled"))
+            return False
+        resets.mail_links(self.cleaned_data["email"])
+        return True
