@@ -5,15 +5,21 @@ choices shift later shuffles. Here each use of chance has a name, and a stream o
 """
 
 from collections.abc import Sequence
+from functools import cache, partial
 from hashlib import shake_256
-from struct import unpack
+from struct import Struct
 from typing import TypeVar
 
 T = TypeVar("T")
 
 
+@cache
+def _numbers(count: int) -> Struct:
+    return Struct(f"<{count}Q")
+
+
 def _stream(seed: int, use: str, count: int) -> tuple[int, ...]:
-    return unpack(f"<{count}Q", shake_256(f"{seed:x}/{use}".encode()).digest(8 * count))
+    return _numbers(count).unpack(shake_256(b"%x/%b" % (seed, use.encode())).digest(8 * count))
 
 
 def shuffled(items: Sequence[T], seed: int, use: str) -> list[T]:
@@ -22,8 +28,10 @@ def shuffled(items: Sequence[T], seed: int, use: str) -> list[T]:
     >>> shuffled("abcde", 7, "deck") == shuffled("abcde", 7, "deck") != shuffled("abcde", 7, "reshuffle 1")
     True
     """
-    keys = _stream(seed, use, len(items))
-    return [items[place] for place in sorted(range(len(items)), key=keys.__getitem__)]
+    order = [*items]
+    # Each item in turn takes the stream's next number as its key.
+    order.sort(key=partial(next, iter(_stream(seed, use, len(order)))))
+    return order
 
 
 def bot_seed(seed: int, seat: int) -> int:

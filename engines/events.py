@@ -1,5 +1,6 @@
 """What happened in a game, and who saw it."""
 
+from collections.abc import Callable
 from typing import Any
 
 Json = dict[str, Any]
@@ -41,13 +42,63 @@ class Event:
         return f"Event({self.reveal()})"
 
 
+class _Noted(Event):
+    """An event kept as its values alone. They get their names when someone looks."""
+
+    __slots__ = ("_kind", "_values")
+    __init__ = object.__init__  # `kind` fills the slots itself, which takes half the time
+    _kind: tuple[str, tuple[str, ...], str | None]  # the type, the public names and the secret one
+    _values: tuple[Any, ...]
+
+    @property
+    def type(self) -> str:  # type: ignore[override]
+        return self._kind[0]
+
+    @property
+    def public(self) -> Json:  # type: ignore[override]
+        return dict(zip(self._kind[1], self._values, strict=False))
+
+    @property
+    def owner(self) -> int | None:  # type: ignore[override]
+        return self._values[0] if self._kind[2] else None
+
+    @property
+    def secret(self) -> Json | None:  # type: ignore[override]
+        name = self._kind[2]
+        return {name: self._values[-1]} if name else None
+
+
+def kind(type: str, *public: str, secret: str | None = None) -> Callable[..., Event]:
+    """A quick way to make events of one type, from their values in the order of these names.
+
+    Only the seat that is the first value sees the `secret` one, which comes last.
+
+    >>> drew = kind("draw", "seat", secret="card")
+    >>> drew(2, "coal").view(2), drew(2, "coal").view(0)
+    ({'type': 'draw', 'seat': 2, 'card': 'coal'}, {'type': 'draw', 'seat': 2})
+    """
+    described = (type, public, secret)
+
+    def note(*values: Any) -> Event:
+        event: _Noted = _Noted()
+        event._kind, event._values = described, values
+        return event
+
+    return note
+
+
+_NESTED = frozenset({list, tuple, dict})
+
+
 def _detached(fields: Json) -> Json:
-    """A copy as `json.loads` would give it: tuples become lists, and nothing is shared with the event."""
-    return {name: _copy(value) for name, value in fields.items()}
+    """Makes a new dict what `json.loads` would give: tuples become lists, and nothing in it is shared."""
+    for name, value in fields.items():
+        if type(value) in _NESTED:
+            fields[name] = _copy(value)
+    return fields
 
 
-def _copy(value: Any) -> Any:
-    kind = type(value)
-    if kind is list or kind is tuple:
-        return [_copy(item) for item in value]
-    return _detached(value) if kind is dict else value
+def _copy(nested: Any) -> Any:
+    if type(nested) is dict:
+        return _detached(nested.copy())
+    return [_copy(item) if type(item) in _NESTED else item for item in nested]

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from random import Random
-from typing import Any, Generic, NamedTuple, Self
+from typing import Any, Generic, NamedTuple, Self, SupportsIndex
 
 from engines.components import ComponentSet, Entry, Tables, parse_toml
 from engines.events import Event, Json
@@ -34,6 +34,14 @@ def ranks_by(merits: Sequence[Any]) -> list[int]:
     [1, 1, 3]
     """
     return [1 + sum(other > merit for other in merits) for merit in merits]
+
+
+def check_viewer(seat: int | None, players: int) -> None:
+    """Every game's `view` starts with this."""
+    if seat is not None and seat not in range(players):
+        raise ValueError(
+            f"There is no seat {seat!r:.80} here. Give 0 to {players - 1}, or None for the public view."
+        )
 
 
 class State(ABC):
@@ -64,6 +72,7 @@ class State(ABC):
         """All that the seat may see and no more; `view(None)` is the public view.
 
         Every game's view has `you` (the seat asked for) and `to_move`.
+        Raises ValueError for a seat that is not at the table.
         """
 
     @abstractmethod
@@ -89,6 +98,10 @@ class State(ABC):
     def opening(self) -> Sequence[Event]:
         """What happened during set-up, before the first decision."""
         return ()
+
+    def __deepcopy__(self, memo: object) -> Self:
+        """`copy.deepcopy` is `clone`: what clones share never changes, and is slow to copy."""
+        return self.clone()
 
     def result(self) -> Result:
         if self.seat is not None:
@@ -161,7 +174,9 @@ class Game(ABC, Generic[Tables]):
             raise ValueError(
                 f"{self.title} is for {self.players[0]} to {self.players[-1]} players, not {players}."
             )
-        return self._new(players, seed, self._version(rules), self.component_set(components).tables)
+        if type(seed) is not int and (isinstance(seed, bool) or not isinstance(seed, SupportsIndex)):
+            raise TypeError(f"The seed must be an integer, not {seed!r:.80}.")
+        return self._new(players, int(seed), self._version(rules), self.component_set(components).tables)
 
     def sample(
         self,

@@ -1,7 +1,7 @@
 """Every move's wording, built once."""
 
 from functools import cache
-from itertools import combinations_with_replacement
+from itertools import combinations, combinations_with_replacement
 
 from engines.industrial_waste.tables import (
     ACCIDENT,
@@ -9,6 +9,8 @@ from engines.industrial_waste.tables import (
     BID_CEILING,
     CARDS,
     GROWTH,
+    HIRING,
+    INNOVATION,
     MATERIALS,
     ORDER,
     PLAYERS,
@@ -43,10 +45,20 @@ INNOVATIONS = {
     for tracks in combinations_with_replacement(range(len(TRACKS)), strength)
 }
 
+# The cards that each action discards, the Advisor first.
+SPENT: dict[str, Cards] = {SAVE: (), REPAY: (ADVISOR,)}
+for card, (alone, advised) in (*PLAYS.items(), (HIRING, HIRES), (HIRING, FIRES)):
+    SPENT |= {alone: (card,), advised: (ADVISOR, card)}
+SPENT |= {move: (ADVISOR, INNOVATION)[-len(tracks) :] for move, tracks in INNOVATIONS.items()}
+SPENT |= {move: (card,) for move, card in DISCARDS.items()}
 
-@cache
-def picks(open_columns: tuple[bool, ...]) -> Moves:
-    return tuple(move for move, is_open in zip(PICKS, open_columns, strict=False) if is_open)
+# For the columns that are open, the picks that each pick leaves.
+PICKS_AFTER = {
+    open_picks: {taken: tuple(move for move in open_picks if move != taken) for taken in open_picks}
+    for count in range(2, len(PICKS) + 1)
+    for open_picks in combinations(PICKS, count)
+}
+FIRST_PICKS = {players: tuple(PICKS)[: players + 1] for players in PLAYERS}
 
 
 @cache
@@ -61,15 +73,4 @@ def innovations(values: Tracks, strength: int) -> Moves:
         move
         for move, tracks in INNOVATIONS.items()
         if len(tracks) <= strength and all(values[track] > tracks.count(track) for track in tracks)
-    )
-
-
-@cache
-def unconditional(hand: Cards) -> Moves:
-    """The moves that a hand allows whatever the state of its factory."""
-    strength = 2 if ADVISOR in hand else 1
-    return (
-        *(move for card in (MATERIALS, RECYCLE, TOURISM) if card in hand for move in PLAYS[card][:strength]),
-        *(move for move, card in DISCARDS.items() if card in hand),
-        *([SAVE] if len(hand) == 1 else []),
     )

@@ -1,11 +1,14 @@
 """Everything on the table, and what can be read off it: money, order conditions and points."""
 
+from collections.abc import Sequence
 from typing import Self
 
 from engines.chance import shuffled
 from engines.events import Event
 from engines.game import State, ranks_by
-from engines.industrial_waste.tables import TRACKS, Cards, Tables, Tracks, Zone
+from engines.industrial_waste import told
+from engines.industrial_waste.hands import EMPTY
+from engines.industrial_waste.tables import PLAYERS, TRACKS, Cards, Tables, Tracks, Zone
 
 # The phases in which the game can rest.
 BRIBING = "accident"
@@ -16,6 +19,17 @@ OVER = "over"
 
 Auction = tuple[int, int, tuple[int, ...]]
 """The seller, the lot, and the bids so far from the seller's left, where 0 is a pass."""
+
+
+# For each table size, the seats in turn from each seat.
+CLOCKWISE = {
+    players: [(*range(first, players), *range(first)) for first in range(players)] for players in PLAYERS
+}
+
+
+def at_most(limit: int, amount: int) -> int:
+    """`min`, in a third of its time."""
+    return amount if amount < limit else limit
 
 
 class Position(State):
@@ -38,9 +52,9 @@ class Position(State):
         self.seat = 0
         self.deck: Cards = ()  # top card first
         self.drawn = 0  # how many cards have left the deck
-        self.discards: Cards = ()
+        self.discards: list[str] = []
         self.accident_aside = False
-        self.columns: tuple[Cards, ...] = ((),) * (players + 1)
+        self.columns: list[Cards] = [()] * (players + 1)
         self.auction: Auction | None = None
         self.supply = tables.materials - players * tables.start_stock
         self.growth = [tables.start_growth] * players
@@ -50,7 +64,7 @@ class Position(State):
         self.stock = [tables.start_stock] * players
         self.cash = [tables.start_cash] * players
         self.loans = [0] * players
-        self.hands: list[Cards] = [()] * players  # each in alphabetical order
+        self.hands = [EMPTY] * players
         self.saved: list[str | None] = [None] * players
         self._legal: tuple[str, ...] | None = None
 
@@ -65,9 +79,9 @@ class Position(State):
         twin.seat = self.seat
         twin.deck = self.deck
         twin.drawn = self.drawn
-        twin.discards = self.discards
+        twin.discards = self.discards.copy()
         twin.accident_aside = self.accident_aside
-        twin.columns = self.columns
+        twin.columns = self.columns.copy()
         twin.auction = self.auction
         twin.supply = self.supply
         twin.growth = self.growth.copy()
@@ -97,23 +111,23 @@ class Position(State):
     def undrawn(self) -> Cards:
         return self.deck[self.drawn :]
 
-    def shuffle_into_deck(self, cards: Cards) -> None:
+    def shuffle_into_deck(self, cards: Sequence[str]) -> None:
         self.deck = tuple(shuffled(cards, self.seed, f"shuffle {self.shuffles}"))
         self.drawn = 0
         self.shuffles += 1
 
     # Money. Loans are automatic and as few as will do (R4).
 
-    def cover(self, seat: int, amount: int, events: list[Event]) -> None:
-        if self.cash[seat] < amount:
-            loan = self.tables.loan
-            count = (amount - self.cash[seat] + loan - 1) // loan
-            self.cash[seat] += count * loan
-            self.loans[seat] += count
-            events.append(Event("loan", {"seat": seat, "count": count, "amount": count * loan}))
+    def borrow(self, seat: int, needed: int, events: list[Event]) -> None:
+        loan = self.tables.loan
+        count = (needed - self.cash[seat] + loan - 1) // loan
+        self.cash[seat] += count * loan
+        self.loans[seat] += count
+        events.append(told.loan(seat, count, count * loan))
 
     def pay(self, seat: int, amount: int, events: list[Event]) -> None:
-        self.cover(seat, amount, events)
+        if self.cash[seat] < amount:
+            self.borrow(seat, amount, events)
         self.cash[seat] -= amount
 
     # The factories

@@ -3,6 +3,7 @@
 from random import Random
 
 from engines.events import Json
+from engines.industrial_waste.hands import hand_of
 from engines.industrial_waste.state import WasteState
 from engines.industrial_waste.tables import CARDS, Tables
 
@@ -14,8 +15,8 @@ def sample(view: Json, rng: Random, tables: Tables) -> WasteState:
     state.deck = tuple(sorted(deck, key=lambda _: rng.random()))
 
     state.round, state.phase, state.seat = view["round"], view["phase"], view["to_move"]
-    state.columns = tuple(map(tuple, view["columns"]))
-    state.discards, state.accident_aside = tuple(view["discards"]), view["accident_aside"]
+    state.columns = [tuple(column) for column in view["columns"]]
+    state.discards, state.accident_aside = list(view["discards"]), view["accident_aside"]
     state.supply = view["supply"]
     if auction := view["auction"]:
         state.auction = (auction["seller"], auction["lot"], tuple(auction["bids"]))
@@ -24,5 +25,5 @@ def sample(view: Json, rng: Random, tables: Tables) -> WasteState:
         state.tracks[seat] = (player["labour"], player["input"], player["output"])
         state.waste[seat], state.stock[seat] = player["waste"], player["stock"]
         state.cash[seat], state.loans[seat] = player["cash"], player["loans"]
-        state.hands[seat], state.saved[seat] = tuple(player["hand"]), player["saved"]
+        state.hands[seat], state.saved[seat] = hand_of(tuple(player["hand"])), player["saved"]
     return state

@@ -3,24 +3,38 @@
 Each step adds what happened to `events`, and then either rests at a decision or calls the next step.
 """
 
+from itertools import compress
 from typing import Self
 
 from engines.events import Event, Json
-from engines.game import IllegalMove
-from engines.industrial_waste.actions import legal_actions, take_action
+from engines.game import IllegalMove, check_viewer
+from engines.industrial_waste import told
+from engines.industrial_waste.actions import ACTION_CARDS, legal_actions
+from engines.industrial_waste.hands import EMPTY, hand_of
 from engines.industrial_waste.moves import (
     BIDS,
     BRIBE,
     DECLINE,
     DISCARDS,
+    FIRST_PICKS,
     PASS,
     PICKS,
+    PICKS_AFTER,
     SAVE,
     Moves,
     bids,
-    picks,
 )
-from engines.industrial_waste.position import ACTIONS, AUCTION, BRIBING, DRAFT, OVER, Auction, Position
+from engines.industrial_waste.position import (
+    ACTIONS,
+    AUCTION,
+    BRIBING,
+    CLOCKWISE,
+    DRAFT,
+    OVER,
+    Auction,
+    Position,
+    at_most,
+)
 from engines.industrial_waste.tables import ACCIDENT, BRIBERY, GREEN, Tables
 from engines.industrial_waste.views import public_view
 
@@ -44,15 +58,16 @@ class WasteState(Position):
     # Decisions
 
     def legal(self) -> Moves:
+        """Worked out when first asked for, unless the last move left it ready."""
         if self._legal is None:
             if self.seat is None:
                 self._legal = ()
-            elif self.auction:
-                self._legal = bids(max((0, *self.auction[2])), self.tables.highest_bid)
             elif self.phase == ACTIONS:
                 self._legal = legal_actions(self, self.seat)
+            elif self.auction:
+                self._legal = bids(max((0, *self.auction[2])), self.tables.highest_bid)
             elif self.phase == DRAFT:
-                self._legal = picks(tuple(map(bool, self.columns)))
+                self._legal = tuple(compress(PICKS, self.columns))
             else:
                 self._legal = (BRIBE, DECLINE)
         return self._legal
@@ -63,50 +78,50 @@ class WasteState(Position):
         return next((move for move in legal if move in (PASS, DECLINE, SAVE) or move in DISCARDS), legal[0])
 
     def apply(self, move: str) -> list[Event]:
-        seat = self.seat
-        if seat is None or move not in (self._legal or self.legal()):
-            raise IllegalMove(move, self.legal())
+        seat, legal = self.seat, self._legal or self.legal()
+        if seat is None or move not in legal:
+            raise IllegalMove(move, legal)
         self._legal = None
-        if self.auction:
-            return self._bid(self.auction, seat, BIDS[move])
         if self.phase == ACTIONS:
             return self._act(seat, move)
+        if self.auction:
+            return self._bid(self.auction, seat, BIDS[move], legal)
         if self.phase == DRAFT:
-            return self._pick(seat, PICKS[move])
+            return self._pick(seat, move, legal)
         return self._answer_accident(seat, bribing=move == BRIBE)
 
     # Phase 1: the deal
 
     def _start_round(self, events: list[Event]) -> None:
-        events.append(Event("round_start", {"round": self.round, "starter": self.starter}))
+        events.append(told.round_start(self.round, self.starter))
         if self.round == self.tables.last_round:
-            events.append(Event("last_round", {"round": self.round, "seat": None}))
+            events.append(told.last_round(self.round, None))
         self._deal(events)
 
     def _deal(self, events: list[Event]) -> None:
         """Fills the open slots row by row, until all are full or something interrupts (R14)."""
-        columns, width = list(self.columns), self.players + 1
-        slot, slots = sum(map(len, columns)), width * self.tables.column
+        columns, width = self.columns, self.players + 1
+        filled = sum(map(len, columns))
+        column, open_slots = filled % width, width * self.tables.column - filled
         placed, repeats, card = [], [], None
         for card in self.undrawn():
             if card == ACCIDENT:
                 break
-            if card in columns[slot % width]:
+            if card in columns[column]:
                 repeats.append(card)
                 continue
-            columns[slot % width] += (card,)
+            columns[column] += (card,)
             placed.append(card)
-            slot += 1
-            if slot == slots:
+            column = (column + 1) % width
+            if len(placed) == open_slots:
                 break
-        self.columns = tuple(columns)
-        self.discards += tuple(repeats)
+        self.discards += repeats
         self.drawn += len(placed) + len(repeats)
         if placed or repeats:
-            events.append(Event("deal", {"cards": placed, "repeats": repeats}))
+            events.append(told.deal(placed, repeats))
 
-        if slot == slots:
-            self.phase, self.seat = DRAFT, self.starter
+        if len(placed) == open_slots:
+            self.phase, self.seat, self._legal = DRAFT, self.starter, FIRST_PICKS[self.players]
         elif card == ACCIDENT:
             self.drawn += 1
             self.accident_aside = True
@@ -116,20 +131,22 @@ class WasteState(Position):
             self._deal(events)
 
     def _reshuffle(self, events: list[Event], with_accident: bool) -> None:
-        self.shuffle_into_deck(self.undrawn() + self.discards + ((ACCIDENT,) if with_accident else ()))
-        self.discards = ()
-        events.append(Event("reshuffle", {"size": len(self.deck), "accident": with_accident}))
+        cards, self.discards = [*self.undrawn(), *self.discards], []
+        if with_accident:
+            cards.append(ACCIDENT)
+        self.shuffle_into_deck(cards)
+        events.append(told.reshuffle(len(cards), with_accident))
 
     # Accidents
 
     def _polluters(self) -> list[int]:
         """The seats outside the green zone, clockwise from the starter (R17)."""
-        seats = [*range(self.starter, self.players), *range(self.starter)]
-        return [seat for seat in seats if self.zone(seat) != GREEN]
+        zones, waste = self.tables.zones, self.waste
+        return [seat for seat in CLOCKWISE[self.players][self.starter] if zones[waste[seat]] is not GREEN]
 
     def _announce_accident(self, events: list[Event], closing: bool) -> list[int]:
         polluters = self._polluters()
-        events.append(Event("accident", {"closing": closing, "seats": polluters}))
+        events.append(told.accident(closing, polluters))
         return polluters
 
     def _strike(self, polluters: list[int], events: list[Event]) -> None:
@@ -142,7 +159,7 @@ class WasteState(Position):
         self._deal(events)
 
     def _answer_accident(self, seat: int, bribing: bool) -> list[Event]:
-        events = [] if bribing else [Event("decline", {"seat": seat})]
+        events = [] if bribing else [told.decline(seat)]
         self._fine(seat, events, bribing)
         polluters = self._polluters()
         self._strike(polluters[polluters.index(seat) + 1 :], events)
@@ -155,59 +172,68 @@ class WasteState(Position):
         if bribing:
             bribe = self.tables.bribe
             self.saved[seat] = None
-            self.discards += (BRIBERY,)
-            events.append(Event("bribe", {"seat": seat, "amount": bribe}))
+            self.discards.append(BRIBERY)
+            events.append(told.bribe(seat, bribe))
         else:
-            lost = min(zone.growth_lost, self.growth[seat] - self.tables.start_growth)
+            lost = at_most(self.growth[seat] - self.tables.start_growth, zone.growth_lost)
             self.growth[seat] -= lost
-        events.append(
-            Event("fine", {"seat": seat, "zone": zone.name, "amount": zone.fine, "growth_lost": lost})
-        )
+        events.append(told.fine(seat, zone.name, zone.fine, lost))
         self.pay(seat, zone.fine + bribe, events)
 
     # Phase 2: the draft
 
-    def _pick(self, seat: int, column: int) -> list[Event]:
-        columns = list(self.columns)
-        cards, columns[column] = columns[column], ()
-        self.columns = tuple(columns)
-        self.hands[seat] = tuple(sorted(cards))
-        events = [Event("pick", {"seat": seat, "column": column, "cards": cards})]
+    def _pick(self, seat: int, move: str, legal: Moves) -> list[Event]:
+        column = PICKS[move]
+        cards, self.columns[column] = self.columns[column], ()
+        self.hands[seat] = hand_of(cards)
+        events = [told.pick(seat, column, cards)]
         self.seat = (seat + 1) % self.players
-        if self.seat == self.starter:
-            self._end_draft(events)
+        left = PICKS_AFTER[legal][move]
+        if len(left) > 1:
+            self._legal = left
+        else:
+            self._end_draft(PICKS[left[0]], events)
         return events
 
-    def _end_draft(self, events: list[Event]) -> None:
+    def _end_draft(self, last_column: int, events: list[Event]) -> None:
         """The column left over is discarded, and saved cards return to their hands."""
-        (leftover,) = filter(None, self.columns)
-        self.columns = ((),) * len(self.columns)
+        leftover, self.columns[last_column] = self.columns[last_column], ()
         self.discards += leftover
-        events.append(Event("draft_end", {"discarded": leftover, "returned": tuple(self.saved)}))
-        for seat, card in enumerate(self.saved):
+        returned, self.saved = self.saved, [None] * self.players
+        events.append(told.draft_end(leftover, returned))
+        for seat, card in enumerate(returned):
             if card:
-                self.hands[seat] = tuple(sorted((*self.hands[seat], card)))
-                self.saved[seat] = None
+                self.hands[seat] = hand_of((*self.hands[seat].cards, card))
         self.phase = ACTIONS
 
     # Phase 3: the actions, whose effects are in actions.py
 
     def _act(self, seat: int, move: str) -> list[Event]:
-        events = take_action(self, seat, move)
+        effect, spent, strength = ACTION_CARDS[move]
+        events = effect(self, seat, strength)
+        hands = self.hands
+        try:
+            hands[seat] = hands[seat].after[move]
+        except KeyError:
+            hands[seat] = hands[seat].without(move)
+        self.discards += spent
+        self.seat = left = (seat + 1) % self.players
         if self.auction:
-            self.phase, self.seat = AUCTION, (seat + 1) % self.players
-        else:
-            self._next_turn(seat, events)
+            self.phase, self._legal = AUCTION, bids(0, self.tables.highest_bid)
+        elif hands[left] is EMPTY:
+            self._next_turn(left, events)
         return events
 
-    def _bid(self, auction: Auction, seat: int, amount: int) -> list[Event]:
+    def _bid(self, auction: Auction, seat: int, amount: int, legal: Moves) -> list[Event]:
         """One bid or pass each, the seller last. A bid must be covered at once, win or lose (R5)."""
-        seller, lot, earlier = auction
-        events = [Event("bid", {"seat": seat, "amount": amount}) if amount else Event("pass", {"seat": seat})]
-        self.cover(seat, amount, events)
-        offers = (*earlier, amount)
+        seller, lot, offers = auction
+        events = [told.BID[amount][seat] if amount else told.PASS[seat]]
+        if self.cash[seat] < amount:
+            self.borrow(seat, amount, events)
+        offers += (amount,)
         if seat != seller:
             self.auction, self.seat = (seller, lot, offers), (seat + 1) % self.players
+            self._legal = bids(amount, self.tables.highest_bid) if amount else legal
             return events
 
         if price := max(offers):
@@ -217,28 +243,27 @@ class WasteState(Position):
             self.cash[buyer] -= price
             if buyer != seller:
                 self.cash[seller] += price
-            events.append(Event("sale", {"seller": seller, "buyer": buyer, "lot": lot, "price": price}))
+            events.append(told.sale(seller, buyer, lot, price))
         else:
-            events.append(Event("no_sale", {"seller": seller, "lot": lot}))
+            events.append(told.no_sale(seller, lot))
         self.phase, self.auction = ACTIONS, None
-        self._next_turn(seller, events)
+        self._next_turn((seller + 1) % self.players, events)
         return events
 
-    def _next_turn(self, seat: int, events: list[Event]) -> None:
-        if not any(self.hands):
-            self._end_round(events)
-            return
-        seat = (seat + 1) % self.players
-        while not self.hands[seat]:
-            seat = (seat + 1) % self.players
-        self.seat = seat
+    def _next_turn(self, first: int, events: list[Event]) -> None:
+        """Seats with no cards are passed over, and the round ends when nobody has any."""
+        for seat in CLOCKWISE[self.players][first]:
+            if self.hands[seat] is not EMPTY:
+                self.seat = seat
+                return
+        self._end_round(events)
 
     # Phases 4 and 5: the running costs, and the close of the round
 
     def _end_round(self, events: list[Event]) -> None:
-        events.append(Event("costs", {"amounts": tuple(self.workers)}))
-        for seat, workers in enumerate(self.workers):
-            self.pay(seat, workers, events)
+        events.append(told.costs(self.workers[:]))
+        for seat in CLOCKWISE[self.players][0]:
+            self.pay(seat, self.workers[seat], events)
 
         if self.is_last_round():
             self._end_game(events)
@@ -266,6 +291,7 @@ class WasteState(Position):
     # What may be seen: everything but the order of the deck (R29)
 
     def view(self, seat: int | None) -> Json:
+        check_viewer(seat, self.players)
         return {"you": seat, **public_view(self)}
 
     def reveal(self) -> Json:

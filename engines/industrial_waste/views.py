@@ -51,7 +51,7 @@ def _player(state: Position, seat: int) -> Json:
         "stock": state.stock[seat],
         "cash": state.cash[seat],
         "loans": state.loans[seat],
-        "hand": list(state.hands[seat]),
+        "hand": list(state.hands[seat].cards),
         "saved": state.saved[seat],
         "lacks": state.lacks_for_order(seat),
         "score": state.score(seat),

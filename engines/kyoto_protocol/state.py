@@ -5,7 +5,7 @@ from functools import cache
 from typing import Self
 
 from engines.events import Event, Json
-from engines.game import IllegalMove, State, ranks_by
+from engines.game import IllegalMove, State, check_viewer, ranks_by
 from engines.kyoto_protocol.moves import DRAW, FLIPS, PASS, PLAYS, TAKES, acquisitions, flips, plays
 from engines.kyoto_protocol.tables import FUELS, ROUNDS, Counts, Tables
 
@@ -262,6 +262,7 @@ class KyotoState(State):
         return [*[()] * current, self.decks[current][self.drawn :], *self.decks[current + 1 :]]
 
     def view(self, seat: int | None) -> Json:
+        check_viewer(seat, self.players)
         return {
             "you": seat,
             "to_move": self.seat,

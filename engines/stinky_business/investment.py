@@ -1,7 +1,8 @@
 """What a seat may buy in its investment turn, and what each purchase does."""
 
 from engines.events import Event
-from engines.stinky_business.position import Board, Position, replaced
+from engines.stinky_business import told
+from engines.stinky_business.position import Position, replaced
 
 
 def purchases(state: Position, seat: int) -> list[str]:
@@ -11,11 +12,11 @@ def purchases(state: Position, seat: int) -> list[str]:
     moves = []
 
     # Facility and multiplier tokens share a board's spaces (R3), and a multiplier needs an open board (R15).
-    for index, token in enumerate(tables.tokens):
+    for token in tables.tokens:
         if token.price <= money:
-            board = state.boards[seat][index]
+            board = state.boards[seat][token.index]
             if board.capacity + board.multiplier - 1 < token.spaces:
-                if may_buy_limited and state.supply[index]:
+                if may_buy_limited and state.supply[token.index]:
                     moves.append(token.facility)
                 if board.capacity and board.multiplier < tables.top_multiplier:
                     moves.append(token.multiplier)
@@ -23,19 +24,21 @@ def purchases(state: Position, seat: int) -> list[str]:
     # Each plant and each incinerator takes one of the seat's markers.
     if not state.markers[seat]:
         return moves
-    for index, sector in enumerate(tables.sectors):
+    owners = state.owners
+    for sector in tables.sectors:
         if sector.plant_cost <= money:
-            unlocking = 0 if state.unlocked[index] else sector.unlock_cost
+            unlocking = 0 if state.unlocked[sector.index] else sector.unlock_cost
             may_start_row = may_buy_limited and sector.plant_cost + unlocking <= money
             for row in sector.rows:
-                owner = state.owners[row]
-                if owner is None and may_start_row:
-                    moves.append(tables.rows[row].first_plant)
+                owner = owners[row]
+                if owner is None:
+                    if may_start_row:
+                        moves.append(tables.rows[row].first_plant)
                 elif owner == seat and state.plants[row] == 1:
                     moves.append(tables.rows[row].second_plant)
     if may_buy_limited:
-        for index, space in enumerate(tables.spaces):
-            if space.cost <= money and state.incinerators[index] is None:
+        for space in tables.spaces:
+            if space.cost <= money and state.incinerators[space.index] is None:
                 moves.append(space.incinerator)
     return moves
 
@@ -54,24 +57,21 @@ def buy(state: Position, seat: int, move: str) -> list[Event]:
 
 def _buy_token(state: Position, seat: int, index: int, what: str) -> Event:
     token = state.tables.tokens[index]
-    capacity, multiplier, cards = state.boards[seat][index]
+    board = state.boards[seat][index]
     state.money[seat] -= token.price
     if what == "facility":
-        capacity += 1
         state.supply = replaced(state.supply, index, state.supply[index] - 1)
-        fields = {"seat": seat, "board": token.type, "capacity": capacity, "cost": token.price}
-    else:
-        multiplier += 1
-        fields = {"seat": seat, "board": token.type, "multiplier": multiplier, "cost": token.price}
-    state.boards[seat] = replaced(state.boards[seat], index, Board(capacity, multiplier, cards))
-    return Event(what, fields)
+        state.set_board(seat, index, board.capacity + 1, board.multiplier, board.cards)
+        return told.facility(seat, token.type, board.capacity + 1, token.price)
+    state.set_board(seat, index, board.capacity, board.multiplier + 1, board.cards)
+    return told.multiplier(seat, token.type, board.multiplier + 1, token.price)
 
 
 def _buy_incinerator(state: Position, seat: int, index: int) -> Event:
     cost = state.tables.spaces[index].cost
     state.money[seat] -= cost
     state.incinerators = replaced(state.incinerators, index, seat)
-    return Event("incinerator", {"seat": seat, "space": index + 1, "cost": cost})
+    return told.incinerator(seat, index + 1, cost)
 
 
 def _buy_plant(state: Position, seat: int, index: int) -> list[Event]:
@@ -83,12 +83,11 @@ def _buy_plant(state: Position, seat: int, index: int) -> list[Event]:
     if not state.unlocked[row.sector]:
         state.money[seat] -= sector.unlock_cost
         state.unlocked = replaced(state.unlocked, row.sector, True)
-        fields = {"seat": seat, "sector": sector.name, "cost": sector.unlock_cost, "rate": state.burn_rate()}
-        events.append(Event("unlock", fields))
+        events.append(told.unlock(seat, sector.name, sector.unlock_cost, state.burn_rate()))
 
     plants = state.plants[index] + 1
     state.money[seat] -= sector.plant_cost
     state.owners = replaced(state.owners, index, seat)
     state.plants = replaced(state.plants, index, plants)
-    where = {"seat": seat, "sector": sector.name, "row": row.number}
-    return [*events, Event("plant", {**where, "plants": plants, "cost": sector.plant_cost})]
+    events.append(told.plant(seat, sector.name, row.number, plants, sector.plant_cost))
+    return events

@@ -1,11 +1,13 @@
 """Where every piece lies, and how cards leave the draw pile."""
 
+from functools import cache
 from typing import NamedTuple, Self, TypeVar
 
 from engines.chance import shuffled
 from engines.events import Event
 from engines.game import State
-from engines.stinky_business.tables import RECYCLABLES, Pile, Tables
+from engines.stinky_business import told
+from engines.stinky_business.tables import RECYCLABLES, Moves, Pile, Tables
 
 T = TypeVar("T")
 
@@ -21,32 +23,33 @@ class Board(NamedTuple):
     cards: Pile = ()
 
 
+Choices = tuple[dict[str, Moves], dict[str, Moves], Moves]
+"""One seat's ways to keep each card in littering, the same in recycling, and its loads from the hand."""
+
+
 def replaced(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
-    changed = list(items)
+    changed = [*items]
     changed[index] = item
     return tuple(changed)
 
 
-def without(cards: Pile, card: str) -> Pile:
-    index = cards.index(card)
-    return cards[:index] + cards[index + 1 :]
-
-
-def turn_order(round: int, players: int) -> tuple[int, ...]:
-    """The lead moves on by one seat each round (R5)."""
+@cache
+def turn_order(round: int, players: int) -> tuple[tuple[int, ...], tuple[tuple[int, ...], ...]]:
+    """The seats in turn, and for each seat those after it. The lead moves on by one seat each round (R5)."""
     leader = (round - 1) % players
-    return (*range(leader, players), *range(leader))
+    order = (*range(leader, players), *range(leader))
+    return order, tuple([order[order.index(seat) + 1 :] for seat in range(players)])
 
 
 class Position(State):
-    """Lists hold immutable values, so a clone copies seven short lists and shares the rest."""
+    """A clone copies the short lists. It shares all else, which never changes in place."""
 
     __slots__ = (
         *("tables", "players", "seed", "shuffles", "_opening", "_legal"),
-        *("round", "order", "phase", "seat", "drawn", "row", "limited_bought"),
+        *("round", "order", "after", "phase", "seat", "drawn", "row", "limited_bought"),
         *("deck", "golden", "discards", "surplus", "piles"),
         *("supply", "unlocked", "owners", "plants", "incinerators"),
-        *("money", "markers", "declared", "hands", "boards", "landfills"),
+        *("money", "markers", "declared", "hands", "boards", "landfills", "choices"),
     )
 
     def __init__(self, tables: Tables, players: int, seed: int) -> None:
@@ -56,21 +59,21 @@ class Position(State):
         self.seed = seed
         self.shuffles = 0  # of the discard pile, so far
         self._opening: tuple[Event, ...] = ()
-        self._legal: tuple[str, ...] | None = None
+        self._legal: Moves = ()  # until they are asked for
 
         self.round = 1
-        self.order = turn_order(1, players)
+        self.order, self.after = turn_order(1, players)
         self.phase = LITTER
         self.seat = 0
-        self.drawn: Pile = ()  # the cards that the deciding seat is choosing from, sorted
+        self.drawn: list[str] = []  # the cards that the deciding seat is choosing from, sorted
         self.row = 0  # the row that drew them, while recycling
         self.limited_bought = False  # in this investment turn
 
-        self.deck: Pile = ()  # top card first
+        self.deck: list[str] = []  # top card first
         self.golden: Pile = ()
-        self.discards: Pile = ()  # the part of the discard pile that everyone saw
+        self.discards: list[str] = []  # the part of the discard pile that everyone saw
         self.surplus: Pile = ()  # the rest of it, which left sector I face down
-        self.piles: list[Pile] = [(), (), ()]  # by sector
+        self.piles: list[list[str]] = [[], [], []]  # by sector
 
         self.supply = tables.supply[players]
         self.unlocked: tuple[bool, ...] = (False, False, True)
@@ -84,6 +87,7 @@ class Position(State):
         self.hands: list[Pile] = [()] * players  # each sorted
         self.boards = [(Board(),) * len(RECYCLABLES)] * players
         self.landfills: list[Pile] = [()] * players
+        self.choices: list[Choices | None] = [None] * players  # forgotten when a hand or a board changes
 
     def clone(self) -> Self:
         twin = object.__new__(type(self))
@@ -95,16 +99,18 @@ class Position(State):
         twin._legal = self._legal
         twin.round = self.round
         twin.order = self.order
+        twin.after = self.after
         twin.phase = self.phase
         twin.seat = self.seat
-        twin.drawn = self.drawn
+        twin.drawn = self.drawn[:]
         twin.row = self.row
         twin.limited_bought = self.limited_bought
-        twin.deck = self.deck
+        twin.deck = self.deck[:]
         twin.golden = self.golden
-        twin.discards = self.discards
+        twin.discards = self.discards[:]
         twin.surplus = self.surplus
-        twin.piles = self.piles[:]
+        first, second, third = self.piles
+        twin.piles = [first[:], second[:], third[:]]
         twin.supply = self.supply
         twin.unlocked = self.unlocked
         twin.owners = self.owners
@@ -116,20 +122,31 @@ class Position(State):
         twin.hands = self.hands[:]
         twin.boards = self.boards[:]
         twin.landfills = self.landfills[:]
+        twin.choices = self.choices[:]
         return twin
 
-    def draw(self, count: int, events: list[Event]) -> Pile:
+    def set_board(self, seat: int, index: int, capacity: int, multiplier: int, cards: Pile) -> None:
+        self.boards[seat] = replaced(self.boards[seat], index, Board(capacity, multiplier, cards))
+        self.choices[seat] = None
+
+    def set_hand(self, seat: int, cards: list[str]) -> None:
+        cards.sort()
+        self.hands[seat] = tuple(cards)
+        self.choices[seat] = None
+
+    def draw(self, count: int, events: list[Event]) -> list[str]:
         """The top cards. The discards make a new draw pile when needed, or the draw stops short (R7)."""
-        cards, self.deck = self.deck[:count], self.deck[count:]
-        if len(cards) < count and (spent := self.discards + self.surplus):
+        cards = self.deck[:count]
+        del self.deck[:count]
+        if len(cards) < count and (spent := [*self.discards, *self.surplus]):
             self.shuffles += 1
-            self.deck = tuple(shuffled(spent, self.seed, f"reshuffle {self.shuffles}"))
-            self.discards = self.surplus = ()
-            events.append(Event("reshuffle", {"count": len(spent)}))
+            self.deck = shuffled(spent, self.seed, f"reshuffle {self.shuffles}")
+            self.discards, self.surplus = [], ()
+            events.append(told.reshuffle(len(spent)))
             return cards + self.draw(count - len(cards), events)
         return cards
 
-    def all_junk(self, cards: Pile) -> bool:
+    def all_junk(self, cards: list[str]) -> bool:
         faces = self.tables.cards
         for card in cards:  # noqa: SIM110 - twice as fast as all(), and asked at every draw
             if faces[card].board is not None:
@@ -141,5 +158,7 @@ class Position(State):
         return self.tables.burn_rates[self.unlocked.index(True)]
 
     def income(self, board: Board) -> int:
-        faces = self.tables.cards
-        return sum([faces[card].value for card in board.cards]) * board.multiplier
+        faces, value = self.tables.cards, 0
+        for card in board.cards:
+            value += faces[card].value
+        return value * board.multiplier

@@ -24,15 +24,15 @@ def _as_seen(view: Json, seed: int, tables: Tables) -> StinkyState:
     sectors = [view["sectors"][name] for name in SECTORS]
     state = StinkyState(tables, len(seats), seed)
     state.round, state.phase, state.seat = view["round"], view["phase"], view["to_move"]
-    state.order = turn_order(state.round, len(seats))
-    state.drawn, state.limited_bought = tuple(view["drawn"] or ()), view["limited_bought"]
+    state.order, state.after = turn_order(state.round, len(seats))
+    state.drawn, state.limited_bought = list(view["drawn"] or ()), view["limited_bought"]
     if at := view["recycling"]:
         state.row = [(SECTORS[row.sector], row.number) for row in tables.rows].index(
             (at["sector"], at["row"])
         )
 
-    state.discards = tuple([card for card, count in sorted(view["discards"].items()) for _ in range(count)])
-    state.piles = [tuple(sector["cards"] or ()) for sector in sectors]
+    state.discards = [card for card, count in sorted(view["discards"].items()) for _ in range(count)]
+    state.piles = [list(sector["cards"] or ()) for sector in sectors]
     state.supply = tuple([view["tokens"][type]["supply"] for type in RECYCLABLES])
     state.unlocked = tuple([not sector["locked"] for sector in sectors])
     state.owners = tuple([row["owner"] for sector in sectors for row in sector["rows"]])
@@ -122,7 +122,7 @@ def _deal_unseen(state: StinkyState, view: Json, rng: Random, events: Sequence[J
     state.surplus = tuple(loose)
     if hidden_draw:
         rng.shuffle(piles[source])
-        state.drawn = tuple(sorted([piles[source].pop() for _ in range(hidden_draw)]))
+        state.drawn = sorted([piles[source].pop() for _ in range(hidden_draw)])
     rng.shuffle(piles[3])
-    state.deck = tuple(piles.pop())
-    state.piles = [shown + tuple(guessed) for shown, guessed in zip(state.piles, piles, strict=True)]
+    state.deck = piles.pop()
+    state.piles = [shown + guessed for shown, guessed in zip(state.piles, piles, strict=True)]

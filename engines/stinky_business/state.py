@@ -8,26 +8,16 @@ from collections.abc import Sequence
 
 from engines.chance import shuffled
 from engines.events import Event, Json
-from engines.game import IllegalMove, ranks_by
-from engines.stinky_business import views
-from engines.stinky_business.cards import card_moves, move_card
+from engines.game import IllegalMove, check_viewer, ranks_by
+from engines.stinky_business import told, views
+from engines.stinky_business.cards import move_card, work_out_choices
 from engines.stinky_business.investment import buy, purchases
-from engines.stinky_business.position import (
-    BUY,
-    DECLARE,
-    LITTER,
-    LOAD,
-    OVER,
-    RECYCLE,
-    Board,
-    Position,
-    replaced,
-    turn_order,
-)
+from engines.stinky_business.position import BUY, DECLARE, LITTER, LOAD, OVER, RECYCLE, Position, turn_order
 from engines.stinky_business.scoring import points
-from engines.stinky_business.tables import RECYCLABLES, SECTORS, Pile
+from engines.stinky_business.tables import SECTORS, Moves
 
 RESIGN, INVEST, DONE = "resign", "invest", "done"
+DECLARATIONS, ONLY_DONE = (RESIGN, INVEST), (DONE,)
 
 
 class StinkyState(Position):
@@ -37,7 +27,7 @@ class StinkyState(Position):
         """Shuffles both piles, fills sectors II and III, and starts the first round."""
         events: list[Event] = []
         self.golden = tuple(shuffled(self.tables.golden, self.seed, "golden"))
-        self.deck = tuple(shuffled(self.tables.ordinary, self.seed, "deck"))
+        self.deck = shuffled(self.tables.ordinary, self.seed, "deck")
         self.piles[1] = self.draw(self.tables.sector_size, events)
         self.piles[2] = self.draw(self.tables.sector_size, events)
         self._start_round(events)
@@ -48,20 +38,26 @@ class StinkyState(Position):
 
     # Decisions
 
-    def legal(self) -> tuple[str, ...]:
-        if self._legal is None:
-            seat, phase = self.seat, self.phase
-            if seat is None:
-                return ()
-            if phase == LITTER:
-                self._legal = tuple(card_moves(self, seat))
-            elif phase == DECLARE:
-                self._legal = (RESIGN, INVEST)
-            elif phase == BUY:
-                self._legal = (*purchases(self, seat), DONE)
-            else:
-                self._legal = (*card_moves(self, seat), DONE)
-        return self._legal
+    def legal(self) -> Moves:
+        seat, phase = self.seat, self.phase
+        if self._legal or seat is None:
+            return self._legal
+        if phase == DECLARE:
+            moves: Moves = DECLARATIONS
+        elif phase == BUY:
+            moves = (*purchases(self, seat), DONE)
+        else:
+            # Every way to keep a drawn card, then every load from the hand. Equal cards give one move.
+            littering, recycling, loads = self.choices[seat] or work_out_choices(self, seat)
+            keeps = littering if phase == LITTER else recycling
+            moves, previous = (), None
+            for card in self.drawn:
+                if card != previous:
+                    moves += keeps[card]
+                    previous = card
+            moves += loads if phase == LITTER else loads + ONLY_DONE
+        self._legal = moves
+        return moves
 
     def passive(self) -> str:
         """Resigns, and takes nothing that it need not. In littering, keeps the first card on offer."""
@@ -72,24 +68,21 @@ class StinkyState(Position):
         seat, phase = self.seat, self.phase
         if seat is None or move not in (self._legal or self.legal()):
             raise IllegalMove(move, self.legal())
-        self._legal = None
-        if phase == LITTER:
-            return self._litter(seat, move)
-        if phase == DECLARE:
-            return self._declare(seat, move)
-        if phase == BUY:
-            return self._buy(seat, move)
+        self._legal = ()
         if phase == RECYCLE:
             return self._recycle(seat, move)
+        if phase == BUY:
+            return self._buy(seat, move)
+        if phase == DECLARE:
+            return self._declare(seat, move)
+        if phase == LITTER:
+            return self._litter(seat, move)
         return self._load(seat, move)
 
-    def _after(self, seat: int) -> tuple[int, ...]:
-        return self.order[self.order.index(seat) + 1 :]
-
     def _start_round(self, events: list[Event]) -> None:
-        self.order = turn_order(self.round, self.players)
+        self.order, self.after = turn_order(self.round, self.players)
         self.declared = [None] * self.players
-        events.append(Event("round_start", {"round": self.round, "leader": self.order[0]}))
+        events.append(told.round_start(self.round, self.order[0]))
         self._littering(self.order, events)
 
     # Phase 1: littering
@@ -99,46 +92,46 @@ class StinkyState(Position):
         for seat in seats:
             # Nothing but junk is shown and drawn again, while there is anything better to draw (R6).
             cards = self.draw(count, events)
-            while self.all_junk(cards) and not self.all_junk(self.deck + self.discards + self.surplus):
+            while self.all_junk(cards) and not self.all_junk([*self.deck, *self.discards, *self.surplus]):
                 self.discards += cards
-                events.append(Event("redraw", {"seat": seat, "cards": sorted(cards)}))
+                events.append(told.redraw(seat, sorted(cards)))
                 cards = self.draw(count, events)
-            self.drawn = cards = tuple(sorted(cards))
-            events.append(Event("draw", {"seat": seat, "count": len(cards)}, seat, {"cards": cards}))
+            cards.sort()
+            events.append(told.draw(seat, len(cards), cards[:]))
             if cards:
-                self.phase, self.seat = LITTER, seat
+                self.phase, self.seat, self.drawn = LITTER, seat, cards
                 return
         self._refill(events)
         self.phase, self.seat = DECLARE, self.order[0]
 
     def _litter(self, seat: int, move: str) -> list[Event]:
-        verb, card = self.tables.card_moves[move]
-        events = [move_card(self, seat, verb, card)]
-        if verb != "load":
+        count = len(self.drawn)
+        events = [move_card(self, seat, move)]
+        if len(self.drawn) < count:
             # The seat has kept its one card, and the others go to sector I.
             if rest := self.drawn:
                 self.piles[0] += rest
-                self.drawn = ()
-                events.append(Event("litter", {"seat": seat, "count": len(rest)}, seat, {"cards": rest}))
-            self._littering(self._after(seat), events)
+                self.drawn = []
+                events.append(told.litter(seat, len(rest), rest))
+            self._littering(self.after[seat], events)
         return events
 
     def _refill(self, events: list[Event]) -> None:
         """Brings sector I to its size, and adds the round's golden card."""
         pile, size = self.piles[0], self.tables.sector_size
-        added: Pile = ()
-        removed: Pile = ()
+        added = removed = 0
         if len(pile) > size:
-            pile = tuple(shuffled(pile, self.seed, f"surplus {self.round}"))
-            pile, removed = pile[:size], pile[size:]
-            self.surplus += removed
+            removed = len(pile) - size
+            self.piles[0] = pile = shuffled(pile, self.seed, f"surplus {self.round}")
+            self.surplus += tuple(pile[size:])
+            del pile[size:]
         elif len(pile) < size:
-            added = self.draw(size - len(pile), events)
+            cards = self.draw(size - len(pile), events)
+            added = len(cards)
+            pile += cards
         golden, self.golden = self.golden[0], self.golden[1:]
-        self.piles[0] = (*pile, *added, golden)
-        events.append(
-            Event("refill", {"added": len(added), "removed": len(removed)}, None, {"golden": golden})
-        )
+        pile.append(golden)
+        events.append(told.refill(added, removed, golden))
 
     # Phase 2: investment
 
@@ -146,13 +139,13 @@ class StinkyState(Position):
         self.declared[seat] = move
         if move == RESIGN:
             self.money[seat] += self.tables.resign_income
-            events = [Event("resign", {"seat": seat, "income": self.tables.resign_income})]
+            events = [self.tables.resigned[seat]]
         else:
-            events = [Event("invest", {"seat": seat})]
+            events = [told.INVEST[seat]]
 
         # Everyone declares before anyone buys (R12).
-        if seat != self.order[-1]:
-            self.seat = (seat + 1) % self.players
+        if later := self.after[seat]:
+            self.seat = later[0]
         else:
             self._investing(self.order, events)
         return events
@@ -168,28 +161,28 @@ class StinkyState(Position):
     def _buy(self, seat: int, move: str) -> list[Event]:
         if move != DONE:
             return buy(self, seat, move)
-        events = [Event("done", {"seat": seat, "phase": BUY})]
-        self._investing(self._after(seat), events)
+        events = [told.DONE_BUYING[seat]]
+        self._investing(self.after[seat], events)
         return events
 
     # Phase 3: recycling, then incineration
 
     def _recycling(self, first_row: int, events: list[Event]) -> None:
         """Each owned row draws in turn, from the top of sector I to the bottom of sector III (R17)."""
-        rows, owners = self.tables.rows, self.owners
-        for index in range(first_row, len(rows)):
-            seat = owners[index]
+        owners = self.owners
+        for row in self.tables.rows[first_row:]:
+            seat = owners[row.index]
             if seat is None:
                 continue
-            row = rows[index]
-            pile = shuffled(self.piles[row.sector], self.seed, f"round {self.round} row {index}")
-            count = row.draws[self.plants[index] - 1]
-            self.drawn = cards = tuple(sorted(pile[:count]))
-            self.piles[row.sector] = tuple(pile[count:])
-            fields = {"seat": seat, "sector": SECTORS[row.sector], "row": row.number, "count": len(cards)}
-            events.append(Event("recycle", fields, seat, {"cards": cards}))
+            pile, count = self.piles[row.sector], row.draws[self.plants[row.index] - 1]
+            if count < len(pile):
+                pile = shuffled(pile, self.seed, row.shuffles[self.round - 1])
+            cards, self.piles[row.sector] = pile[:count], pile[count:]
+            cards.sort()
+            events.append(told.recycle(seat, SECTORS[row.sector], row.number, len(cards), cards[:]))
             if cards:
-                self.phase, self.seat, self.row = RECYCLE, seat, index
+                self.phase, self.seat, self.drawn = RECYCLE, seat, cards
+                self.row = row.index
                 return
         self._incinerate(events)
         self._loading(self.order, events)
@@ -198,33 +191,39 @@ class StinkyState(Position):
         if move == DONE:
             sector, rest = self.tables.rows[self.row].sector, self.drawn
             self.piles[sector] += rest
-            self.drawn = ()
-            fields = {"seat": seat, "sector": SECTORS[sector], "count": len(rest)}
-            events = [Event("return", fields, seat, {"cards": rest})]
+            self.drawn = []
+            events = [told.put_back(seat, SECTORS[sector], len(rest), rest)]
         else:
-            verb, card = self.tables.card_moves[move]
-            events = [move_card(self, seat, verb, card)]
+            events = [move_card(self, seat, move)]
         if not self.drawn:
             self._recycling(self.row + 1, events)
         return events
 
     def _incinerate(self, events: list[Event]) -> None:
         # Everyone sees sector III, and what cannot burn is discarded.
-        faces, shown = self.tables.cards, sorted(self.piles[2])
-        fuel = tuple([card for card in shown if faces[card].burns])
-        unburnable = tuple([card for card in shown if not faces[card].burns])
+        tables, shown = self.tables, self.piles[2]
+        shown.sort()
+        fuel, unburnable = [], []
+        for card in shown:
+            if card in tables.unburnable:
+                unburnable.append(card)
+            else:
+                fuel.append(card)
         self.discards += unburnable
-        events.append(Event("inspect", {"cards": shown, "unburnable": unburnable}))
+        events.append(told.inspect(shown, unburnable))
 
         # From the top, each incinerator burns a full load or earns nothing (R18).
-        load, rate = self.tables.cards_per_burn, self.burn_rate()
-        for space, seat in enumerate(self.incinerators, 1):
-            if seat is not None:
-                burnt, income = (fuel[:load], rate) if len(fuel) >= load else ((), 0)
-                fuel = fuel[len(burnt) :]
-                self.discards += burnt
-                self.money[seat] += income
-                events.append(Event("burn", {"seat": seat, "space": space, "cards": burnt, "income": income}))
+        load, rate = tables.cards_per_burn, self.burn_rate()
+        for space in tables.spaces:
+            if (seat := self.incinerators[space.index]) is None:
+                continue
+            if len(fuel) < load:
+                events.append(told.burn(seat, space.index + 1, (), 0))
+                continue
+            burnt, fuel = fuel[:load], fuel[load:]
+            self.discards += burnt
+            self.money[seat] += rate
+            events.append(told.burn(seat, space.index + 1, burnt, rate))
         self.piles[2] = fuel
 
     # Phase 4: processing
@@ -239,32 +238,28 @@ class StinkyState(Position):
         self._end_round(events)
 
     def _load(self, seat: int, move: str) -> list[Event]:
-        if move == DONE:
-            events = [Event("done", {"seat": seat, "phase": LOAD})]
-        else:
-            events = [move_card(self, seat, *self.tables.card_moves[move])]
+        events = [told.DONE_LOADING[seat] if move == DONE else move_card(self, seat, move)]
         if move == DONE or not self.hands[seat]:
-            self._loading(self._after(seat), events)
+            self._loading(self.after[seat], events)
         return events
 
     def _process(self, events: list[Event]) -> None:
         for seat in self.order:
-            for index, board in enumerate(self.boards[seat]):
+            for board in self.boards[seat]:
                 if board.cards:
-                    capacity, multiplier, cards = board
-                    income = self.income(board)
+                    card, income = self.tables.cards[board.cards[0]], self.income(board)
+                    assert card.board is not None
                     self.money[seat] += income
-                    self.discards += cards
-                    self.boards[seat] = replaced(self.boards[seat], index, Board(capacity, multiplier))
-                    where = {"seat": seat, "board": RECYCLABLES[index], "cards": cards}
-                    events.append(Event("process", {**where, "multiplier": multiplier, "income": income}))
+                    self.discards += board.cards
+                    self.set_board(seat, card.board, board.capacity, board.multiplier, ())
+                    events.append(told.process(seat, card.type, board.cards, board.multiplier, income))
 
     def _end_round(self, events: list[Event]) -> None:
         # Sector III is discarded, and the other piles move down one sector.
         first, second, third = self.piles
-        self.piles = [(), first, second]
+        self.piles = [[], first, second]
         self.discards += third
-        events.append(Event("round_end", {"round": self.round, "discarded": third}))
+        events.append(told.round_end(self.round, third))
         if self.round == self.tables.rounds:
             self.phase, self.seat = OVER, None
         else:
@@ -286,6 +281,7 @@ class StinkyState(Position):
         return f"Round {self.round}"
 
     def view(self, seat: int | None) -> Json:
+        check_viewer(seat, self.players)
         return views.view(self, seat)
 
     def reveal(self) -> Json:

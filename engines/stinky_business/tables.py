@@ -7,37 +7,42 @@ Boards, sectors, rows and incinerator spaces are indexes, from 0.
 from dataclasses import dataclass, field
 
 from engines.components import Entry
+from engines.events import Event
+from engines.stinky_business.told import SEATS, by_seat
 
 RECYCLABLES = ("bio", "paper", "plastic", "glass", "aluminium")
 JUNK = ("garbage", "toxic")
 SECTORS = ("I", "II", "III")
 CARD_VERBS = ("place", "hold", "landfill", "load")
-PLAYERS = range(2, 6)
+PLAYERS = range(2, len(SEATS) + 1)
 MOST_CARDS = 400
 MOST_MONEY = 999  # of any one price, income or card
 
 Pile = tuple[str, ...]
 """Cards by name."""
+Moves = tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Card:
+    name: str
     type: str
     value: int
     golden: bool
     board: int | None  # None for junk
-    burns: bool
     points: int  # if it ends the game in a landfill or a hand
     place: str
     hold: str
     landfill: str
     load: str
+    landfilled: tuple[Event, ...]  # by seat
 
 
 @dataclass(frozen=True, slots=True)
 class Token:
     """What can be bought for one type's board."""
 
+    index: int
     type: str
     price: int
     spaces: int
@@ -47,26 +52,30 @@ class Token:
 
 @dataclass(frozen=True, slots=True)
 class Sector:
+    index: int
     name: str
     unlock_cost: int
     plant_cost: int
     full_row_points: int
-    rows: range  # its part of Tables.rows
+    rows: tuple[int, ...]  # its part of Tables.rows
 
 
 @dataclass(frozen=True, slots=True)
 class Row:
+    index: int
     sector: int
     number: int  # from 1 at the top of its sector
     draws: tuple[int, ...]  # with one plant, and with two
     first_plant: str
     second_plant: str
+    shuffles: tuple[str, ...]  # the name of its shuffle, by round from 0
 
 
 @dataclass(frozen=True, slots=True)
 class Space:
     """A place for one incinerator."""
 
+    index: int
     cost: int
     incinerator: str
 
@@ -78,10 +87,12 @@ class Tables:
     litter_draw: int
     sector_size: int
     resign_income: int
+    resigned: tuple[Event, ...]  # by seat
     starting_money: tuple[int, ...]  # by seat
     markers: dict[int, int]  # by number of players
     supply: dict[int, tuple[int, ...]]  # by number of players, then board
     cards: dict[str, Card]
+    unburnable: frozenset[str]
     ordinary: Pile
     golden: Pile
     tokens: tuple[Token, ...]
@@ -94,13 +105,16 @@ class Tables:
     open_board_points: tuple[int, ...]
     incinerator_points: int
     money_per_point: int
-    card_moves: dict[str, tuple[str, str]] = field(default_factory=dict)  # move -> verb, card
+    card_moves: dict[str, tuple[str, Card]] = field(default_factory=dict)  # move -> verb, card
     purchases: dict[str, tuple[str, int]] = field(default_factory=dict)  # move -> what, which one
+    keeps: dict[tuple[object, ...], tuple[dict[str, Moves], ...]] = field(
+        default_factory=dict
+    )  # see cards.py
 
     def __post_init__(self) -> None:
-        for name, card in self.cards.items():
+        for card in self.cards.values():
             for verb in CARD_VERBS:
-                self.card_moves[getattr(card, verb)] = (verb, name)
+                self.card_moves[getattr(card, verb)] = (verb, card)
         for what, items in (
             ("facility", self.tokens),
             ("multiplier", self.tokens),
@@ -120,7 +134,7 @@ def _points(entry: Entry) -> int:
     return entry.integer(-99, 99)
 
 
-def _deck(deck: Entry, scoring: Entry, unburnable: list[str]) -> tuple[dict[str, Card], Pile]:
+def _deck(deck: Entry, scoring: Entry) -> tuple[dict[str, Card], Pile]:
     """What each card says, and all the cards in the box."""
     cards: dict[str, Card] = {}
     box: list[str] = []
@@ -137,8 +151,11 @@ def _deck(deck: Entry, scoring: Entry, unburnable: list[str]) -> tuple[dict[str,
             points = scoring["golden" if golden else "waste"]
         if name in cards:
             entry.fail(f"lists {name} a second time. Add its count to the first entry")
-        moves = (f"{verb} {name}" for verb in CARD_VERBS)
-        cards[name] = Card(type, value, golden, board, type not in unburnable, _points(points), *moves)
+        place, hold, landfill, load = (f"{verb} {name}" for verb in CARD_VERBS)
+        landfilled = by_seat("landfill", card=name, points=_points(points))
+        cards[name] = Card(
+            name, type, value, golden, board, _points(points), place, hold, landfill, load, landfilled
+        )
         box += [name] * entry["count"].integer(0, 200)
     if len(box) > MOST_CARDS:
         deck["cards"].fail(f"has {len(box)} cards in all, and may have at most {MOST_CARDS}")
@@ -148,10 +165,12 @@ def _deck(deck: Entry, scoring: Entry, unburnable: list[str]) -> tuple[dict[str,
 def _token(type: str, entry: Entry) -> Token:
     entry.only("price", "spaces")
     price, spaces = _money(entry["price"]), entry["spaces"].integer(1, 8)
-    return Token(type, price, spaces, f"buy facility {type}", f"buy multiplier {type}")
+    return Token(
+        RECYCLABLES.index(type), type, price, spaces, f"buy facility {type}", f"buy multiplier {type}"
+    )
 
 
-def _sectors(entries: Entry) -> tuple[tuple[Sector, ...], tuple[Row, ...]]:
+def _sectors(entries: Entry, rounds: int) -> tuple[tuple[Sector, ...], tuple[Row, ...]]:
     sectors: list[Sector] = []
     rows: list[Row] = []
     for index, name in enumerate(SECTORS):
@@ -162,9 +181,11 @@ def _sectors(entries: Entry) -> tuple[tuple[Sector, ...], tuple[Row, ...]]:
             one, two = row.items(2)
             draws = (one.integer(1, 12), two.integer(one.value, 12))
             where = f"{name.lower()} {number}"
-            rows.append(Row(index, number, draws, f"buy first plant {where}", f"buy second plant {where}"))
+            moves = f"buy first plant {where}", f"buy second plant {where}"
+            shuffles = tuple([f"round {round} row {len(rows)}" for round in range(1, rounds + 1)])
+            rows.append(Row(len(rows), index, number, draws, *moves, shuffles))
         cost, points = _money(entry["build"]), _points(entry["full_row_points"])
-        sectors.append(Sector(name, unlock, cost, points, range(top, len(rows))))
+        sectors.append(Sector(index, name, unlock, cost, points, tuple(range(top, len(rows)))))
     return tuple(sectors), tuple(rows)
 
 
@@ -201,7 +222,7 @@ def build_tables(components: Entry) -> Tables:
     for kind in (*JUNK, "waste", "golden"):
         _points(scoring[kind])
 
-    cards, box = _deck(components["deck"], scoring, unburnable)
+    cards, box = _deck(components["deck"], scoring)
     golden = tuple(name for name in box if cards[name].golden)
     ordinary = tuple(name for name in box if not cards[name].golden)
     rounds, sector_size = game["rounds"].integer(1, 30), game["sector_size"].integer(1, 30)
@@ -212,17 +233,19 @@ def build_tables(components: Entry) -> Tables:
             f"has {len(ordinary)} ordinary cards, but sectors II and III start with {2 * sector_size}"
         )
 
-    sectors, rows = _sectors(components["sectors"])
+    sectors, rows = _sectors(components["sectors"], rounds)
     return Tables(
         rounds=rounds,
         hand_limit=game["hand_limit"].integer(0, 6),
         litter_draw=game["litter_draw"].integer(1, 12),
         sector_size=sector_size,
         resign_income=_money(game["resign_income"]),
+        resigned=by_seat("resign", income=_money(game["resign_income"])),
         starting_money=tuple(map(_money, game["starting_money"].items(PLAYERS[-1]))),
         markers=markers,
         supply=supply,
         cards=cards,
+        unburnable=frozenset(name for name, card in cards.items() if card.type in unburnable),
         ordinary=ordinary,
         golden=golden,
         tokens=tuple(_token(type, components["boards"].only(*RECYCLABLES)[type]) for type in RECYCLABLES),
@@ -230,8 +253,8 @@ def build_tables(components: Entry) -> Tables:
         sectors=sectors,
         rows=rows,
         spaces=tuple(
-            Space(_money(cost), f"buy incinerator {number}")
-            for number, cost in enumerate(burning["costs"].items(1, 8), 1)
+            Space(index, _money(cost), f"buy incinerator {index + 1}")
+            for index, cost in enumerate(burning["costs"].items(1, 8))
         ),
         cards_per_burn=burning["cards_per_plant"].integer(1, 12),
         burn_rates=tuple(_money(burning["income"].only(*rates)[rate]) for rate in rates),

@@ -91,7 +91,7 @@ def _player(state: Position, seat: int, hand_shown: bool) -> Json:
 def reveal(state: Position) -> Json:
     everything = view(state, None)
     everything["drawn"] = list(state.drawn)
-    everything["discards"] = dict(Counter(sorted(state.discards + state.surplus)))
+    everything["discards"] = dict(Counter(sorted([*state.discards, *state.surplus])))
     everything["players"] = [_player(state, seat, True) for seat in range(state.players)]
     for name, pile in zip(SECTORS, state.piles, strict=True):
         everything["sectors"][name]["cards"] = sorted(pile)

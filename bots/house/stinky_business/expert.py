@@ -141,8 +141,7 @@ def appeal(state: StinkyState, seat: int, move: str) -> float:
     if move == DONE:
         return 0
     tables = state.tables
-    verb, name = tables.card_moves[move]
-    card = tables.cards[name]
+    verb, card = tables.card_moves[move]
     if card.board is None or verb == "landfill":
         return card.points * tables.money_per_point
     board = state.boards[seat][card.board]

@@ -1,6 +1,7 @@
 """Positions made to order. Values that a test does not state are the start values."""
 
 from engines import GAMES
+from engines.industrial_waste.hands import EMPTY, hand_of
 from engines.industrial_waste.state import WasteState
 
 GAME = GAMES["industrial-waste"]
@@ -18,22 +19,22 @@ def table(*factories, players=2, **shared):
     """Seat 0 is to act. Each factory is a dict of values for one seat; a `hand` is a string of card names."""
     state = WasteState(GAME.components.tables, max(players, len(factories)), seed=1)
     state.phase, state.deck = "actions", tuple(card for card in state.tables.cards if card != "accident") * 2
-    state.hands = [(SPARE,) * 4] * state.players
+    state.hands = [hand_of((SPARE,) * 4)] * state.players
     for seat, factory in enumerate(factories):
         for name, value in factory.items():
             if name == "hand":
-                state.hands[seat] = tuple(sorted(cards(value)))
+                state.hands[seat] = hand_of(cards(value))
             else:
                 getattr(state, name)[seat] = value
     for name, value in shared.items():
-        setattr(state, name, value)
+        setattr(state, name, list(value) if name == "discards" else value)
     return state
 
 
 def dealt(deck, *factories, **shared):
     """A round just begun on a stacked deck, and its events."""
     state, events = table(*factories, **shared), []
-    state.deck, state.hands = cards(deck), [()] * state.players
+    state.deck, state.hands = cards(deck), [EMPTY] * state.players
     state._start_round(events)
     return state, [event.reveal() for event in events]
 

@@ -65,16 +65,17 @@ def check(state, before):
         if state.loans[seat] < before.loans[seat]:
             assert (before.seat, before.loans[seat] - state.loans[seat]) == (seat, 1)
             assert "repay" in before.legal()
-            assert state.hands[seat].count("advisor") < before.hands[seat].count("advisor")
+            assert state.hands[seat].cards.count("advisor") < before.hands[seat].cards.count("advisor")
 
 
 def check_cards(state):
+    hands = [hand.cards for hand in state.hands]
     cards = [*state.undrawn(), *state.discards, *filter(None, state.saved)]
-    cards += [card for place in (*state.columns, *state.hands) for card in place]
+    cards += [card for place in (*state.columns, *hands) for card in place]
     assert Counter(cards + ["accident"] * state.accident_aside) == BOX
     assert ("accident" in state.undrawn()) != state.accident_aside
     assert all(len(set(column)) == len(column) <= 3 for column in state.columns)
-    for hand in state.hands:
+    for hand in hands:
         assert len(hand) <= 4
         assert all(hand.count(card) <= 2 for card in hand)
         assert not hand or state.phase not in ("accident", "over")

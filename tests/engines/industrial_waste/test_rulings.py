@@ -24,12 +24,12 @@ def test_the_draft_goes_round_from_the_starter_and_discards_the_last_column():
     seats = [event["seat"] for event in play(state, "pick 0", "pick 2")]
     assert (seats, state.seat, state.legal()) == ([2, 0], 1, ("pick 1", "pick 3"))
     play(state, "pick 1")
-    assert (state.phase, state.seat, state.discards) == ("actions", 2, cards("hiring growth recycle"))
+    assert (state.phase, state.seat, tuple(state.discards)) == ("actions", 2, cards("hiring growth recycle"))
 
 
 def test_an_empty_deck_is_rebuilt_only_when_a_card_is_needed():
     state, events = dealt(NINE, discards=cards("hiring"))
-    assert (types(events), state.undrawn(), state.discards) == (["round_start", "deal"], (), ("hiring",))
+    assert (types(events), state.undrawn(), state.discards) == (["round_start", "deal"], (), ["hiring"])
 
 
 def test_a_reshuffle_during_the_deal_leaves_the_accident_out():

@@ -29,7 +29,7 @@ def test_a_doubled_recycle_a_growth_and_a_save_leave_four_cards_next_round():
     play(state, "play recycle with advisor", WAIT, "play growth", WAIT, "save", WAIT, WAIT)
     assert values(state, 0, "waste", "growth", "saved") == (5, 17, "materials")
     play(state, "pick 0", "pick 1")
-    assert [len(hand) for hand in state.hands] == [4, 3]
+    assert [len(hand.cards) for hand in state.hands] == [4, 3]
     assert state.saved == [None, None]
 
 
@@ -43,8 +43,8 @@ def test_an_advisor_doubles_the_lot_as_far_as_the_supply_goes(supply, lot):
 def test_with_an_empty_supply_both_cards_are_spent_and_nobody_bids():
     state = table({"hand": "advisor materials"}, supply=0)
     play(state, "play materials with advisor")
-    assert (state.phase, state.seat, state.hands[0]) == ("actions", 1, ())
-    assert state.discards == cards("advisor materials")
+    assert (state.phase, state.seat, state.hands[0].cards) == ("actions", 1, ())
+    assert state.discards == ["advisor", "materials"]
 
 
 def test_an_outbid_rival_keeps_the_loans_taken_to_bid():
@@ -92,7 +92,7 @@ def test_an_accident_treats_each_zone_and_a_bribe_as_it_should():
     play(state, "bribe")
     after = [values(state, seat, "cash", "loans", "growth") for seat in range(4)]
     assert after == [(0, 0, 16), (9, 1, 14), (0, 0, 14), (9, 1, 18)]
-    assert (state.saved[3], state.discards, state.waste) == (None, ("bribery",), [8, 9, 13, 16])
+    assert (state.saved[3], state.discards, state.waste) == (None, ["bribery"], [8, 9, 13, 16])
 
 
 def test_doubled_trash_tourism_stops_at_both_ends_of_the_track():
@@ -136,10 +136,10 @@ def test_a_deal_discards_repeats_and_resumes_after_the_accident():
         "order order growth order accident recycle growth growth advisor recycle hiring order bribery tourism"
     )
     state, _ = dealt(top + " innovation" * 39)
-    assert state.columns == tuple(
+    assert tuple(state.columns) == tuple(
         map(cards, ["order recycle hiring", "order growth bribery", "growth advisor tourism"])
     )
-    assert state.discards == cards("order growth recycle order")
+    assert tuple(state.discards) == cards("order growth recycle order")
     assert (len(state.undrawn()), state.accident_aside) == (39, True)
 
 

@@ -1,6 +1,7 @@
 """What the conformance kit needs to know about Stinky Business."""
 
 from collections import Counter
+from itertools import chain
 
 from engines.stinky_business.tables import JUNK
 
@@ -49,7 +50,7 @@ POLICIES = {
 def every_card(state):
     on_boards = [board.cards for boards in state.boards for board in boards]
     places = [state.deck, state.golden, state.discards, state.surplus, state.drawn]
-    return sum([*places, *state.piles, *state.hands, *state.landfills, *on_boards], ())
+    return list(chain(*places, *state.piles, *state.hands, *state.landfills, *on_boards))
 
 
 def check(state, before):
@@ -131,21 +132,21 @@ def scramble(state, observer, rng):
     piles = range(2 if state.phase == "load" else 3)
     drawn = () if observer == state.seat else state.drawn
     hidden = [*(state.hands[seat] for seat in hands), *(state.piles[index] for index in piles)]
-    cards = list(sum([state.deck, state.golden, state.surplus, drawn, *hidden], ()))
+    cards = list(chain(state.deck, state.golden, state.surplus, drawn, *hidden))
     rng.shuffle(cards)
 
     def deal(like):
-        return tuple(cards.pop() for _ in like)
+        return [cards.pop() for _ in like]
 
     cards.sort(key=lambda card: card.startswith("golden"))
-    state.golden = deal(state.golden)
+    state.golden = tuple(deal(state.golden))
     rng.shuffle(cards)
     cards.sort(key=lambda card: card not in JUNK)
     for seat in hands:
-        state.hands[seat] = tuple(sorted(deal(state.hands[seat])))
+        state.set_hand(seat, deal(state.hands[seat]))
     rng.shuffle(cards)
     for index in piles:
         state.piles[index] = deal(state.piles[index])
-    state.deck, state.surplus = deal(state.deck), deal(state.surplus)
-    state.drawn = tuple(sorted(deal(drawn))) or state.drawn
-    state.seed, state._legal = rng.getrandbits(64), None
+    state.deck, state.surplus = deal(state.deck), tuple(deal(state.surplus))
+    state.drawn = sorted(deal(drawn)) or state.drawn
+    state.seed, state._legal = rng.getrandbits(64), ()

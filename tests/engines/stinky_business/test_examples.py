@@ -48,7 +48,7 @@ def test_a_board_pays_its_values_times_its_multiplier_and_is_emptied(
     give_board(state, 0, type, capacity, multiplier, cards)
     all_resign(state)
     assert state.money[0] == 15 + 5 + income
-    assert state.discards == cards
+    assert state.discards == list(cards)
     board = state.view(0)["players"][0]["boards"][type]
     assert board == {"capacity": capacity, "multiplier": multiplier, "cards": [], "income": 0}
 
@@ -114,7 +114,7 @@ def test_a_draw_of_junk_is_discarded_until_something_better_comes():
     state = scene(drawn=("toxic",), deck=JUNK_DRAW + ("garbage",) * 4 + ("bio 1",) + ("garbage",) * 3)
     events = play(state, "landfill toxic")
     assert (len(of_type(events, "redraw")), len(state.discards)) == (2, 8)
-    assert state.drawn == ("bio 1", "garbage", "garbage", "garbage")
+    assert state.drawn == ["bio 1", "garbage", "garbage", "garbage"]
 
 
 def test_a_draw_of_junk_stands_when_both_piles_hold_only_junk():
@@ -126,10 +126,10 @@ def test_a_draw_of_junk_stands_when_both_piles_hold_only_junk():
 def test_with_no_cards_left_a_seat_is_skipped_and_sector_one_stays_short():
     state = scene(phase="declare", round=2, deck=("bio 1", "bio 2"))
     all_resign(state)
-    assert (state.seat, state.drawn) == (0, ("bio 1", "bio 2"))
+    assert (state.seat, state.drawn) == (0, ["bio 1", "bio 2"])
     events = play(state, "hold bio 2")
     assert of_type(events, "draw") == [{"type": "draw", "seat": 1, "count": 0, "cards": []}]
-    assert (state.phase, state.piles[0]) == ("declare", ("bio 1", "golden glass 7"))
+    assert (state.phase, state.piles[0]) == ("declare", ["bio 1", "golden glass 7"])
 
 
 def test_loading_from_a_full_hand_changes_where_a_drawn_card_may_go():
@@ -173,7 +173,7 @@ def test_a_short_pile_gives_what_it_has_and_leaves_nothing_for_those_below():
     give_row(state, 0, "III", 3, 2)
     give_row(state, 1, "III", 4, 2)
     all_resign(state)
-    assert state.drawn == ("toxic", "toxic")
+    assert state.drawn == ["toxic", "toxic"]
     events = play(state, "landfill toxic", "landfill toxic")
     assert of_type(events, "recycle")[0]["count"] == of_type(events, "burn")[0]["income"] == 0
     assert state.round == 2

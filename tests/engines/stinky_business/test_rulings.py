@@ -72,7 +72,7 @@ def test_unlocking_sector_two_raises_the_rate_and_sector_one_raises_it_again():
 def test_the_piles_move_along_when_a_round_ends():
     state = scene(phase="declare", piles=[("bio 2",), ("paper 2",), ("toxic",)])
     all_resign(state)
-    assert (state.piles, state.discards) == ([(), ("bio 2",), ("paper 2",)], ("toxic",))
+    assert (state.piles, state.discards) == ([[], ["bio 2"], ["paper 2"]], ["toxic"])
 
 
 def test_a_rival_sees_where_a_card_went_but_not_the_cards_held_or_littered():
