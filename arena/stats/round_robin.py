@@ -7,7 +7,7 @@ every distance occurs about equally often: a difference family, or the nearest t
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import combinations
+from itertools import combinations, permutations
 from random import Random
 from typing import NamedTuple
 
@@ -90,6 +90,9 @@ def _tables(plan: Design, entrants: int) -> Iterator[Table]:
 @lru_cache(maxsize=2048)
 def design(entrants: int, seats: int) -> Design:
     """The best found: pairs' meetings within one of each other, then the fewest tables. Always the same."""
+    if entrants == seats * (seats - 1) + 1 and (pattern := _perfect_pattern(entrants, seats)):
+        return Design(entrants, (pattern,), 0, (1, 1))
+
     rng = Random(entrants * 100 + seats)
     tries = max(1, EFFORT // entrants)
     shapes = [(entrants, 0), (entrants, seats)] if entrants % seats == 0 else [(entrants, 0)]
@@ -110,6 +113,17 @@ def design(entrants: int, seats: int) -> Design:
         if found[0].unevenness <= enough:
             break
     return found[0]
+
+
+def _perfect_pattern(ring: int, seats: int, pattern: Table = (0, 1)) -> Table | None:
+    """Tries every way to extend the pattern in which no distance occurs twice."""
+    distances = [(one - other) % ring for one, other in permutations(pattern, 2)]
+    if len(set(distances)) < len(distances):
+        return None
+    if len(pattern) == seats:
+        return pattern
+    longer = (_perfect_pattern(ring, seats, (*pattern, place)) for place in range(pattern[-1] + 1, ring))
+    return next(filter(None, longer), None)
 
 
 def _search(ring: int, spokes: int, seats: int, rng: Random, head_start: int) -> Design:

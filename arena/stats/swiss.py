@@ -7,9 +7,6 @@ from math import ceil
 
 Met = defaultdict[int, Counter[int]]
 
-REACH = 6
-"""How many tables up or down the standings an entrant may be swapped, to avoid a repeat."""
-
 
 def usual_rounds(entrants: int, seats: int) -> int:
     """Enough to sort the field, but no more than it takes to meet everyone.
@@ -81,12 +78,12 @@ def _fill(size: int, waiting: list[int], met: Met) -> list[int]:
 
 
 def _swap_out_repeats(tables: list[list[int]], met: Met) -> bool:
-    """The last tables got whoever was left. Returns whether any swap with a table nearby helped."""
+    """The last tables got whoever was left. Tries the nearest tables first, and says if any swap helped."""
     swapped = False
     for index, table in reversed(list(enumerate(tables))):
-        nearby = [index + way * step for step in range(1, REACH + 1) for way in (1, -1)]
         for seat in reversed(range(len(table))):
             if _repeats(table[seat], table, met):
+                nearby = (index + way * step for step in range(1, len(tables)) for way in (1, -1))
                 others = (tables[other] for other in nearby if 0 <= other < len(tables))
                 swapped |= any(_swap(table, seat, other, met) for other in others)
     return swapped
