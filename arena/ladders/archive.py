@@ -1,7 +1,5 @@
 """A ladder's standings with the source of every ranked submission, as one zip. For staff only."""
 
-import csv
-import io
 import json
 from tempfile import TemporaryFile
 from typing import BinaryIO
@@ -10,6 +8,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from django.utils.text import slugify
 
 from arena.ladders.models import Ladder
+from arena.ladders.spreadsheet import spreadsheet
 from arena.ladders.standings import Standing, standings
 from arena.submissions.models import Source
 from engines import Json
@@ -24,7 +23,7 @@ def archive(ladder: Ladder) -> BinaryIO:
     ]
     file = TemporaryFile()  # noqa: SIM115
     with ZipFile(file, "w", ZIP_DEFLATED) as zipped:
-        zipped.writestr("standings.csv", _spreadsheet(table).encode("utf-8-sig"))
+        zipped.writestr("standings.csv", spreadsheet(table))
         zipped.writestr(
             "ladder.json", json.dumps(_about(ladder) | {"standings": table}, indent=2, default=str)
         )
@@ -55,16 +54,3 @@ def _about(ladder: Ladder) -> Json:
             )
         ],
     }
-
-
-def _spreadsheet(table: list[Json]) -> str:
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(table[0] if table else ["rank", "bot", "owner"])
-    writer.writerows(map(spreadsheet_cell, row.values()) for row in table)
-    return text.getvalue()
-
-
-def spreadsheet_cell(value: object) -> object:
-    """Marks as text what a spreadsheet would run as a formula."""
-    return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(tuple("=+-@")) else value

@@ -3,42 +3,28 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
-from math import ceil
 from random import Random
 
 from arena.ladders.models import Entry, Ladder, LadderMatch
+from arena.matches.backlog import Backlog
 from arena.matches.models import Match, Seat
 from arena.matches.queue import queue_deal
-from arena.matches.workers import present_workers
 from arena.stats.matchmaker import Contestant, finals_lineups, ladder_lineups
 from arena.stats.rater import Skill
 from arena.submissions.models import Submission
 
-MOST_DEALS = 64
-"""In one pass over one ladder."""
-
 
 def top_up(ladder: Ladder, just_ended: int) -> bool:
-    """Queues deals as needed. Returns False once the ladder has no match left to play or to wait for.
-
-    The backlog is two matches a worker, and twice as many as ended since the last pass. So it grows to keep
-    workers fed with quick matches, and with slow ones nobody waits long behind it.
-    """
-    workers = [set(languages) for languages in present_workers().values_list("languages", flat=True)]
-
-    def playable(languages: Collection[str]) -> bool:
-        return not workers or any(worker.issuperset(languages) for worker in workers)
-
-    # A match that no worker here can play must not stop the others. It has to be waited for all the same.
+    """Queues deals as needed. Returns False once the ladder has no match left to play or to wait for."""
+    backlog = Backlog()
     unrated = ladder.matches.filter(order=None).exclude(match__status=Match.Status.FAILED)
     waiting = dict(unrated.values_list("pk", "match__languages"))
-    room = 2 * (max(len(workers), 1) + just_ended) - sum(map(playable, waiting.values()))
-    if room <= 0:
+    if not (deals := backlog.deals_wanted(ladder.seats, just_ended, waiting.values())):
         return True
 
     field, languages = _field(ladder, waiting)
-    present = [bot for bot in field if ladder.frozen_at or playable([languages[bot.id]])]
-    lineups = list(islice(_lineups(ladder, present), min(ceil(room / ladder.seats), MOST_DEALS)))
+    present = [bot for bot in field if ladder.frozen_at or backlog.playable([languages[bot.id]])]
+    lineups = list(islice(_lineups(ladder, present), deals))
     _queue(ladder, lineups)
     absent = [bot for bot in set(field) - set(present) if not ladder.rest.settles(bot)]
     return bool(lineups or waiting or absent)

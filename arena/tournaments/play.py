@@ -1,15 +1,13 @@
 """A tournament's matches: queueing a few at a time, and scoring them. Callers hold the tournament's lock."""
 
 from collections import defaultdict
-from collections.abc import Collection
 from datetime import UTC, datetime
-from math import ceil
 
 from django.db.models import Prefetch, QuerySet
 
+from arena.matches.backlog import Backlog
 from arena.matches.models import Match, Seat
 from arena.matches.queue import cancel, queue_deal
-from arena.matches.workers import present_workers
 from arena.stats.points import Finish, Tally, score_match, score_unplayed
 from arena.submissions.models import Submission
 from arena.tournaments.models import Place, Table, TableMatch, Tournament
@@ -17,23 +15,13 @@ from arena.tournaments.models import Place, Table, TableMatch, Tournament
 Scoring = TableMatch.Scoring
 
 PURPOSE = "tournament"
-MOST_DEALS = 64
-"""In one pass over one tournament."""
 NEVER = datetime(9000, 1, 1, tzinfo=UTC)
 
 
 def top_up(tournament: Tournament, just_ended: int) -> None:
     """Keeps the same short backlog as a ladder does, so that all take turns on the workers."""
-    workers = [set(languages) for languages in present_workers().values_list("languages", flat=True)]
-
-    def playable(languages: Collection[str]) -> bool:
-        return not workers or any(worker.issuperset(languages) for worker in workers)
-
-    # A table that no worker here can play must not hold up the others.
     waiting = _awaited(tournament).values_list("match__languages", flat=True)
-    room = 2 * (max(len(workers), 1) + just_ended) - sum(map(playable, waiting))
-    deals = min(ceil(room / tournament.seats), MOST_DEALS)
-    if deals <= 0:
+    if not (deals := Backlog().deals_wanted(tournament.seats, just_ended, waiting)):
         return
 
     places = Place.objects.select_related("entrant__submission").defer("entrant__submission__log")

@@ -138,5 +138,6 @@ def _obstacle(languages: set[str], offers: list[set[str]]) -> str:
     if not offers:
         return "No worker is running. Play goes on when the site's staff start one."
     if missing := sorted(LANGUAGES[name].title for name in languages - set().union(*offers)):
-        return f"No worker can run {' or '.join(missing)}. Staff can start one that does, or withdraw those bots."
+        names = " or ".join(missing)
+        return f"No worker can run {names}. Staff can start one that does, or withdraw those bots."
     return ""

@@ -1,7 +1,5 @@
 """A tournament's standings, in at most three queries whatever its size."""
 
-import csv
-import io
 from collections import defaultdict
 from collections.abc import Iterable
 from fractions import Fraction
@@ -9,7 +7,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import Sum
 
-from arena.ladders.archive import spreadsheet_cell
+from arena.ladders.spreadsheet import spreadsheet
 from arena.stats.points import POINT, Tally, opposition
 from arena.tournaments.models import Entrant, Place, Tournament
 from engines import Json
@@ -108,13 +106,7 @@ def _knockout_order(places: Iterable[Place]) -> tuple[dict[int, tuple[Any, ...]]
     return keys, reached
 
 
-def spreadsheet(rows: list[Standing]) -> bytes:
-    """CSV with a byte-order mark, by which spreadsheets know UTF-8. No cell can run as a formula."""
-    table = [row.as_json() for row in rows]
-    columns = [name for name, value in table[0].items() if value is not None] if table else ["rank", "bot"]
-    text = io.StringIO()
-    # Quoted, since in some countries a spreadsheet also splits a bare cell at a semicolon.
-    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(columns)
-    writer.writerows([spreadsheet_cell(row[name]) for name in columns] for row in table)
-    return text.getvalue().encode("utf-8-sig")
+def standings_csv(tournament: Tournament) -> bytes:
+    """Without the columns that its format has no use for."""
+    rows = [row.as_json() for row in standings(tournament)]
+    return spreadsheet(rows, [name for row in rows[:1] for name, value in row.items() if value is not None])

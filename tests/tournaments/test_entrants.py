@@ -3,9 +3,9 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from arena.ladders.entries import follow_bots
 from arena.ladders.founding import create_ladder, install_default_ladders
 from arena.ladders.models import Rating
-from arena.ladders.entries import follow_bots
 from arena.submissions import uploads
 from arena.submissions.models import Submission
 from arena.submissions.uploads import Refused

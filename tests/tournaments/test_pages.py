@@ -112,5 +112,5 @@ def test_names_stay_text_on_the_page_and_in_a_spreadsheet(client, owner):
     assert response["Content-Disposition"] == 'attachment; filename="icup-standings.csv"'
     text = response.content.decode("utf-8-sig")
     rows = list(csv.DictReader(text.splitlines()))
-    assert {row["bot"] for row in rows} == {"'=1+1", "'@SUM(A1)", 'a;=2,"<b>', "'-é"}
+    assert {row["bot"] for row in rows} == {"'=1+1", "'@SUM(A1)", "a;'=2,\"<b>", "'-é"}
     assert [(row["rank"], row["matches"]) for row in rows] == [("1", "4"), ("2", "4"), ("3", "2"), ("4", "2")]

@@ -1,13 +1,9 @@
 import re
-from datetime import datetime
-from functools import cache
 from typing import Any
-from zoneinfo import available_timezones
 
 from django import forms
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Lower
-from django.utils import timezone
 
 from arena.accounts.models import User
 from arena.ladders import founding
@@ -15,6 +11,7 @@ from arena.ladders.models import Ladder
 from arena.ladders.standings import SORTS
 from arena.matches.models import Match
 from arena.web.forms.fields import IdField, game_choices
+from arena.web.forms.zones import MomentField, ZonedForm
 from engines import GAMES
 from engines.components import MAX_FILE_BYTES
 
@@ -36,28 +33,12 @@ class EntryForm(forms.Form):
     bot = IdField()
 
 
-@cache
-def _zones() -> list[tuple[str, str]]:
-    return [(zone, zone.replace("_", " ")) for zone in sorted(available_timezones() | {"UTC"})]
-
-
-def _moment(label: str, help_text: str) -> forms.DateTimeField:
-    def in_our_time(moment: datetime) -> None:
-        if not 2000 <= moment.year < 3000:
-            raise forms.ValidationError("Check the year.")
-
-    widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
-    return forms.DateTimeField(
-        label=label, help_text=help_text, required=False, widget=widget, validators=[in_our_time]
-    )
-
-
 def _from_model(name: str, label: str, **options: Any) -> forms.Field:
     field: forms.Field = Ladder._meta.get_field(name).formfield(label=label, **options)  # type: ignore[union-attr,assignment]
     return field
 
 
-class LadderForm(forms.Form):
+class LadderForm(ZonedForm):
     """Creates a ladder, or changes one. It leaves out what can no longer change."""
 
     title = _from_model("title", "Title")
@@ -74,9 +55,12 @@ class LadderForm(forms.Form):
     bank_ms = _from_model("bank_ms", "Bank, ms")
     increment_ms = _from_model("increment_ms", "Per decision, ms")
     memory_mib = _from_model("memory_mib", "Memory, MiB")
-    opens_at = _moment("Opens", "Empty to open now. Bots may enter earlier.")
-    closes_at = _moment("Deadline", "Empty to run for ever, with no finals.")
-    time_zone = forms.ChoiceField(choices=_zones, initial="UTC", required=False)
+    opens_at = MomentField(
+        label="Opens", required=False, help_text="Empty to open now. Bots may enter earlier."
+    )
+    closes_at = MomentField(
+        label="Deadline", required=False, help_text="Empty to run for ever, with no finals."
+    )
     finals_matches = _from_model("finals_matches", "Matches in the finals")
     owners = forms.CharField(
         label="Only these owners",
@@ -107,11 +91,6 @@ class LadderForm(forms.Form):
             for title, rows in LAYOUT.items()
             if any(kept := [[self[name] for name in row.split() if name in self.fields] for row in rows])
         ]
-
-    def full_clean(self) -> None:
-        zone = self.data.get("time_zone")
-        with timezone.override(zone if zone in dict(_zones()) else "UTC"):
-            super().full_clean()
 
     def clean_owners(self) -> list[User]:
         names = set(self.cleaned_data["owners"].lower().replace(",", " ").split())

@@ -1,10 +1,7 @@
-from functools import cache
 from typing import Any
-from zoneinfo import available_timezones
 
 from django import forms
 from django.db.models import QuerySet
-from django.utils import timezone
 
 from arena.ladders.models import Ladder
 from arena.submissions.models import Bot
@@ -12,14 +9,10 @@ from arena.submissions.uploads import Refused
 from arena.tournaments import organising
 from arena.tournaments.models import USUAL_DEALS, Tournament
 from arena.web.forms.fields import IdField
+from arena.web.forms.zones import MomentField, ZonedForm
 from engines import Game
 
 Entry, Format = Tournament.Entry, Tournament.Format
-
-
-@cache
-def _zones() -> dict[str, str]:
-    return {zone: zone.replace("_", " ") for zone in sorted(available_timezones() | {"UTC"})}
 
 
 def playing_bots(game: str) -> QuerySet[Bot]:
@@ -34,19 +27,8 @@ class BotsField(forms.ModelMultipleChoiceField[Bot]):
         return f"{obj.name}, by {obj.owner.username}"
 
 
-class ScheduleForm(forms.Form):
-    starts_at = forms.DateTimeField(
-        label="Starts",
-        required=False,
-        help_text="Also the deadline for registration.",
-        widget=forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M"),
-    )
-    time_zone = forms.ChoiceField(choices=_zones, initial="UTC", required=False)
-
-    def full_clean(self) -> None:
-        zone = self.data.get("time_zone")
-        with timezone.override(zone if zone in _zones() else "UTC"):
-            super().full_clean()
+class ScheduleForm(ZonedForm):
+    starts_at = MomentField(label="Starts", required=False, help_text="Also the deadline for registration.")
 
     def refuse(self, refusal: Refused) -> None:
         self.add_error(refusal.field if refusal.field in self.fields else None, str(refusal))

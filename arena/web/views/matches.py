@@ -8,6 +8,7 @@ from arena.matches.models import Match
 from arena.matches.records import with_seats
 from arena.matches.search import find_matches
 from arena.matches.waiting import where_it_stands
+from arena.tournaments.models import TableMatch
 from arena.web.forms.matches import MOST_SUBMISSIONS, MatchFilter
 from arena.web.views.replays import embedding
 from arena.web.visitors import manages
@@ -30,6 +31,7 @@ def match(request: HttpRequest, match_id: int) -> HttpResponse:
         "match": match,
         "finished": finished,
         "effect": effect,
+        "at_table": TableMatch.objects.select_related("tournament", "table").filter(match=match).first(),
         "seats": [
             (seat, changes.get(seat.number), manages(request, seat.submission.owner_id)) for seat in seats
         ],

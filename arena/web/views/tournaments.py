@@ -17,7 +17,7 @@ from arena.submissions.uploads import Refused
 from arena.tournaments import entrants
 from arena.tournaments.models import Entrant, Tournament
 from arena.tournaments.progress import Progress, progress
-from arena.tournaments.standings import Standing, entrants_of, spreadsheet, standings
+from arena.tournaments.standings import Standing, entrants_of, standings, standings_csv
 from arena.tournaments.tables import sheets
 from arena.web.bracket import MOST_COLUMNS, bracket
 from arena.web.downloads import attachment
@@ -104,7 +104,7 @@ def replays(request: HttpRequest, tournament_id: int, **table: int) -> HttpRespo
 
 def download(request: HttpRequest, tournament_id: int) -> HttpResponse:
     tournament = tournament_at(tournament_id)
-    content = spreadsheet(standings(tournament))
+    content = standings_csv(tournament)
     return attachment(content, f"{tournament.name} standings", "csv", "text/csv; charset=utf-8")
 
 

@@ -1,0 +1,27 @@
+"""How much a ladder or a tournament may have queued, so that all of them take turns on the workers."""
+
+from collections.abc import Collection, Iterable
+from math import ceil
+
+from arena.matches.workers import present_workers
+
+MOST_DEALS = 64
+"""In one pass over one ladder or tournament."""
+
+
+class Backlog:
+    """Two matches a worker, and twice as many as ended since the last pass.
+
+    So it grows to keep workers fed with quick matches, and with slow ones nobody waits long behind it.
+    """
+
+    def __init__(self) -> None:
+        self._workers = [set(offer) for offer in present_workers().values_list("languages", flat=True)]
+
+    def playable(self, languages: Collection[str]) -> bool:
+        return not self._workers or any(worker.issuperset(languages) for worker in self._workers)
+
+    def deals_wanted(self, seats: int, just_ended: int, waiting: Iterable[Collection[str]]) -> int:
+        """`waiting` has each open match's languages. One that no worker can play holds up no other."""
+        room = 2 * (max(len(self._workers), 1) + just_ended) - sum(map(self.playable, waiting))
+        return max(0, min(ceil(room / seats), MOST_DEALS))
