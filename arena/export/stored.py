@@ -1,5 +1,6 @@
 """The site's finished matches, a batch at a time. No transaction or cursor stays open between batches."""
 
+import re
 from collections.abc import Iterator
 
 from django.db.models import Prefetch, Q, QuerySet
@@ -43,7 +44,9 @@ def _matches(wanted: Selection) -> QuerySet[Match]:
 def _bots(text: str) -> QuerySet[Bot]:
     owner, _, name = text.partition("/")
     named = Q(name__iexact=text) | Q(owner__username__iexact=owner, name__iexact=name)
-    bots = Bot.objects.filter(Q(pk=int(text)) if text.isdecimal() and len(text) < 19 else named)
+    bots = Bot.objects.filter(named)
+    if re.fullmatch("[1-9][0-9]{0,17}", text):  # An id, unless no bot has it and one is called so.
+        bots = by_id if (by_id := Bot.objects.filter(pk=int(text))).exists() else bots
     if not bots.exists():
         raise Refused("bot", f"There is no bot {text!r:.60}. Give its name, owner/name or id.")
     return bots

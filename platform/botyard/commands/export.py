@@ -21,7 +21,7 @@ from engines.phrases import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help="records to convert or filter")
+    parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help="records; - is standard input")
     parser.add_argument("--site", metavar="URL", help="read a site's API, resuming if the line drops")
     parser.add_argument("--rows", action="store_true", help="a training row for each move")
     parser.add_argument("--state", action="store_true", help="as --rows, with the full state in each")

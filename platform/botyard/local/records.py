@@ -43,9 +43,12 @@ def checked(record: Any, where: str) -> Json:
 
 
 def read_records(path: Path) -> Iterator[Json]:
-    """Streams JSON Lines, or one record laid out over many lines, as any shell's redirection saves them."""
+    """Streams JSON Lines, or one record laid out over many lines, as any shell's redirection saves them.
+
+    The path `-` is standard input.
+    """
     try:
-        with path.open("rb") as raw:
+        with open(0 if path == Path("-") else path, "rb") as raw:  # noqa: PTH123 (it may be a descriptor)
             wide = raw.peek(2)[:2] in (b"\xff\xfe", b"\xfe\xff")
             lines = io.TextIOWrapper(raw, "utf-16" if wide else "utf-8-sig", errors="replace")
             for number, line in enumerate(lines, 1):
