@@ -17,3 +17,11 @@ def output_of(*words, **options):
     done = botyard(*words, **options)
     assert done.returncode == 0, done.stderr
     return done.stdout
+
+
+def elsewhere(*words, **options):
+    """Starts a command as on a Mac with no database."""
+    environment = {**os.environ, "PYTHONPATH": f"{ROOT}:{ROOT / 'platform'}"}
+    command = [sys.executable, "-P", ROOT / "tests/local/elsewhere.py", *map(str, words)]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    return subprocess.Popen(command, env=environment, **pipes, **options)
