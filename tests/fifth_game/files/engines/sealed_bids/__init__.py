@@ -1,0 +1,1 @@
+"""Sealed Bids: spend your cards on prizes, without knowing what the others have bid."""
