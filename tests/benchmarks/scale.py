@@ -28,7 +28,8 @@ INSERT INTO matches_seat (match_id, submission_id, number, entrant, rank, score,
     SELECT made.id, field.id, seat, seat, 1 + (n / 7 + seat) %% 4, 20, 10,
         CASE WHEN n %% 100 = 0 AND seat = 0 THEN 'crash' ELSE '' END, ''
     FROM made CROSS JOIN generate_series(0, 3) seat JOIN field ON place =
-        CASE WHEN seat = 0 AND n %% 10 = 0 THEN 0 ELSE 1 + (n + seat * (1 + n / 2000 %% 400)) %% (%(bots)s - 1) END
+        CASE WHEN seat = 0 AND n %% 10 = 0 THEN 0
+        ELSE 1 + (n + seat * (1 + n / 2000 %% 400)) %% (%(bots)s - 1) END
     ORDER BY made.id, seat;
 INSERT INTO ladders_laddermatch (match_id, ladder_id, "order", finals, voided, changes)
     SELECT made.id, ladder.id, numbered + n, false, '', '{{0,25,1,25,1}}'

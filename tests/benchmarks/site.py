@@ -61,14 +61,15 @@ def play_ladder(slug):
     change_ladder(ladder, rest_matches=1)
     rest()
     decisions = sql(
-        "SELECT sum(cardinality(moves)) FROM matches_movelog JOIN matches_match ON id = match_id WHERE game = %s",
+        "SELECT sum(cardinality(moves)) FROM matches_movelog JOIN matches_match ON id = match_id"
+        " WHERE game = %s",
         slug,
     )
     return (last - first) / (end - start), float(sql(STORED) - size) / decisions
 
 
 def replay_kilobytes(site):
-    """All that a browser with an empty cache fetches to open a long match at the largest table of each game."""
+    """All that a browser with an empty cache fetches, for the longest matches at the largest tables."""
     from playwright.sync_api import sync_playwright
 
     from arena.matches.models import MoveLog

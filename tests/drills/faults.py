@@ -20,7 +20,7 @@ from tests.drills import inside
 from tests.drills.inside import patiently
 from tests.stack import Stack, redis_server, wait_for
 
-OWNERS = 6
+OWNERS, MOST_MATCHES_BETWEEN_BLOWS = 6, 20
 TOURNAMENTS = {"round-robin": "industrial-waste", "swiss": "kyoto-protocol", "knockout": "stinky-business"}
 
 
@@ -70,22 +70,22 @@ def batter(blows, matches, rng):
     """Strikes, in shuffled rounds of every blow, until the work is done. Returns how many of each landed."""
     from tests.drills import audit
 
-    landed, due = Counter({blow.__name__: 0 for blow in blows}), []
+    landed, due, calm_until = Counter({blow.__name__: 0 for blow in blows}), [], 0
     steps, deadline = list(workload(matches)), time.monotonic() + 300 + matches
     while steps or not all(landed.values()) or not patiently(audit.at_rest):
         assert time.monotonic() < deadline, f"the site did not come to rest after {landed}"
-        for _ in range(8):
-            if steps and patiently(steps[0]) != "later":
-                del steps[0]
-        if not steps and not all(landed.values()) and patiently(audit.finished) >= matches:
+        time.sleep(0.05)
+        if steps and patiently(steps[0]) != "later":
+            del steps[0]
+        if (played := patiently(audit.finished)) >= matches and not all(landed.values()):
             patiently(play_on)
-        due = due or rng.sample(blows, len(blows))
-        hit = False
-        with suppress(psutil.Error):  # It ended by itself just then.
-            hit = patiently(due[-1])
-        if hit:
-            landed[due.pop().__name__] += 1
-        time.sleep(rng.uniform(0.2, 1.5) if hit else 0.05)
+        if played >= calm_until:
+            due = due or rng.sample(blows, len(blows))
+            with suppress(psutil.Error):  # It ended by itself just then.
+                if patiently(due[-1]):
+                    landed[due.pop().__name__] += 1
+                    # Paced by matches, so that a slow machine does not spoil one match until it is set aside.
+                    calm_until = patiently(audit.finished) + rng.randrange(MOST_MATCHES_BETWEEN_BLOWS)
     return landed
 
 

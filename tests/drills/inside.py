@@ -21,7 +21,9 @@ def attach(environment):
     os.environ.update(environment)
     sys.path.append(str(ROOT / "platform"))
     from botyard.database import set_up_django
+    from botyard.supervisor import interrupt_on_signals
 
+    interrupt_on_signals()  # So that a drill which is stopped still stops its site.
     set_up_django()
 
 
