@@ -13,6 +13,7 @@ from psycopg_pool import ConnectionPool
 BUSY_POLL_SECONDS = 0.02
 IDLE_POLL_SECONDS = 0.25
 IDLE_AFTER_SECONDS = 5.0
+PATIENCE_SECONDS = 3.0
 
 
 class Channel(pgmq.Channel):
@@ -43,7 +44,15 @@ class Transport(pgmq.Transport):
         parameters = site_database.get_connection_params()
         for only_for_django in ("context", "cursor_factory"):
             parameters.pop(only_for_django, None)
-        pool = ConnectionPool(kwargs=parameters, min_size=1, max_size=2, timeout=3, open=True)
+        # The pool must soon give up and leave the retrying to Celery: its own pauses grow to minutes.
+        pool = ConnectionPool(
+            kwargs=parameters,
+            min_size=1,
+            max_size=2,
+            timeout=PATIENCE_SECONDS,
+            reconnect_timeout=PATIENCE_SECONDS,
+            open=True,
+        )
         client = PGMQueue(pool=pool, init_extension=False)
         client._own_pool = True  # So that closing the client closes the pool.
         return client

@@ -12,6 +12,15 @@ from psycopg.conninfo import conninfo_to_dict
 from botyard.errors import CommandError
 from botyard.postgres.cluster import Cluster
 
+# With the system's defaults, a query to a host that has vanished would wait for up to two hours.
+PATIENCE = {
+    "connect_timeout": 5,
+    "keepalives_idle": 10,
+    "keepalives_interval": 5,
+    "keepalives_count": 4,
+    "tcp_user_timeout": 30_000,
+}
+
 
 def flag(name: str) -> bool:
     value = os.environ.get(name, "").strip().lower()
@@ -82,7 +91,7 @@ def database_settings(data: Path) -> dict[str, Any]:
         "PASSWORD": options.pop("password", ""),
         "HOST": options.pop("host", ""),
         "PORT": options.pop("port", ""),
-        "OPTIONS": {"connect_timeout": 5, **options},
+        "OPTIONS": {**PATIENCE, **options},
         "CONN_MAX_AGE": 600,
         "CONN_HEALTH_CHECKS": True,
     }

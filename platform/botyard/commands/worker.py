@@ -27,7 +27,6 @@ def run(args: argparse.Namespace) -> int:
         os.environ["CELERY_SKIP_CHECKS"] = "1"  # They would import every view.
         # Celery warns of root because tasks might be pickles. Ours are JSON, and bots run in the sandbox.
         warnings.filterwarnings("ignore", message="You're running the worker with superuser privileges")
-        warnings.filterwarnings("ignore", message=r"\s*In Celery 5.1 we introduced")  # We chose the setting.
         worker = app.Worker(
             concurrency=args.workers,
             pool="prefork",
@@ -36,5 +35,7 @@ def run(args: argparse.Namespace) -> int:
             without_heartbeat=True,
             without_mingle=True,
         )
+        # We chose that setting. Making the worker turns the warning on, so this has to come after.
+        warnings.filterwarnings("ignore", message=r"\s*In Celery 5.1 we introduced")
         worker.start()
         return int(worker.exitcode or 0)

@@ -9,6 +9,7 @@ import fcntl
 import hashlib
 import os
 import re
+import shutil
 import stat
 import subprocess
 import time
@@ -22,6 +23,7 @@ from botyard.processes import child_environment, python_module, try_flock
 ROLE = "botyard"
 PORT = "5432"  # It only names the socket.
 LONGEST_SOCKET_FOLDER = 88  # A socket's whole path must fit in 104 bytes on macOS, and 108 on Linux.
+ROOM_TO_START = 64 << 20
 PATIENCE_SECONDS = 300  # Recovery after a crash can be slow.
 
 
@@ -82,6 +84,8 @@ class Cluster:
             time.sleep(0.05)
             if self._keeper and self._keeper.poll():
                 break
+        if shutil.disk_usage(self.data).free < ROOM_TO_START:  # Then its log could not be written either.
+            raise CommandError(f"The disk that holds {self.data} is full. Make room, then try again.")
         raise CommandError(f"Postgres did not start: {self._last_words()}. Its log is {self.log}")
 
     def _last_words(self) -> str:

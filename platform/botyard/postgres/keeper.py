@@ -29,6 +29,8 @@ port = {PORT}
 max_connections = 300
 log_checkpoints = off
 jit = off
+# Django writes values into its statements, so logging a failed one could log a password's hash or an upload.
+log_min_error_statement = panic
 """
 
 
@@ -36,8 +38,6 @@ def keep(cluster: Cluster) -> None:
     with cluster.users_lock.open("a") as users, cluster.keeper_lock.open("a") as keeper:
         if not try_flock(keeper):
             return
-        if cluster.log.stat().st_size > LONGEST_LOG:
-            os.truncate(cluster.log, 0)
         if not cluster.folder.exists():
             _create(cluster.folder)
         programs = binaries.find(int((cluster.folder / "PG_VERSION").read_text()))
@@ -49,10 +49,17 @@ def keep(cluster: Cluster) -> None:
                 while server.poll() is None:
                     if try_flock(users):
                         return
+                    _bound(cluster.log)
                     time.sleep(0.1)
             false_starts = false_starts + 1 if server.returncode > 0 and time.monotonic() < started + 5 else 0
             time.sleep(0.1 * false_starts)
         sys.exit(1)
+
+
+def _bound(log: Path) -> None:
+    with suppress(OSError):
+        if log.stat().st_size > LONGEST_LOG:
+            os.truncate(log, 0)  # Its writers append, so they carry on from the start.
 
 
 def _create(folder: Path) -> None:
