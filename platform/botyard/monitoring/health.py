@@ -2,6 +2,8 @@ from django.db import Error, connection
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.cache import never_cache
 
+from arena import outages
+
 
 @never_cache
 def healthz(request: HttpRequest) -> HttpResponse:
@@ -13,6 +15,6 @@ def healthz(request: HttpRequest) -> HttpResponse:
     try:
         with connection.cursor() as cursor:
             cursor.execute("SELECT 1")
-    except Error:
-        return HttpResponse("The database does not answer.\n", status=503, content_type="text/plain")
+    except Error as error:
+        return HttpResponse(f"{outages.explain(error)}\n", status=503, content_type="text/plain")
     return HttpResponse("ok\n", content_type="text/plain")

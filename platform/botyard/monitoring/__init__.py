@@ -1,0 +1,1 @@
+"""How the site is doing: /healthz for anyone, and a status page and Prometheus metrics for staff."""
