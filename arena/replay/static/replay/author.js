@@ -22,8 +22,9 @@
   const button = (label, onclick, attributes = {}) =>
     el("button.plain-button", { type: "button", onclick, "data-action": label, ...attributes }, label);
 
-  function logSection(text, title = "Log") {
-    return [el("h3", title), text === undefined ? el("p.none", "The bot printed nothing.") : el("pre.log", text)];
+  function logSection({ log, expired }, label, title = "Log") {
+    const absent = el("p.none", expired ?? "The bot printed nothing.");
+    return [el("h3", title), log[label] === undefined ? absent : el("pre.log", log[label])];
   }
 
   function messageSection(message, title = "Message") {
@@ -82,10 +83,10 @@
     async fetch(seat) {
       this.documents.set(seat, null);
       try {
-        const { messages, replies, log } = await Botyard.load(this.sources[seat]);
+        const { messages, replies, log, expired } = await Botyard.load(this.sources[seat]);
         const [start, ...later] = Botyard.decoded(messages);
         const decisions = replies.map((reply, at) => ({ ...reply, message: later[at], turn: later[at].turn }));
-        this.documents.set(seat, { start, decisions, end: later[replies.length], log });
+        this.documents.set(seat, { start, decisions, end: later[replies.length], log, expired });
         this.refresh();
       } catch (error) {
         this.documents.delete(seat);
@@ -117,9 +118,9 @@
         el("p.which", match.who(seat), decision ? ` at turn ${decision.turn}` : " at the start"),
         this.remark(match, index, seat),
         fault && el("p.faulted", el("b", `It ${fault.did}. `), fault.message),
-        decision ? this.turn(decision, data.log) : [logSection(data.log.start), messageSection(data.start)],
+        decision ? this.turn(decision, data) : [logSection(data, "start"), messageSection(data.start)],
         index === match.last && data.end &&
-          [logSection(data.log.end, "Log after the end"), messageSection(data.end, "Last message")]);
+          [logSection(data, "end", "Log after the end"), messageSection(data.end, "Last message")]);
       if (focused) this.body.querySelector(`[data-action="${focused}"]`)?.focus({ preventScroll: true });
     }
 
@@ -132,7 +133,7 @@
       return el("p.none", `Turn ${index - 1} ${reason}.`);
     }
 
-    turn({ turn, message, move, cpu_us }, log) {
+    turn({ turn, message, move, cpu_us }, data) {
       const side = (label, index) => button(label, () => {
         this.pinned = index === turn ? turn : null;
         this.player.seek(index);
@@ -144,7 +145,7 @@
           fact("CPU time used", milliseconds(cpu_us / 1000)),
           fact("Time left", milliseconds(Math.max(0, Math.floor(message.time_ms - cpu_us / 1000)))),
           fact("Show the board", [side("Before", turn), side("After", turn + 1)])),
-        logSection(log[`turn ${turn}`]),
+        logSection(data, `turn ${turn}`),
         el("h3", Botyard.counted(message.legal.length, "legal move")),
         el("ul.legal", { tabindex: 0 },
           message.legal.map((legal) => el("li", { class: legal === move && "chosen" }, legal, legal === move && " ✓"))),
