@@ -52,7 +52,17 @@ def _enter_user_namespace() -> bool:
     with suppress(OSError):
         entered = call("unshare", _CLONE_NEWUSER) == 0
     _keep_only(0)
-    return entered
+    return entered and counts_by_namespace(os.uname().release)
+
+
+def counts_by_namespace(release: str) -> bool:
+    """Older kernels count a user's threads across all namespaces, and so would leave a bot none.
+
+    >>> counts_by_namespace("5.10.0-28-amd64"), counts_by_namespace("5.14.0"), counts_by_namespace("6.1-rc2")
+    (False, True, True)
+    """
+    major, minor = release.replace("-", ".").split(".")[:2]
+    return (int(major), int(minor.rstrip("+"))) >= (5, 14)
 
 
 def _become(user: int) -> bool:
