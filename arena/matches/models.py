@@ -52,6 +52,7 @@ class Match(models.Model):
             models.Index(fields=["status", "id"], condition=~Q(status="finished"), name="match_unfinished"),
             models.Index(fields=["game", "id"], name="match_by_game"),
             models.Index(fields=["id"], condition=Q(has_fault=True), name="match_with_fault"),
+            models.Index(fields=["game", "id"], condition=Q(has_fault=True), name="match_with_fault_by_game"),
         ]
         constraints = [
             models.CheckConstraint(
@@ -89,7 +90,10 @@ class Seat(models.Model):
     class Meta:
         ordering = ["number"]
         constraints = [models.UniqueConstraint(fields=["match", "number"], name="one_submission_a_seat")]
-        indexes = [models.Index(fields=["submission", "match"], name="seat_by_submission")]
+        indexes = [
+            models.Index(fields=["submission", "match"], name="seat_by_submission"),
+            models.Index(fields=["submission", "match"], condition=~Q(fault=""), name="seat_with_fault"),
+        ]
 
     def __str__(self) -> str:
         return f"Seat {self.number}"

@@ -1,14 +1,16 @@
 """Pages of matches, newest first. A page costs the same however deep it lies and however many there are."""
 
-from collections.abc import Collection
-from typing import Literal, NamedTuple
+from collections.abc import Iterable
+from typing import Any, Literal, NamedTuple
 
-from django.db.models import Q
+from django.db.models import Max, Min, Q, QuerySet
 
 from arena.matches.models import Match, Seat
 from arena.matches.records import with_seats
+from arena.submissions.models import Submission
 
 PAGE_SIZE = 50
+_LAST_ID = 2**63 - 1
 
 Outcome = Literal["won", "lost"]
 
@@ -24,40 +26,59 @@ def find_matches(
     *,
     game: str | None = None,
     status: str | None = None,
-    submissions: Collection[int] | None = None,
+    submissions: Iterable[int] | None = None,
     outcome: Outcome | None = None,
     fault: bool = False,
+    event: QuerySet[Any] | None = None,
     also: Q | None = None,
     before: int | None = None,
     size: int = PAGE_SIZE,
 ) -> Page:
     """Matches in which any of `submissions` sat; `outcome` and `fault` then speak of its seat.
 
-    Without submissions, `fault` means any seat's. `also` is a further condition on the match, for the
-    floors above to pick out their own.
+    Without submissions, `fault` means any seat's. `event` is the rows that tie a ladder or a tournament to
+    its matches, each by a `match`. `also` is a further condition, which most matches should meet.
     """
-    given = {"game": game, "status": status, "pk__lt": before, "has_fault": fault or None}
-    matches = Match.objects.filter(
-        also or Q(), **{key: value for key, value in given.items() if value is not None}
-    )
+    matches = Match.objects.filter(also or Q(), Q(status=status) if status else Q())
+    span: Any = (0, before - 1 if before else _LAST_ID)
+    if event is not None:
+        # Postgres takes an event's matches to be spread evenly among all. Unless told where they begin and
+        # end, it looks for those of last year's contest by reading every match since.
+        span = tuple(event.filter(match_id__lte=span[1]).aggregate(Min("match_id"), Max("match_id")).values())
+        if span[1] is None or (game and not Match.objects.filter(pk=span[1], game=game).exists()):
+            return Page([], None)
+        matches, game = matches.filter(pk__in=event.filter(_within(span)).values("match_id")), None
+    matches, order = matches.filter(pk__range=span), ["-pk"]
+
     if submissions is not None:
-        seats = Seat.objects.filter(_seat_condition(outcome, fault))
-        if before is not None:
-            seats = seats.filter(match__lt=before)
-        if also or game or status:
+        seats = Seat.objects.filter(_within(span), _seat_condition(outcome, fault))
+        if game:
+            submissions = Submission.objects.filter(pk__in=submissions, game=game).values_list(
+                "pk", flat=True
+            )
+        if also or status or event is not None:
             seats = seats.filter(match__in=matches)
-        # Each submission's newest come straight off its index. One query for all would sort them all.
-        newest = [
-            seats.filter(submission=submission)
-            .order_by("-match_id")
-            .values_list("match_id")
-            .distinct()[: size + 1]
-            for submission in submissions
-        ]
-        ids = sorted({pk for (pk,) in Seat.objects.none().values_list("match_id").union(*newest, all=True)})
-        matches = Match.objects.filter(pk__in=ids[-size - 1 :])
-    found = list(with_seats(matches).order_by("-pk")[: size + 1])
+        matches = Match.objects.filter(pk__in=_newest(seats, submissions, size + 1))
+    else:
+        matches = matches.filter(has_fault=True) if fault else matches
+        if game:
+            # The same goes for a game that has rested. Put this way, only the game's index gives the order.
+            matches, order = matches.filter(game__range=(game, game)), ["-game", "-pk"]
+    found = list(with_seats(matches).order_by(*order)[: size + 1])
     return Page(found[:size], found[size - 1].pk if len(found) > size else None)
+
+
+def _within(span: tuple[int, int]) -> Q:
+    return Q(match_id__gte=span[0], match_id__lte=span[1])
+
+
+def _newest(seats: QuerySet[Seat], submissions: Iterable[int], count: int) -> list[int]:
+    """Each submission's newest come straight off its index. One query for all would sort them all."""
+    ids = seats.order_by("-match_id").values_list("match_id").distinct()
+    each = [ids.filter(submission=submission)[:count] for submission in submissions]
+    return sorted({pk for (pk,) in Seat.objects.none().values_list("match_id").union(*each, all=True)})[
+        -count:
+    ]
 
 
 def _seat_condition(outcome: Outcome | None, fault: bool) -> Q:

@@ -3,6 +3,8 @@ from itertools import product
 import pytest
 from django.db.models import Q
 
+from arena.ladders.founding import create_ladder
+from arena.ladders.models import LadderMatch
 from arena.matches.models import Match
 from arena.matches.queue import queue_deal
 from arena.matches.search import find_matches
@@ -48,6 +50,18 @@ def test_paging_through_any_filter_gives_just_the_matches_that_fit_newest_first(
     assert every_page() == every_page(game=GAME) == [match.pk for match in matches]
     assert len(every_page(fault=True)) == 3
     assert every_page(game="chess") == every_page(submissions=[a], also=Q(purpose="ladder")) == []
+
+
+def test_an_event_gives_just_its_own_matches_among_the_others(bots, house_bots):
+    ladder = create_ladder(GAME, "cup", "Cup")
+    assert every_page(event=ladder.matches.all()) == []
+    own = list(Match.objects.order_by("-pk")[1:-1:2])
+    LadderMatch.objects.bulk_create(LadderMatch(match=match, ladder=ladder) for match in own)
+    for filters in ({}, {"game": GAME}, {"fault": True}, {"status": "queued"}, {"submissions": bots[:1]}):
+        expected = [match.pk for match in own if match.pk in every_page(**filters)]
+        assert every_page(event=ladder.matches.all(), **filters) == expected != []
+    assert every_page(event=ladder.matches.all(), game="chess") == []
+    assert every_page(submissions=bots, game="chess") == []
 
 
 def test_a_page_takes_a_fixed_number_of_queries(bots, django_assert_num_queries):

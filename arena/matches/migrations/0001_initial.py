@@ -347,6 +347,14 @@ class Migration(migrations.Migration):
                 condition=models.Q(("has_fault", True)), fields=["id"], name="match_with_fault"
             ),
         ),
+        migrations.AddIndex(
+            model_name="match",
+            index=models.Index(
+                condition=models.Q(("has_fault", True)),
+                fields=["game", "id"],
+                name="match_with_fault_by_game",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="match",
             constraint=models.CheckConstraint(
@@ -372,6 +380,14 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="seat",
             index=models.Index(fields=["submission", "match"], name="seat_by_submission"),
+        ),
+        migrations.AddIndex(
+            model_name="seat",
+            index=models.Index(
+                condition=models.Q(("fault", ""), _negated=True),
+                fields=["submission", "match"],
+                name="seat_with_fault",
+            ),
         ),
         migrations.AddConstraint(
             model_name="seat",

@@ -1,7 +1,6 @@
 from typing import Any
 
 from django import forms
-from django.db.models import Q
 
 from arena.ladders.models import Ladder
 from arena.matches.models import Match
@@ -52,5 +51,5 @@ class MatchFilter(forms.Form):
             **{name: asked[name] or None for name in ("game", "status", "outcome", "before")},
             "fault": asked["fault"],
             "submissions": self.submissions,
-            "also": asked["ladder"] and Q(on_ladder__ladder=asked["ladder"]),
+            "event": asked["ladder"] and asked["ladder"].matches.all(),
         }

@@ -54,12 +54,14 @@ def tournament(request: HttpRequest, tournament_id: int) -> HttpResponse:
     tournament = tournament_at(tournament_id)
     rows, so_far = standings(tournament), progress(tournament)
     field = [row.entrant for row in rows] or entrants_of(tournament)
+    knocked_out = {row.entrant for row in rows if row.reached and row.reached < (so_far.round or 0)}
+    playing = [entrant for entrant in field if not entrant.withdrawn and entrant not in knocked_out]
     context = {
         "tournament": tournament,
         "progress": so_far,
         "rows": rows,
         "field": field,
-        "own": [each for each in field if each.bot.owner_id == request.user.pk and not each.withdrawn],
+        "own": [entrant for entrant in playing if entrant.bot.owner_id == request.user.pk],
         **_play(tournament, so_far, rows, _asked(request, "round")),
     }
     if tournament.takes_entries and request.user.is_authenticated:
@@ -92,12 +94,12 @@ def _play(
 def replays(request: HttpRequest, tournament_id: int, **table: int) -> HttpResponse:
     """All its matches, or with `round` and `number` one table's."""
     tournament, sheet = tournament_at(tournament_id), None
-    wanted = Q(at_table__tournament=tournament)
+    wanted = tournament.matches.all()
     if table:
         tables = tournament.tables.filter(**table)
-        wanted &= Q(at_table__table=get_object_or_404(tables))
+        wanted = wanted.filter(table=get_object_or_404(tables))
         (sheet,) = sheets(tournament, tables)
-    found = find_matches(also=wanted, before=_asked(request, "before"))
+    found = find_matches(event=wanted, before=_asked(request, "before"))
     context = {"tournament": tournament, "sheet": sheet, "found": found}
     return render(request, "tournaments/replays.html", context)
 
