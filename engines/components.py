@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import re
 import tomllib
 from collections.abc import Callable, Collection, Iterator, Mapping
 from difflib import get_close_matches
@@ -114,6 +115,12 @@ class ComponentSet(Mapping[str, Any], Generic[Tables]):
         return len(self.data)
 
 
+def without_fence(text: str) -> str:
+    """What lies in the code fence, if it was copied from a chat or a README. Lines keep their numbers."""
+    fenced = re.fullmatch(r"(\s*)```\w*(.*)```", text.rstrip(), re.DOTALL)
+    return fenced[1] + fenced[2] if fenced else text
+
+
 def parse_toml(content: bytes) -> Json:
     """Reads TOML in any encoding that editors save it in, with any line ends."""
     if len(content) > MAX_FILE_BYTES:
@@ -124,7 +131,7 @@ def parse_toml(content: bytes) -> Json:
     except UnicodeDecodeError:
         text = content.decode("cp1252", errors="replace")
     try:
-        data = tomllib.loads(text.replace("\r\n", "\n").translate(_PLAIN_SPACING))
+        data = tomllib.loads(without_fence(text.replace("\r\n", "\n").translate(_PLAIN_SPACING)))
         repr(data)  # fails here, and not in a later message, on a number with thousands of digits
     except tomllib.TOMLDecodeError as error:
         raise ComponentError(f"The file is not valid TOML: {error}.") from None

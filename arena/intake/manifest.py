@@ -9,6 +9,7 @@ from arena.intake.languages import LANGUAGES, Language
 from arena.intake.limits import MAX_MANIFEST_BYTES
 from arena.intake.members import Member, relative_path
 from arena.intake.text import clean_source
+from engines.components import without_fence
 
 MANIFEST = "bot.toml"
 
@@ -34,7 +35,7 @@ def read_manifest(member: Member) -> Manifest:
     if member.size > MAX_MANIFEST_BYTES:
         raise IntakeError(f"bot.toml is over {MAX_MANIFEST_BYTES // 1024} KiB. {_EXAMPLE}")
     text = clean_source(MANIFEST, member.read()).decode()
-    text = _PASTED_SPACE.sub(" ", text)
+    text = _PASTED_SPACE.sub(" ", without_fence(text))
     try:
         table = tomllib.loads(_SEPARATOR.sub("/", text))
     except (ValueError, RecursionError) as error:

@@ -125,6 +125,7 @@ def test_how_an_editor_saved_the_file_does_not_change_the_hash(slug):
         "CRLF": text.replace("\n", "\r\n").encode(),
         "CR": text.replace("\n", "\r").encode(),
         "pasted from a page": text.replace(" = ", "\N{NO-BREAK SPACE}= ").encode(),
+        "copied with its code fence": f"```toml\n{text}```\n".encode(),
         "no last line end": text.rstrip().encode(),
     }
     for name, content in files.items():

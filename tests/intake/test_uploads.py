@@ -176,6 +176,7 @@ def test_the_main_file_nearest_the_top_is_the_entry():
         b'entry = "src\\bot.py"\r\n',
         b'entry = ".\\\\src\\\\bot.py"',
         'entry\xa0=\xa0"src/bot.py"'.encode(),
+        b'```toml\r\nentry = "src/bot.py"\r\n```\r\n',
         b"Entry = 'SRC/Bot.py '\nlanguage = 'Python'",
         'entry = "src/bot.py" # é'.encode("utf-16"),
         'entry = "src/bot.py" # é'.encode("utf-8-sig"),
