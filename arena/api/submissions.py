@@ -15,6 +15,7 @@ from arena.ladders.models import Ladder
 from arena.matches.models import Match
 from arena.matches.waiting import where_it_stands
 from arena.submissions import uploads
+from arena.submissions.arrival import arrival
 from arena.submissions.models import Submission
 from engines import Json
 
@@ -90,12 +91,12 @@ def create_submission(
     """
     owner, filename, stream = caller(request), file.name or "", cast("BinaryIO", file)
     if ladder is None:
-        receipt = uploads.submit(owner, game, name, filename, stream)
+        receipt = uploads.submit(owner, game, name, filename, stream, arrival(request))
     else:
         chosen = one(Ladder.objects.all(), slug=ladder)
         if chosen.game != game:
             raise HttpError(400, f"The ladder {ladder} is for {chosen.game}, not {game!r:.60}.")
-        receipt = entries.submit_to(chosen, owner, name, filename, stream)
+        receipt = entries.submit_to(chosen, owner, name, filename, stream, arrival(request))
     return Status(201, describe(submissions().get(pk=receipt.submission.pk), caller(request)))
 
 

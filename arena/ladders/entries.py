@@ -16,10 +16,10 @@ from arena.submissions.uploads import Receipt, Refused, register, unpack
 from engines import GAMES
 
 
-def open_to(owner: User) -> QuerySet[Ladder]:
+def open_to(owner: User, asked_at: datetime | None = None) -> QuerySet[Ladder]:
     """The ladders that this owner can enter a bot in now. Default ladders need no entering."""
     chosen = Ladder.owners.through.objects.filter(ladder=OuterRef("pk"))
-    ladders = _taking_entries().exclude(slug=F("game"))
+    ladders = _taking_entries(asked_at).exclude(slug=F("game"))
     return ladders.filter(~Exists(chosen) | Exists(chosen.filter(user=owner))).order_by("closes_at", "pk")
 
 
@@ -52,15 +52,16 @@ def enter(ladder: Ladder, bot: Bot, asked_at: datetime | None = None) -> Entry:
     return entry
 
 
-def submit_to(ladder: Ladder, owner: User, name: str, filename: str, stream: BinaryIO) -> Receipt:
+def submit_to(
+    ladder: Ladder, owner: User, name: str, filename: str, stream: BinaryIO, arrived: datetime | None = None
+) -> Receipt:
     """Uploads and enters in one step. If either is refused, neither happens."""
-    asked_at = timezone.now()
-    _refuse_if_closed(ladder, asked_at)
+    arrived = arrived or timezone.now()
+    _refuse_if_closed(ladder, arrived)
     name, bundle = unpack(owner, ladder.game, name, filename, stream)
     with transaction.atomic():
-        receipt = register(owner, ladder.game, name, bundle)
-        bot = Bot.objects.get(pk=receipt.submission.bot_id)
-        enter(ladder, bot, max(asked_at, receipt.submission.chosen_at))
+        receipt = register(owner, ladder.game, name, bundle, arrived)
+        enter(ladder, Bot.objects.get(pk=receipt.submission.bot_id), arrived)
     return receipt
 
 
@@ -110,8 +111,8 @@ def follow_bots() -> bool:
     return bool(ladders)
 
 
-def _taking_entries() -> QuerySet[Ladder]:
-    return Ladder.objects.filter(Q(closes_at=None) | Q(closes_at__gte=Now()), frozen_at=None)
+def _taking_entries(when: datetime | None = None) -> QuerySet[Ladder]:
+    return Ladder.objects.filter(Q(closes_at=None) | Q(closes_at__gte=when or Now()), frozen_at=None)
 
 
 def _behind(entries: QuerySet[Entry]) -> QuerySet[Entry]:

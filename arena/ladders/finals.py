@@ -10,8 +10,8 @@ from arena.matches.models import Match
 from arena.matches.queue import cancel
 from arena.submissions.models import Submission
 
-GRACE = timedelta(seconds=5)
-"""For an upload received just before the deadline to reach the database."""
+GRACE = timedelta(seconds=30)
+"""For an upload that arrived before the deadline to get through a busy web server to the database."""
 
 
 def freeze(ladder: Ladder, deadline: datetime) -> None:

@@ -1,6 +1,7 @@
 """From an upload to a bot's current submission."""
 
 import unicodedata
+from datetime import datetime
 from typing import BinaryIO, NamedTuple
 
 from django.conf import settings
@@ -40,9 +41,11 @@ class Receipt(NamedTuple):
     """False when the owner had sent this content before, for this bot or another: it keeps its rating."""
 
 
-def submit(owner: User, game: str, name: str, filename: str, stream: BinaryIO) -> Receipt:
+def submit(
+    owner: User, game: str, name: str, filename: str, stream: BinaryIO, arrived: datetime | None = None
+) -> Receipt:
     """Takes an upload for the owner's bot of that name, making the bot if it is new."""
-    return register(owner, game, *unpack(owner, game, name, filename, stream))
+    return register(owner, game, *unpack(owner, game, name, filename, stream), arrived)
 
 
 def unpack(owner: User, game: str, name: str, filename: str, stream: BinaryIO) -> tuple[str, Bundle]:
@@ -82,8 +85,9 @@ def _tidy_name(name: str) -> str:
 
 
 @transaction.atomic
-def register(owner: User, game: str, name: str, bundle: Bundle) -> Receipt:
+def register(owner: User, game: str, name: str, bundle: Bundle, arrived: datetime | None = None) -> Receipt:
     _take_turn(owner.pk)
+    arrived = arrived or timezone.now()
     _require_room(owner, game, name)
     known = (
         Submission.objects.filter(owner=owner, game=game, source=bundle.hash).select_related("bot").first()
@@ -96,7 +100,7 @@ def register(owner: User, game: str, name: str, bundle: Bundle) -> Receipt:
             known.status, known.message, known.log = Submission.Status.PENDING, WAITING, ""
             known.save(update_fields=["status", "message", "log"])
         if known.bot == bot:
-            _choose(known)
+            _choose(known, arrived)
         return Receipt(known, is_new=False)
 
     if not Source.objects.filter(hash=bundle.hash).exists():
@@ -110,8 +114,9 @@ def register(owner: User, game: str, name: str, bundle: Bundle) -> Receipt:
         source_id=bundle.hash,
         language=bundle.language,
         message=WAITING,
+        received_at=arrived,
     )
-    _choose(submission)
+    _choose(submission, arrived)
     return Receipt(submission, is_new=True)
 
 
@@ -130,7 +135,7 @@ def go_back_to(submission: Submission) -> None:
     if submission.status != Submission.Status.READY:
         raise Refused("submission", f"{submission} is {submission.status}. Only a ready submission can play.")
     set_retired(submission.bot, False)
-    _choose(submission)
+    _choose(submission, timezone.now())
 
 
 @transaction.atomic
@@ -146,8 +151,8 @@ def _take_turn(owner_id: int) -> None:
     User.objects.select_for_update(no_key=True).only("pk").get(pk=owner_id)
 
 
-def _choose(submission: Submission) -> None:
-    submission.chosen_at = timezone.now()
+def _choose(submission: Submission, when: datetime) -> None:
+    submission.chosen_at = when
     submission.save(update_fields=["chosen_at"])
     Bot.objects.filter(pk=submission.bot_id).update(retired=False)
     _update_current(submission.bot_id)

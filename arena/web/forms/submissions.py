@@ -1,3 +1,4 @@
+from datetime import datetime
 from typing import Any
 
 from django import forms
@@ -37,10 +38,10 @@ class SubmitForm(forms.Form):
         error_messages={"invalid_choice": "That ladder has closed, or is not open to you."},
     )
 
-    def __init__(self, owner: User, *args: Any, **kwargs: Any) -> None:
+    def __init__(self, owner: User, arrived: datetime, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.owner = owner
-        ladders, field = open_to(owner), self.fields["ladder"]
+        self.owner, self.arrived = owner, arrived
+        ladders, field = open_to(owner, arrived), self.fields["ladder"]
         assert isinstance(field, LadderChoice)
         field.queryset = ladders
         # One that closed while the form was being filled in must be refused, not dropped in silence.
@@ -52,10 +53,10 @@ class SubmitForm(forms.Form):
         game, name, file = (self.cleaned_data[key] for key in ("game", "name", "file"))
         try:
             if not (ladder := self.cleaned_data.get("ladder")):
-                return submit(self.owner, game, name, file.name, file.file)
+                return submit(self.owner, game, name, file.name, file.file, self.arrived)
             if ladder.game != game:
                 raise Refused("ladder", f"{ladder} is for {ladder.engine.title}. Choose that game above.")
-            return submit_to(ladder, self.owner, name, file.name, file.file)
+            return submit_to(ladder, self.owner, name, file.name, file.file, self.arrived)
         except Refused as refusal:
             self.add_error(refusal.field if refusal.field in self.fields else None, str(refusal))
             return None

@@ -14,6 +14,7 @@ from arena.ladders.standings import standing_of
 from arena.matches.models import Match
 from arena.matches.waiting import where_it_stands
 from arena.submissions import quotas
+from arena.submissions.arrival import arrival
 from arena.submissions.models import Submission
 from arena.submissions.uploads import Refused, go_back_to
 from arena.web.charts import rating_chart
@@ -33,7 +34,7 @@ def submit(request: HttpRequest) -> HttpResponse:
         return render(request, "bots/submit.html", context)
 
     sent = (request.POST, request.FILES) if request.method == "POST" else ()
-    form = SubmitForm(owner, *sent, initial=request.GET.dict())
+    form = SubmitForm(owner, arrival(request), *sent, initial=request.GET.dict())
     if form.is_valid() and (receipt := form.save()):
         if not receipt.is_new:
             messages.info(request, f"You had uploaded these very files before, as {receipt.submission}.")
