@@ -1,13 +1,14 @@
 """Who takes part: registering, withdrawing, and fixing the field and its seeds at the start."""
 
 from collections.abc import Collection, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.db.models import F, QuerySet
+from django.utils import timezone
 
 from arena.accounts.models import User
-from arena.ladders.models import Rating
+from arena.ladders.models import Ladder, Rating
 from arena.ladders.standings import standings as ladder_standings
 from arena.submissions.models import Bot, Submission
 from arena.submissions.uploads import Refused
@@ -15,6 +16,9 @@ from arena.tournaments import play, rounds
 from arena.tournaments.models import Entrant, Tournament
 
 Status = Tournament.Status
+
+LONGEST_WAIT = timedelta(minutes=30)
+"""For uploads that came before the deadline to be validated."""
 
 
 @transaction.atomic
@@ -71,10 +75,18 @@ def ladder_top(tournament: Tournament) -> list[Submission]:
     return fit[: tournament.top]
 
 
-def uploads_in_time(tournament: Tournament, deadline: datetime) -> QuerySet[Submission]:
+def _uploads_in_time(tournament: Tournament, deadline: datetime) -> QuerySet[Submission]:
     """Of the bots whose submissions are not fixed yet."""
     following = tournament.entrants.filter(submission=None, bot__retired=False)
     return Submission.objects.filter(bot__in=following.values("bot"), received_at__lte=deadline)
+
+
+def field_is_known(tournament: Tournament, deadline: datetime) -> bool:
+    """False while its ladder's finals, or the verdict on an upload that came in time, could change it."""
+    if tournament.entry == Tournament.Entry.TOP and tournament.ladder:
+        return tournament.ladder.phase not in (Ladder.Phase.CLOSING, Ladder.Phase.FINALS)
+    pending = _uploads_in_time(tournament, deadline).filter(status=Submission.Status.PENDING)
+    return timezone.now() > deadline + LONGEST_WAIT or not pending.exists()
 
 
 def fix_field(tournament: Tournament, deadline: datetime) -> list[Entrant]:
@@ -84,7 +96,7 @@ def fix_field(tournament: Tournament, deadline: datetime) -> list[Entrant]:
             Entrant(tournament=tournament, bot_id=submission.bot_id, submission=submission)
             for submission in ladder_top(tournament)
         )
-    ready = uploads_in_time(tournament, deadline).filter(status=Submission.Status.READY)
+    ready = _uploads_in_time(tournament, deadline).filter(status=Submission.Status.READY)
     last_chosen = dict(ready.order_by("chosen_at", "pk").values_list("bot", "pk"))
     tournament.entrants.filter(submission=None).exclude(bot__in=list(last_chosen)).delete()
 

@@ -1,3 +1,4 @@
+import re
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -81,8 +82,8 @@ class Tournament(Terms):
         game, problems = self.engine, {}
         if not self.name.isprintable():
             problems["name"] = "The name has invisible or control characters. Type it again without them."
-        if "\0" in self.description:
-            problems["description"] = "The description has a null character. Type it again without it."
+        if re.search("[\0\ud800-\udfff]", self.description):
+            problems["description"] = "The description has a null or broken character. Type it again."
         if self.seats not in game.players:
             problems["seats"] = f"{game.title} is for {game.players[0]} to {game.players[-1]} players."
         if self.rounds is not None and self.format != self.Format.SWISS:
@@ -111,6 +112,12 @@ class Tournament(Terms):
     def takes_entries(self) -> bool:
         in_time = self.starts_at is None or timezone.now() <= self.starts_at
         return self.status == self.Status.SCHEDULED and self.entry == self.Entry.OPEN and in_time
+
+    @property
+    def is_about_to_start(self) -> bool:
+        """Its time has come, and it waits to know its field."""
+        due = self.starts_at is not None and self.starts_at < timezone.now()
+        return due and self.status == self.Status.SCHEDULED
 
     @property
     def is_over(self) -> bool:

@@ -101,9 +101,14 @@ def schedule(tournament: Tournament, starts_at: datetime | None) -> None:
 
 @transaction.atomic
 def start(tournament: Tournament) -> None:
+    """If the field is not known yet, this only closes registration. The scheduler then starts it."""
     _require(tournament, "started", Status.SCHEDULED)
     now = timezone.now()
-    field = entrants.fix_field(tournament, min(now, tournament.starts_at or now))
+    deadline = min(now, tournament.starts_at or now)
+    if not entrants.field_is_known(tournament, deadline):
+        tournament.update(starts_at=deadline)
+        return
+    field = entrants.fix_field(tournament, deadline)
     if len(field) < 2:
         at_fault = "top" if tournament.entry == Entry.TOP else "entrants"
         raise Refused(

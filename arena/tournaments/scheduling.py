@@ -1,7 +1,7 @@
 """The scheduler's pass over the tournaments. While none is being played it costs one query."""
 
 import logging
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -9,8 +9,6 @@ from django.db.models.functions import Now
 from django.utils import timezone
 
 from arena.ladders.finals import GRACE
-from arena.ladders.models import Ladder
-from arena.submissions.models import Submission
 from arena.submissions.uploads import Refused
 from arena.tournaments import entrants, organising, play, rounds
 from arena.tournaments.models import TableMatch, Tournament
@@ -18,9 +16,6 @@ from arena.tournaments.standings import standings
 from engines import GAMES
 
 Status = Tournament.Status
-
-LONGEST_WAIT = timedelta(minutes=30)
-"""For uploads that came before the deadline to be validated."""
 
 logger = logging.getLogger(__name__)
 
@@ -52,7 +47,7 @@ def _advance(pk: int) -> bool:
     if tournament is None:  # It has another writer just now.
         return False
     match tournament.status:
-        case Status.SCHEDULED if tournament.starts_at and _field_is_known(tournament, tournament.starts_at):
+        case Status.SCHEDULED if tournament.starts_at and _is_due(tournament, tournament.starts_at):
             try:
                 organising.start(tournament)
             except Refused as refusal:
@@ -66,14 +61,11 @@ def _advance(pk: int) -> bool:
     return False
 
 
-def _field_is_known(tournament: Tournament, deadline: datetime) -> bool:
-    now = timezone.now()
-    if now < deadline + GRACE:
-        return False
-    if tournament.entry == Tournament.Entry.TOP and tournament.ladder:
-        return tournament.ladder.phase not in (Ladder.Phase.CLOSING, Ladder.Phase.FINALS)
-    pending = entrants.uploads_in_time(tournament, deadline).filter(status=Submission.Status.PENDING)
-    return now > deadline + LONGEST_WAIT or not pending.exists()
+def _is_due(tournament: Tournament, deadline: datetime) -> bool:
+    """Unless every submission was named in advance, an upload may still be on its way to the database."""
+    named = tournament.entry == Tournament.Entry.CHOSEN and not tournament.entrants.filter(submission=None)
+    due = deadline if named else deadline + GRACE
+    return due <= timezone.now() and entrants.field_is_known(tournament, deadline)
 
 
 def _play_on(tournament: Tournament) -> bool:

@@ -83,6 +83,20 @@ def test_an_upload_before_the_deadline_plays_even_if_validated_after_and_a_later
     assert seeds(tournament) == ["a v2", "b v1"]
 
 
+def test_starting_by_hand_closes_registration_and_waits_for_an_upload_that_is_pending(client, owner, rival):
+    tournament = hold(field(2), entry="open")
+    pending = upload(owner)
+    entrants.register(tournament, pending.bot, owner)
+    organising.start(tournament)
+    assert "Play begins once the last uploads" in client.get(tournament.get_absolute_url()).text
+    with pytest.raises(Refused, match="not open for registration"):
+        entrants.register(tournament, ready(rival).bot, rival)
+
+    uploads.conclude(pending, Submission.Status.READY, "It passed.")
+    pass_deadline(tournament)
+    assert play_out(tournament).keys() == {"b1", "b2", "bot"}
+
+
 def test_an_owner_has_one_place_and_can_give_it_up(owner):
     tournament = hold([], entry="open")
     first, second = ready(owner, "first").bot, ready(owner, "second").bot

@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 from django.db.models import QuerySet
+from django.utils.html import format_html
 
 from arena.ladders.models import Ladder
 from arena.submissions.models import Bot
@@ -24,7 +25,10 @@ class BotsField(forms.ModelMultipleChoiceField[Bot]):
     widget = forms.CheckboxSelectMultiple
 
     def label_from_instance(self, obj: Bot) -> str:
-        return f"{obj.name}, by {obj.owner.username}"
+        kind = "house" if obj.owner.is_house else ""
+        return format_html(
+            '<span class="{}"><bdi>{}</bdi> <small>{}</small></span>', kind, obj.name, obj.owner.username
+        )
 
 
 class ScheduleForm(ZonedForm):

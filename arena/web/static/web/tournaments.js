@@ -17,7 +17,9 @@
     for (const button of form.querySelectorAll("[data-tick]")) {
       button.hidden = false;
       button.addEventListener("click", () => {
-        for (const box of form.querySelectorAll("[name=entrants]")) box.checked = button.dataset.tick === "all";
+        for (const box of form.querySelectorAll("[name=entrants]")) {
+          box.checked = button.dataset.tick === "all" && !box.parentNode.querySelector(".house");
+        }
         form.dispatchEvent(new Event("change"));
       });
     }
