@@ -23,9 +23,8 @@ def narrate(event: Json) -> str:
         case {"type": "closing_lap"}:
             return "The deck is empty: everyone has one more turn this round."
         case {"type": "round_end", "round": round, "discarded": cards}:
-            return f"Round {round} ends" + (
-                f", and the offer's {listed(cards)} is discarded." if cards else "."
-            )
+            left = listed(f"{cards.count(fuel)} {fuel}" for fuel in dict.fromkeys(cards))
+            return f"Round {round} ends" + (f", discarding {left} from the offer." if cards else ".")
         case {"type": "shortfall", "seat": seat, "goal": goal, "penalties": penalties}:
             return f"{who(seat)} misses the goal of {goal} and loses {counted(penalties, 'point')}."
         case {"type": "pollution", "fuel": fuel, "seats": [seat], "penalties": fine}:
