@@ -1,6 +1,7 @@
 """What happened in a game, and who saw it."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 Json = dict[str, Any]
@@ -42,46 +43,72 @@ class Event:
         return f"Event({self.reveal()})"
 
 
+@dataclass(frozen=True, slots=True)
+class _Kind:
+    type: str
+    public: tuple[str, ...]
+    secret: str | None
+    owned: bool
+
+
 class _Noted(Event):
     """An event kept as its values alone. They get their names when someone looks."""
 
     __slots__ = ("_kind", "_values")
     __init__ = object.__init__  # `kind` fills the slots itself, which takes half the time
-    _kind: tuple[str, tuple[str, ...], str | None]  # the type, the public names and the secret one
+    _kind: _Kind
     _values: tuple[Any, ...]
 
     @property
     def type(self) -> str:  # type: ignore[override]
-        return self._kind[0]
+        return self._kind.type
 
     @property
     def public(self) -> Json:  # type: ignore[override]
-        return dict(zip(self._kind[1], self._values, strict=False))
+        return dict(zip(self._kind.public, self._values, strict=False))
 
     @property
     def owner(self) -> int | None:  # type: ignore[override]
-        return self._values[0] if self._kind[2] else None
+        return self._values[0] if self._kind.owned else None
 
     @property
     def secret(self) -> Json | None:  # type: ignore[override]
-        name = self._kind[2]
+        name = self._kind.secret
         return {name: self._values[-1]} if name else None
 
+    def view(self, seat: int | None) -> Json:
+        kind, values = self._kind, self._values
+        if kind.owned and seat == values[0]:
+            return self.reveal()
+        fields = {"type": kind.type}
+        for place, name in enumerate(kind.public):
+            value = values[place]
+            fields[name] = _copy(value) if type(value) in _NESTED else value
+        return fields
 
-def kind(type: str, *public: str, secret: str | None = None) -> Callable[..., Event]:
+    def reveal(self) -> Json:
+        fields = self.view(None)
+        if self._kind.secret:
+            value = self._values[-1]
+            fields[self._kind.secret] = _copy(value) if type(value) in _NESTED else value
+        return fields
+
+
+def kind(type: str, *public: str, secret: str | None = None, owned: bool = True) -> Callable[..., Event]:
     """A quick way to make events of one type, from their values in the order of these names.
 
-    Only the seat that is the first value sees the `secret` one, which comes last.
+    The `secret` value comes last. If it is `owned`, the first value is the seat that sees it.
 
     >>> drew = kind("draw", "seat", secret="card")
     >>> drew(2, "coal").view(2), drew(2, "coal").view(0)
     ({'type': 'draw', 'seat': 2, 'card': 'coal'}, {'type': 'draw', 'seat': 2})
     """
-    described = (type, public, secret)
+    described = _Kind(type, public, secret, owned and secret is not None)
 
     def note(*values: Any) -> Event:
         event: _Noted = _Noted()
-        event._kind, event._values = described, values
+        event._kind = described
+        event._values = values
         return event
 
     return note

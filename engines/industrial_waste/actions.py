@@ -24,19 +24,22 @@ Effect = Callable[[Position, int, int], list[Event]]
 
 
 def legal_actions(state: Position, seat: int) -> Moves:
-    hand, tables = state.hands[seat], state.tables
+    hand = state.hands[seat]
+    if hand.settled:
+        return hand.always
     moves: Moves = ()
     if hand.order and not state.lacks_for_order(seat):
         moves = hand.order
-    if hand.growth and state.growth[seat] < tables.growth_goal:
+    if hand.growth and state.growth[seat] < state.tables.growth_goal:
         moves += hand.growth
     if hand.innovation:
         moves += innovations(state.tracks[seat], hand.innovation)
-    if hand.hire and state.workers[seat] < tables.workers:
-        moves += hand.hire
-    if hand.fire and state.workers[seat] > 1:
-        moves += hand.fire
-    if hand.repay and state.loans[seat] and state.cash[seat] >= tables.loan:
+    if hand.hire:
+        if state.workers[seat] < state.tables.workers:
+            moves += hand.hire
+        if state.workers[seat] > 1:
+            moves += hand.fire
+    if hand.repay and state.loans[seat] and state.cash[seat] >= state.tables.loan:
         moves += hand.repay
     return moves + hand.always
 

@@ -1,10 +1,13 @@
-"""A hand of cards, with the moves that it offers and the hand that each of them leaves.
+"""Columns and hands of cards, each with what it allows and what it becomes.
 
-There are only some hundreds of different hands, so each is worked out once and shared by every game.
+There are only some hundreds of either, so each is worked out once and shared by every game.
 """
+
+from functools import cache
 
 from engines.industrial_waste.moves import DISCARDS, FIRES, HIRES, PLAYS, REPAY, SAVE, SPENT, Moves
 from engines.industrial_waste.tables import (
+    ACCIDENT,
     ADVISOR,
     GROWTH,
     HIRING,
@@ -20,7 +23,18 @@ from engines.industrial_waste.tables import (
 class Hand:
     """Never changes. Get one from `hand_of`."""
 
-    __slots__ = ("after", "always", "cards", "fire", "growth", "hire", "innovation", "order", "repay")
+    __slots__ = (
+        "after",
+        "always",
+        "cards",
+        "fire",
+        "growth",
+        "hire",
+        "innovation",
+        "order",
+        "repay",
+        "settled",
+    )
 
     def __init__(self, cards: Cards) -> None:
         self.cards = cards  # in alphabetical order
@@ -37,6 +51,7 @@ class Hand:
         self.hire = offer(HIRING, HIRES)
         self.fire = offer(HIRING, FIRES)
         self.repay = offer(ADVISOR, (REPAY,))
+        self.settled = {ORDER, GROWTH, INNOVATION, HIRING, ADVISOR}.isdisjoint(cards)  # if it has none
 
         self.always = (
             *(move for card in (MATERIALS, RECYCLE, TOURISM) for move in offer(card, PLAYS[card])),
@@ -65,4 +80,26 @@ def hand_of(cards: Cards) -> Hand:
         return hand
 
 
-EMPTY = hand_of(())
+class Column:
+    """Never changes. Get one from `column_of`."""
+
+    __slots__ = ("after", "cards", "hand")
+
+    def __init__(self, cards: Cards) -> None:
+        self.cards = cards  # as dealt
+        self.hand = hand_of(cards)
+        self.after: dict[str, Column | None] = {}  # by card, as far as `plus` has been asked
+
+    def plus(self, card: str) -> "Column | None":
+        """None for a card that does not join it: a second of its kind, or the Accident."""
+        joins = card not in self.cards and card != ACCIDENT
+        self.after[card] = longer = column_of((*self.cards, card)) if joins else None
+        return longer
+
+
+@cache
+def column_of(cards: Cards) -> Column:
+    return Column(cards)
+
+
+EMPTY, NO_COLUMN = hand_of(()), column_of(())

@@ -62,8 +62,10 @@ FIRST_PICKS = {players: tuple(PICKS)[: players + 1] for players in PLAYERS}
 
 
 @cache
-def bids(standing: int, highest: int) -> Moves:
-    return (PASS, *(move for move, amount in BIDS.items() if standing < amount <= highest))
+def bids(highest: int) -> tuple[Moves, ...]:
+    """The moves in an auction, by the standing bid."""
+    amounts = tuple(BIDS)[1 : highest + 1]
+    return tuple((PASS, *amounts[standing:]) for standing in range(highest + 1))
 
 
 @cache

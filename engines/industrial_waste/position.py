@@ -7,8 +7,9 @@ from engines.chance import shuffled
 from engines.events import Event
 from engines.game import State, ranks_by
 from engines.industrial_waste import told
-from engines.industrial_waste.hands import EMPTY
-from engines.industrial_waste.tables import PLAYERS, TRACKS, Cards, Tables, Tracks, Zone
+from engines.industrial_waste.hands import EMPTY, NO_COLUMN
+from engines.industrial_waste.moves import bids
+from engines.industrial_waste.tables import PLAYERS, TRACKS, Tables, Tracks, Zone
 
 # The phases in which the game can rest.
 BRIBING = "accident"
@@ -36,25 +37,26 @@ class Position(State):
     """Lists hold immutable values, so a clone copies a few short lists and shares the rest."""
 
     __slots__ = (
-        "_legal", "accident_aside", "auction", "cash", "columns", "deck", "discards", "drawn", "growth",
-        "hands", "loans", "phase", "players", "round", "saved", "seat", "seed", "shuffles", "stock",
-        "supply", "tables", "tracks", "waste", "workers",
+        "_legal", "accident_aside", "auction", "bids", "cash", "columns", "deck", "discards", "drawn",
+        "growth", "hands", "loans", "phase", "players", "round", "saved", "seat", "seed",
+        "shuffles", "stock", "supply", "tables", "tracks", "waste", "workers",
     )  # fmt: skip
 
     def __init__(self, tables: Tables, players: int, seed: int) -> None:
         """The start values, before any card is shuffled."""
         self.tables = tables
+        self.bids = bids(tables.highest_bid)
         self.players = players
         self.seed = seed
         self.shuffles = 0
         self.round = 1
         self.phase = DRAFT
         self.seat = 0
-        self.deck: Cards = ()  # top card first
+        self.deck: Sequence[str] = ()  # top card first
         self.drawn = 0  # how many cards have left the deck
         self.discards: list[str] = []
         self.accident_aside = False
-        self.columns: list[Cards] = [()] * (players + 1)
+        self.columns = [NO_COLUMN] * (players + 1)
         self.auction: Auction | None = None
         self.supply = tables.materials - players * tables.start_stock
         self.growth = [tables.start_growth] * players
@@ -66,11 +68,12 @@ class Position(State):
         self.loans = [0] * players
         self.hands = [EMPTY] * players
         self.saved: list[str | None] = [None] * players
-        self._legal: tuple[str, ...] | None = None
+        self._legal: tuple[str, ...] = ()
 
     def clone(self) -> Self:
         twin = object.__new__(type(self))
         twin.tables = self.tables
+        twin.bids = self.bids
         twin.players = self.players
         twin.seed = self.seed
         twin.shuffles = self.shuffles
@@ -98,7 +101,6 @@ class Position(State):
 
     # Rounds and cards
 
-    @property
     def starter(self) -> int:
         return (self.round - 1) % self.players
 
@@ -108,22 +110,23 @@ class Position(State):
     def stage(self) -> str:
         return f"Round {self.round}"
 
-    def undrawn(self) -> Cards:
+    def undrawn(self) -> Sequence[str]:
         return self.deck[self.drawn :]
 
     def shuffle_into_deck(self, cards: Sequence[str]) -> None:
-        self.deck = tuple(shuffled(cards, self.seed, f"shuffle {self.shuffles}"))
+        self.deck = shuffled(cards, self.seed, f"shuffle {self.shuffles}")
         self.drawn = 0
         self.shuffles += 1
 
     # Money. Loans are automatic and as few as will do (R4).
 
     def borrow(self, seat: int, needed: int, events: list[Event]) -> None:
-        loan = self.tables.loan
-        count = (needed - self.cash[seat] + loan - 1) // loan
-        self.cash[seat] += count * loan
+        cash, loan = self.cash[seat], self.tables.loan
+        count = -((cash - needed) // loan)  # rounded up
+        amount = count * loan
+        self.cash[seat] = cash + amount
         self.loans[seat] += count
-        events.append(told.loan(seat, count, count * loan))
+        events.append(told.loan(seat, count, amount))
 
     def pay(self, seat: int, amount: int, events: list[Event]) -> None:
         if self.cash[seat] < amount:
@@ -135,25 +138,24 @@ class Position(State):
     def zone(self, seat: int) -> Zone:
         return self.tables.zones[self.waste[seat]]
 
-    def lacks_for_order(self, seat: int) -> list[str]:
+    def lacks_for_order(self, seat: int) -> tuple[str, ...]:
         """What keeps the factory from filling an order; nothing if it can."""
         labour, materials, waste = self.tracks[seat]
-        lacks = []
-        if self.workers[seat] < labour:
-            lacks.append("workers")
+        lacks: tuple[str, ...] = ("workers",) if self.workers[seat] < labour else ()
         if self.stock[seat] < materials:
-            lacks.append("materials")
+            lacks += ("materials",)
         if self.waste[seat] + waste > self.tables.most_waste:
-            lacks.append("room")
+            lacks += ("room",)
         return lacks
 
     # Scoring
 
     def points(self, seat: int) -> dict[str, int]:
-        tables = self.tables
+        tables, worth = self.tables, self.tables.track_points
+        labour, materials, waste = self.tracks[seat]
         return {
             "Growth": self.growth[seat],
-            "Innovation": sum([tables.track_points[value] for value in self.tracks[seat]]),
+            "Innovation": worth[labour] + worth[materials] + worth[waste],
             "Cash": self.cash[seat] // tables.cash_per_point,
             "Loans": -tables.loan * self.loans[seat],
         }

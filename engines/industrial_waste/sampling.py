@@ -3,7 +3,7 @@
 from random import Random
 
 from engines.events import Json
-from engines.industrial_waste.hands import hand_of
+from engines.industrial_waste.hands import column_of, hand_of
 from engines.industrial_waste.state import WasteState
 from engines.industrial_waste.tables import CARDS, Tables
 
@@ -15,7 +15,7 @@ def sample(view: Json, rng: Random, tables: Tables) -> WasteState:
     state.deck = tuple(sorted(deck, key=lambda _: rng.random()))
 
     state.round, state.phase, state.seat = view["round"], view["phase"], view["to_move"]
-    state.columns = [tuple(column) for column in view["columns"]]
+    state.columns = [column_of(tuple(column)) for column in view["columns"]]
     state.discards, state.accident_aside = list(view["discards"]), view["accident_aside"]
     state.supply = view["supply"]
     if auction := view["auction"]:

@@ -3,14 +3,13 @@
 Each step adds what happened to `events`, and then either rests at a decision or calls the next step.
 """
 
-from itertools import compress
 from typing import Self
 
 from engines.events import Event, Json
 from engines.game import IllegalMove, check_viewer
-from engines.industrial_waste import told
+from engines.industrial_waste import told, views
 from engines.industrial_waste.actions import ACTION_CARDS, legal_actions
-from engines.industrial_waste.hands import EMPTY, hand_of
+from engines.industrial_waste.hands import EMPTY, NO_COLUMN, hand_of
 from engines.industrial_waste.moves import (
     BIDS,
     BRIBE,
@@ -22,7 +21,6 @@ from engines.industrial_waste.moves import (
     PICKS_AFTER,
     SAVE,
     Moves,
-    bids,
 )
 from engines.industrial_waste.position import (
     ACTIONS,
@@ -36,7 +34,6 @@ from engines.industrial_waste.position import (
     at_most,
 )
 from engines.industrial_waste.tables import ACCIDENT, BRIBERY, GREEN, Tables
-from engines.industrial_waste.views import public_view
 
 
 class WasteState(Position):
@@ -58,18 +55,20 @@ class WasteState(Position):
     # Decisions
 
     def legal(self) -> Moves:
-        """Worked out when first asked for, unless the last move left it ready."""
-        if self._legal is None:
-            if self.seat is None:
-                self._legal = ()
-            elif self.phase == ACTIONS:
-                self._legal = legal_actions(self, self.seat)
-            elif self.auction:
-                self._legal = bids(max((0, *self.auction[2])), self.tables.highest_bid)
-            elif self.phase == DRAFT:
-                self._legal = tuple(compress(PICKS, self.columns))
-            else:
-                self._legal = (BRIBE, DECLINE)
+        """A step that rests at a decision sets `_legal`: to its moves, or empty to have them worked out."""
+        return self._legal or self._work_out_legal()
+
+    def _work_out_legal(self) -> Moves:
+        if self.seat is None:
+            self._legal = ()
+        elif self.phase == ACTIONS:
+            self._legal = legal_actions(self, self.seat)
+        elif self.auction:
+            self._legal = self.bids[max((0, *self.auction[2]))]
+        elif self.phase == DRAFT:
+            self._legal = tuple(move for move in FIRST_PICKS[self.players] if self.columns[PICKS[move]].cards)
+        else:
+            self._legal = (BRIBE, DECLINE)
         return self._legal
 
     def passive(self) -> str:
@@ -78,50 +77,55 @@ class WasteState(Position):
         return next((move for move in legal if move in (PASS, DECLINE, SAVE) or move in DISCARDS), legal[0])
 
     def apply(self, move: str) -> list[Event]:
-        seat, legal = self.seat, self._legal or self.legal()
-        if seat is None or move not in legal:
-            raise IllegalMove(move, legal)
-        self._legal = None
+        seat = self.seat
+        if seat is None or move not in (self._legal or self.legal()):
+            raise IllegalMove(move, self.legal())
         if self.phase == ACTIONS:
             return self._act(seat, move)
         if self.auction:
-            return self._bid(self.auction, seat, BIDS[move], legal)
+            return self._bid(self.auction, seat, BIDS[move])
         if self.phase == DRAFT:
-            return self._pick(seat, move, legal)
+            return self._pick(seat, move)
         return self._answer_accident(seat, bribing=move == BRIBE)
 
     # Phase 1: the deal
 
     def _start_round(self, events: list[Event]) -> None:
-        events.append(told.round_start(self.round, self.starter))
+        events.append(told.round_start(self.round, self.starter()))
         if self.round == self.tables.last_round:
             events.append(told.last_round(self.round, None))
         self._deal(events)
 
     def _deal(self, events: list[Event]) -> None:
         """Fills the open slots row by row, until all are full or something interrupts (R14)."""
-        columns, width = self.columns, self.players + 1
-        filled = sum(map(len, columns))
-        column, open_slots = filled % width, width * self.tables.column - filled
-        placed, repeats, card = [], [], None
+        columns, filled = self.columns, 0
+        for dealt in columns:
+            filled += len(dealt.cards)
+        slot = self.tables.slots[self.players][filled]
+        placed, repeats, card, full = [], [], None, False
         for card in self.undrawn():
-            if card == ACCIDENT:
+            try:
+                longer = columns[slot.column].after[card]
+            except KeyError:
+                longer = columns[slot.column].plus(card)
+            if longer is not None:
+                columns[slot.column] = longer
+                placed.append(card)
+                if slot.next is None:
+                    full = True
+                    break
+                slot = slot.next
+            elif card == ACCIDENT:
                 break
-            if card in columns[column]:
+            else:
                 repeats.append(card)
-                continue
-            columns[column] += (card,)
-            placed.append(card)
-            column = (column + 1) % width
-            if len(placed) == open_slots:
-                break
         self.discards += repeats
         self.drawn += len(placed) + len(repeats)
         if placed or repeats:
             events.append(told.deal(placed, repeats))
 
-        if len(placed) == open_slots:
-            self.phase, self.seat, self._legal = DRAFT, self.starter, FIRST_PICKS[self.players]
+        if full:
+            self.phase, self.seat, self._legal = DRAFT, self.starter(), FIRST_PICKS[self.players]
         elif card == ACCIDENT:
             self.drawn += 1
             self.accident_aside = True
@@ -142,7 +146,7 @@ class WasteState(Position):
     def _polluters(self) -> list[int]:
         """The seats outside the green zone, clockwise from the starter (R17)."""
         zones, waste = self.tables.zones, self.waste
-        return [seat for seat in CLOCKWISE[self.players][self.starter] if zones[waste[seat]] is not GREEN]
+        return [seat for seat in CLOCKWISE[self.players][self.starter()] if zones[waste[seat]] is not GREEN]
 
     def _announce_accident(self, events: list[Event], closing: bool) -> list[int]:
         polluters = self._polluters()
@@ -153,7 +157,7 @@ class WasteState(Position):
         """Fines each in turn, stopping to ask any who saved a Bribery (R16). Then the deal resumes."""
         for seat in polluters:
             if self.saved[seat] == BRIBERY:
-                self.phase, self.seat = BRIBING, seat
+                self.phase, self.seat, self._legal = BRIBING, seat, (BRIBE, DECLINE)
                 return
             self._fine(seat, events, bribing=False)
         self._deal(events)
@@ -182,13 +186,13 @@ class WasteState(Position):
 
     # Phase 2: the draft
 
-    def _pick(self, seat: int, move: str, legal: Moves) -> list[Event]:
+    def _pick(self, seat: int, move: str) -> list[Event]:
         column = PICKS[move]
-        cards, self.columns[column] = self.columns[column], ()
-        self.hands[seat] = hand_of(cards)
-        events = [told.pick(seat, column, cards)]
+        taken, self.columns[column] = self.columns[column], NO_COLUMN
+        self.hands[seat] = taken.hand
+        events = [told.pick(seat, column, taken.cards)]
         self.seat = (seat + 1) % self.players
-        left = PICKS_AFTER[legal][move]
+        left = PICKS_AFTER[self._legal][move]
         if len(left) > 1:
             self._legal = left
         else:
@@ -197,34 +201,37 @@ class WasteState(Position):
 
     def _end_draft(self, last_column: int, events: list[Event]) -> None:
         """The column left over is discarded, and saved cards return to their hands."""
-        leftover, self.columns[last_column] = self.columns[last_column], ()
+        leftover, self.columns[last_column] = self.columns[last_column].cards, NO_COLUMN
         self.discards += leftover
         returned, self.saved = self.saved, [None] * self.players
         events.append(told.draft_end(leftover, returned))
-        for seat, card in enumerate(returned):
-            if card:
+        for seat in CLOCKWISE[self.players][0]:
+            if card := returned[seat]:
                 self.hands[seat] = hand_of((*self.hands[seat].cards, card))
-        self.phase = ACTIONS
+        self.phase, self._legal = ACTIONS, ()
 
     # Phase 3: the actions, whose effects are in actions.py
 
     def _act(self, seat: int, move: str) -> list[Event]:
+        hands = self.hands
         effect, spent, strength = ACTION_CARDS[move]
         events = effect(self, seat, strength)
-        hands = self.hands
+        self.discards += spent
         try:
             hands[seat] = hands[seat].after[move]
         except KeyError:
             hands[seat] = hands[seat].without(move)
-        self.discards += spent
-        self.seat = left = (seat + 1) % self.players
+
+        self.seat = seat = (seat + 1) % self.players
         if self.auction:
-            self.phase, self._legal = AUCTION, bids(0, self.tables.highest_bid)
-        elif hands[left] is EMPTY:
-            self._next_turn(left, events)
+            self.phase, self._legal = AUCTION, self.bids[0]
+        elif hands[seat] is EMPTY:
+            self._next_turn(seat, events)
+        else:
+            self._legal = legal_actions(self, seat)
         return events
 
-    def _bid(self, auction: Auction, seat: int, amount: int, legal: Moves) -> list[Event]:
+    def _bid(self, auction: Auction, seat: int, amount: int) -> list[Event]:
         """One bid or pass each, the seller last. A bid must be covered at once, win or lose (R5)."""
         seller, lot, offers = auction
         events = [told.BID[amount][seat] if amount else told.PASS[seat]]
@@ -233,7 +240,8 @@ class WasteState(Position):
         offers += (amount,)
         if seat != seller:
             self.auction, self.seat = (seller, lot, offers), (seat + 1) % self.players
-            self._legal = bids(amount, self.tables.highest_bid) if amount else legal
+            if amount:
+                self._legal = self.bids[amount]
             return events
 
         if price := max(offers):
@@ -254,14 +262,14 @@ class WasteState(Position):
         """Seats with no cards are passed over, and the round ends when nobody has any."""
         for seat in CLOCKWISE[self.players][first]:
             if self.hands[seat] is not EMPTY:
-                self.seat = seat
+                self.seat, self._legal = seat, legal_actions(self, seat)
                 return
         self._end_round(events)
 
     # Phases 4 and 5: the running costs, and the close of the round
 
     def _end_round(self, events: list[Event]) -> None:
-        events.append(told.costs(self.workers[:]))
+        events.append(told.costs(self.workers.copy()))
         for seat in CLOCKWISE[self.players][0]:
             self.pay(seat, self.workers[seat], events)
 
@@ -281,7 +289,7 @@ class WasteState(Position):
         for seat in self._announce_accident(events, closing=True):
             helps = self.saved[seat] == BRIBERY and self._outcome(seat, True) > self._outcome(seat, False)
             self._fine(seat, events, bribing=helps)
-        self.phase, self.seat = OVER, None
+        self.phase, self.seat, self._legal = OVER, None, ()
 
     def _outcome(self, seat: int, bribing: bool) -> tuple[int, int]:
         trial = self.clone()
@@ -292,7 +300,7 @@ class WasteState(Position):
 
     def view(self, seat: int | None) -> Json:
         check_viewer(seat, self.players)
-        return {"you": seat, **public_view(self)}
+        return views.view(self, seat)
 
     def reveal(self) -> Json:
         return {**self.view(None), "deck_cards": list(self.undrawn())}

@@ -39,9 +39,17 @@ GREEN = Zone("green", 0, 0)
 
 
 @dataclass(frozen=True, slots=True)
+class Slot:
+    """A place for one card in a deal."""
+
+    column: int
+    next: "Slot | None"
+
+
+@dataclass(frozen=True, slots=True)
 class Tables:
     cards: Cards  # the whole box
-    column: int
+    slots: dict[int, list[Slot]]  # by number of players, row by row
     last_round: int
     workers: int
     materials: int
@@ -77,6 +85,13 @@ def _cards(entry: Entry, column: int) -> Cards:
     return tuple(card for card, count in counts.items() for _ in range(count))
 
 
+def _slots(columns: int, rows: int) -> list[Slot]:
+    slots: list[Slot] = []
+    for place in reversed(range(columns * rows)):
+        slots.insert(0, Slot(place % columns, slots[0] if slots else None))
+    return slots
+
+
 def _zones(entry: Entry) -> tuple[Zone, ...]:
     entry.only("green", "yellow", "red")
     zones = [GREEN] * (entry["green"].only("up_to")["up_to"].integer(0, 22) + 1)
@@ -103,7 +118,7 @@ def build_tables(components: Entry) -> Tables:
     zones = _zones(components["zones"])
     return Tables(
         cards=_cards(components["cards"], column),
-        column=column,
+        slots={players: _slots(players + 1, column) for players in PLAYERS},
         last_round=components["last_round"].integer(1, 60),
         workers=components["workers"].integer(1, 7),
         materials=materials["total"].integer(start_stock * PLAYERS[-1], 200),

@@ -5,20 +5,23 @@ from engines.industrial_waste.position import OVER, Auction, Position
 from engines.industrial_waste.tables import CARDS
 
 
-def public_view(state: Position) -> Json:
-    deck = state.undrawn()
+def view(state: Position, you: int | None) -> Json:
+    deck = dict.fromkeys(CARDS, 0)
+    for card in state.undrawn():
+        deck[card] += 1
     return {
+        "you": you,
         "to_move": state.seat,
         "round": state.round,
         "last_round": state.phase == OVER or state.is_last_round(),
         "phase": state.phase,
-        "starter": state.starter,
-        "columns": [list(column) for column in state.columns],
+        "starter": state.starter(),
+        "columns": [[*column.cards] for column in state.columns],
         "auction": _auction(state.auction, state.players) if state.auction else None,
         "supply": state.supply,
-        "deck_size": len(deck),
-        "deck": {card: deck.count(card) for card in CARDS},
-        "discards": list(state.discards),
+        "deck_size": len(state.deck) - state.drawn,
+        "deck": deck,
+        "discards": state.discards.copy(),
         "accident_aside": state.accident_aside,
         "players": [_player(state, seat) for seat in range(state.players)],
     }
@@ -53,6 +56,6 @@ def _player(state: Position, seat: int) -> Json:
         "loans": state.loans[seat],
         "hand": list(state.hands[seat].cards),
         "saved": state.saved[seat],
-        "lacks": state.lacks_for_order(seat),
+        "lacks": [*state.lacks_for_order(seat)],
         "score": state.score(seat),
     }

@@ -2,53 +2,50 @@
 
 from engines.events import Event
 from engines.stinky_business import told
-from engines.stinky_business.position import Choices, Position
-from engines.stinky_business.tables import Card, Moves
-
-CLOSED, HAS_ROOM, FULL = "closed", "has room", "full"  # a board
+from engines.stinky_business.position import CLOSED, HAS_ROOM, Board, Choices, Position
+from engines.stinky_business.tables import DONE, Card, Keeps, Moves, Tables
 
 
-def _ways_to_keep(card: Card, boards: list[str], hand_has_room: bool, littering: bool) -> Moves:
+def _ways_to_keep(card: Card, boards: tuple[Board, ...], hand_has_room: bool, littering: bool) -> Moves:
     if card.board is None:  # junk never enters a hand (R9)
         return (card.landfill,)
     moves: Moves = ()
-    if boards[card.board] == HAS_ROOM:
+    if boards[card.board].status == HAS_ROOM:
         moves += (card.place,)
     if hand_has_room:
         moves += (card.hold,)
     # In littering, a card that an open board could still use may not be thrown away (R8).
-    if littering and moves and boards[card.board] != CLOSED:
+    if littering and moves and boards[card.board].status != CLOSED:
         return moves
     return (*moves, card.landfill)
 
 
-def work_out_choices(state: Position, seat: int) -> Choices:
-    """They hold until the seat's hand or boards change. Equal cards give one move."""
-    tables, hand = state.tables, state.hands[seat]
-    boards = []
-    for board in state.boards[seat]:
-        boards.append(
-            CLOSED if not board.capacity else HAS_ROOM if len(board.cards) < board.capacity else FULL
-        )
+def _keeps(tables: Tables, boards: tuple[Board, ...], hand_has_room: bool, littering: bool) -> Keeps:
+    return {
+        name: _ways_to_keep(card, boards, hand_has_room, littering) for name, card in tables.cards.items()
+    }
 
+
+def work_out_choices(state: Position, seat: int) -> Choices:
+    """They hold until the seat's hand, or the status of one of its boards, changes."""
+    tables, hand, boards = state.tables, state.hands[seat], state.boards[seat]
     loads: Moves = ()
     for name in hand:
         card = tables.cards[name]
-        if card.board is not None and boards[card.board] == HAS_ROOM and card.load not in loads:
+        if card.board is not None and boards[card.board].status == HAS_ROOM and card.load not in loads:
             loads += (card.load,)
 
-    # There are under 500 such situations, and all games with this component set share their answers.
+    # There are under 500 situations, and all games with this component set share their answers.
     hand_has_room = len(hand) < tables.hand_limit
-    situation = (hand_has_room, *boards)
-    if not (keeps := tables.keeps.get(situation)):
-        keeps = tables.keeps[situation] = tuple(
-            {
-                name: _ways_to_keep(card, boards, hand_has_room, littering)
-                for name, card in tables.cards.items()
-            }
-            for littering in (True, False)
-        )
-    state.choices[seat] = choices = (keeps[0], keeps[1], loads)
+    bio, paper, plastic, glass, aluminium = boards
+    situation = (hand_has_room, bio.status, paper.status, plastic.status, glass.status, aluminium.status)
+    try:
+        littering, recycling = tables.keeps[situation]
+    except KeyError:
+        littering = _keeps(tables, boards, hand_has_room, littering=True)
+        recycling = _keeps(tables, boards, hand_has_room, littering=False)
+        tables.keeps[situation] = littering, recycling
+    state.choices[seat] = choices = (littering, recycling, loads, (*loads, DONE))
     return choices
 
 

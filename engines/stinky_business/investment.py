@@ -3,51 +3,51 @@
 from engines.events import Event
 from engines.stinky_business import told
 from engines.stinky_business.position import Position, replaced
+from engines.stinky_business.tables import DONE, Moves
 
 
-def purchases(state: Position, seat: int) -> list[str]:
-    """Those that the seat can pay for. Facilities, first plants and incinerators are limited: one a turn."""
-    tables, money = state.tables, state.money[seat]
+def purchases(state: Position, seat: int) -> Moves:
+    """Those it can pay for, and `done`. Facilities, first plants and incinerators are limited to one."""
+    tables, money, boards, owners = state.tables, state.money[seat], state.boards[seat], state.owners
     may_buy_limited = not state.limited_bought
     moves = []
 
     # Facility and multiplier tokens share a board's spaces (R3), and a multiplier needs an open board (R15).
     for token in tables.tokens:
         if token.price <= money:
-            board = state.boards[seat][token.index]
-            if board.capacity + board.multiplier - 1 < token.spaces:
+            board = boards[token.index]
+            if board.capacity + board.multiplier <= token.spaces:
                 if may_buy_limited and state.supply[token.index]:
                     moves.append(token.facility)
                 if board.capacity and board.multiplier < tables.top_multiplier:
                     moves.append(token.multiplier)
 
     # Each plant and each incinerator takes one of the seat's markers.
-    if not state.markers[seat]:
-        return moves
-    owners = state.owners
-    for sector in tables.sectors:
-        if sector.plant_cost <= money:
-            unlocking = 0 if state.unlocked[sector.index] else sector.unlock_cost
-            may_start_row = may_buy_limited and sector.plant_cost + unlocking <= money
-            for row in sector.rows:
-                owner = owners[row]
-                if owner is None:
-                    if may_start_row:
-                        moves.append(tables.rows[row].first_plant)
-                elif owner == seat and state.plants[row] == 1:
-                    moves.append(tables.rows[row].second_plant)
-    if may_buy_limited:
-        for space in tables.spaces:
-            if space.cost <= money and state.incinerators[space.index] is None:
-                moves.append(space.incinerator)
-    return moves
+    if state.markers[seat]:
+        for sector in tables.sectors:
+            if sector.plant_cost <= money:
+                unlocking = 0 if state.unlocked[sector.index] else sector.unlock_cost
+                may_start_row = may_buy_limited and sector.plant_cost + unlocking <= money
+                for row in sector.rows:
+                    owner = owners[row.index]
+                    if owner is None:
+                        if may_start_row:
+                            moves.append(row.first_plant)
+                    elif owner == seat and state.plants[row.index] == 1:
+                        moves.append(row.second_plant)
+        if may_buy_limited:
+            for space in tables.spaces:
+                if space.cost <= money and state.incinerators[space.index] is None:
+                    moves.append(space.incinerator)
+    moves.append(DONE)
+    return tuple(moves)
 
 
 def buy(state: Position, seat: int, move: str) -> list[Event]:
     what, index = state.tables.purchases[move]
-    if what in ("facility", "first_plant", "incinerator"):
+    if what in {"facility", "first_plant", "incinerator"}:
         state.limited_bought = True
-    if what in ("facility", "multiplier"):
+    if what in {"facility", "multiplier"}:
         return [_buy_token(state, seat, index, what)]
     state.markers[seat] -= 1
     if what == "incinerator":

@@ -1,13 +1,13 @@
 """Where every piece lies, and how cards leave the draw pile."""
 
 from functools import cache
-from typing import NamedTuple, Self, TypeVar
+from typing import Self, TypeVar
 
 from engines.chance import shuffled
 from engines.events import Event
 from engines.game import State
 from engines.stinky_business import told
-from engines.stinky_business.tables import RECYCLABLES, Moves, Pile, Tables
+from engines.stinky_business.tables import RECYCLABLES, Keeps, Moves, Pile, Tables
 
 T = TypeVar("T")
 
@@ -15,16 +15,25 @@ T = TypeVar("T")
 LITTER, DECLARE, BUY, RECYCLE, LOAD, OVER = "litter", "declare", "buy", "recycle", "load", "over"
 
 
-class Board(NamedTuple):
-    """One seat's processing board for one type of waste."""
-
-    capacity: int = 0
-    multiplier: int = 1
-    cards: Pile = ()
+CLOSED, HAS_ROOM, FULL = range(3)
 
 
-Choices = tuple[dict[str, Moves], dict[str, Moves], Moves]
-"""One seat's ways to keep each card in littering, the same in recycling, and its loads from the hand."""
+class Board:
+    """One seat's processing board for one type of waste. It never changes: a new one replaces it."""
+
+    __slots__ = ("capacity", "cards", "multiplier", "status")
+
+    def __init__(self, capacity: int, multiplier: int, cards: Pile) -> None:
+        self.capacity = capacity
+        self.multiplier = multiplier
+        self.cards = cards
+        self.status = HAS_ROOM if len(cards) < capacity else FULL if capacity else CLOSED
+
+
+NO_BOARDS = (Board(0, 1, ()),) * len(RECYCLABLES)
+
+Choices = tuple[Keeps, Keeps, Moves, Moves]
+"""One seat's ways to keep each card in littering, and in recycling; its loads; and its loads and `done`."""
 
 
 def replaced(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
@@ -47,7 +56,7 @@ class Position(State):
     __slots__ = (
         *("tables", "players", "seed", "shuffles", "_opening", "_legal"),
         *("round", "order", "after", "phase", "seat", "drawn", "row", "limited_bought"),
-        *("deck", "golden", "discards", "surplus", "piles"),
+        *("stock", "dealt", "golden", "discards", "surplus", "piles"),
         *("supply", "unlocked", "owners", "plants", "incinerators"),
         *("money", "markers", "declared", "hands", "boards", "landfills", "choices"),
     )
@@ -69,11 +78,12 @@ class Position(State):
         self.row = 0  # the row that drew them, while recycling
         self.limited_bought = False  # in this investment turn
 
-        self.deck: list[str] = []  # top card first
+        self.stock: list[str] = []  # the draw pile as it was shuffled, top card first
+        self.dealt = 0  # how many cards have left it
         self.golden: Pile = ()
         self.discards: list[str] = []  # the part of the discard pile that everyone saw
         self.surplus: Pile = ()  # the rest of it, which left sector I face down
-        self.piles: list[list[str]] = [[], [], []]  # by sector
+        self.piles: list[list[str]] = [[], [], []]  # by sector; a pile is replaced, never changed
 
         self.supply = tables.supply[players]
         self.unlocked: tuple[bool, ...] = (False, False, True)
@@ -85,7 +95,7 @@ class Position(State):
         self.markers = [tables.markers[players]] * players
         self.declared: list[str | None] = [None] * players
         self.hands: list[Pile] = [()] * players  # each sorted
-        self.boards = [(Board(),) * len(RECYCLABLES)] * players
+        self.boards = [NO_BOARDS] * players
         self.landfills: list[Pile] = [()] * players
         self.choices: list[Choices | None] = [None] * players  # forgotten when a hand or a board changes
 
@@ -102,32 +112,45 @@ class Position(State):
         twin.after = self.after
         twin.phase = self.phase
         twin.seat = self.seat
-        twin.drawn = self.drawn[:]
+        twin.drawn = self.drawn.copy()
         twin.row = self.row
         twin.limited_bought = self.limited_bought
-        twin.deck = self.deck[:]
+        twin.stock = self.stock
+        twin.dealt = self.dealt
         twin.golden = self.golden
-        twin.discards = self.discards[:]
+        twin.discards = self.discards.copy()
         twin.surplus = self.surplus
-        first, second, third = self.piles
-        twin.piles = [first[:], second[:], third[:]]
+        twin.piles = self.piles.copy()
         twin.supply = self.supply
         twin.unlocked = self.unlocked
         twin.owners = self.owners
         twin.plants = self.plants
         twin.incinerators = self.incinerators
-        twin.money = self.money[:]
-        twin.markers = self.markers[:]
-        twin.declared = self.declared[:]
-        twin.hands = self.hands[:]
-        twin.boards = self.boards[:]
-        twin.landfills = self.landfills[:]
-        twin.choices = self.choices[:]
+        twin.money = self.money.copy()
+        twin.markers = self.markers.copy()
+        twin.declared = self.declared.copy()
+        twin.hands = self.hands.copy()
+        twin.boards = self.boards.copy()
+        twin.landfills = self.landfills.copy()
+        twin.choices = self.choices.copy()
         return twin
 
+    @property
+    def deck(self) -> list[str]:
+        """What is left of the draw pile."""
+        return self.stock[self.dealt :]
+
+    @deck.setter
+    def deck(self, cards: list[str]) -> None:
+        self.stock, self.dealt = cards, 0
+
     def set_board(self, seat: int, index: int, capacity: int, multiplier: int, cards: Pile) -> None:
-        self.boards[seat] = replaced(self.boards[seat], index, Board(capacity, multiplier, cards))
-        self.choices[seat] = None
+        boards = [*self.boards[seat]]
+        before = boards[index]
+        boards[index] = board = Board(capacity, multiplier, cards)
+        self.boards[seat] = tuple(boards)
+        if board.status != before.status:
+            self.choices[seat] = None
 
     def set_hand(self, seat: int, cards: list[str]) -> None:
         cards.sort()
@@ -136,22 +159,15 @@ class Position(State):
 
     def draw(self, count: int, events: list[Event]) -> list[str]:
         """The top cards. The discards make a new draw pile when needed, or the draw stops short (R7)."""
-        cards = self.deck[:count]
-        del self.deck[:count]
+        cards = self.stock[self.dealt : self.dealt + count]
+        self.dealt += len(cards)
         if len(cards) < count and (spent := [*self.discards, *self.surplus]):
             self.shuffles += 1
-            self.deck = shuffled(spent, self.seed, f"reshuffle {self.shuffles}")
+            self.stock, self.dealt = shuffled(spent, self.seed, f"reshuffle {self.shuffles}"), 0
             self.discards, self.surplus = [], ()
             events.append(told.reshuffle(len(spent)))
             return cards + self.draw(count - len(cards), events)
         return cards
-
-    def all_junk(self, cards: list[str]) -> bool:
-        faces = self.tables.cards
-        for card in cards:  # noqa: SIM110 - twice as fast as all(), and asked at every draw
-            if faces[card].board is not None:
-                return False
-        return True
 
     def burn_rate(self) -> int:
         """What an incinerator earns. The best unlocked sector sets it (R14)."""

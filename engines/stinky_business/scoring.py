@@ -8,9 +8,15 @@ def points(state: Position, seat: int, hand: Pile) -> dict[str, int]:
     """`hand` is as much of the seat's hand as is to be counted."""
     tables = state.tables
     faces = tables.cards
-    rows = zip(tables.rows, state.owners, state.plants, strict=True)
-    full_rows = [row for row, owner, plants in rows if owner == seat and plants == 2]
-    open_boards = len([board for board in state.boards[seat] if board.capacity])
+    full_rows = open_boards = in_hand = 0
+    for row in tables.rows:
+        if state.owners[row.index] == seat and state.plants[row.index] == 2:
+            full_rows += tables.sectors[row.sector].full_row_points
+    for board in state.boards[seat]:
+        if board.capacity:
+            open_boards += 1
+    for card in hand:
+        in_hand += faces[card].points
     toxic = landfilled = 0
     for card in state.landfills[seat]:
         if card == "toxic":
@@ -19,10 +25,10 @@ def points(state: Position, seat: int, hand: Pile) -> dict[str, int]:
             landfilled += faces[card].points
     return {
         "Money": state.money[seat] // tables.money_per_point,
-        "Full rows": sum([tables.sectors[row.sector].full_row_points for row in full_rows]),
+        "Full rows": full_rows,
         "Open boards": tables.open_board_points[open_boards],
         "Incinerators": state.incinerators.count(seat) * tables.incinerator_points,
         "Landfill: toxic": toxic,
         "Landfill: other": landfilled,
-        "Cards in hand": sum([faces[card].points for card in hand]),
+        "Cards in hand": in_hand,
     }

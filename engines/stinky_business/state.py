@@ -14,10 +14,10 @@ from engines.stinky_business.cards import move_card, work_out_choices
 from engines.stinky_business.investment import buy, purchases
 from engines.stinky_business.position import BUY, DECLARE, LITTER, LOAD, OVER, RECYCLE, Position, turn_order
 from engines.stinky_business.scoring import points
-from engines.stinky_business.tables import SECTORS, Moves
+from engines.stinky_business.tables import DONE, INVEST, JUNK, RESIGN, SECTORS, Moves, Row
 
-RESIGN, INVEST, DONE = "resign", "invest", "done"
-DECLARATIONS, ONLY_DONE = (RESIGN, INVEST), (DONE,)
+DECLARATIONS = (RESIGN, INVEST)
+all_junk = frozenset(JUNK).issuperset
 
 
 class StinkyState(Position):
@@ -45,17 +45,17 @@ class StinkyState(Position):
         if phase == DECLARE:
             moves: Moves = DECLARATIONS
         elif phase == BUY:
-            moves = (*purchases(self, seat), DONE)
+            moves = purchases(self, seat)
         else:
             # Every way to keep a drawn card, then every load from the hand. Equal cards give one move.
-            littering, recycling, loads = self.choices[seat] or work_out_choices(self, seat)
-            keeps = littering if phase == LITTER else recycling
-            moves, previous = (), None
+            littering, recycling, loads, loads_or_done = self.choices[seat] or work_out_choices(self, seat)
+            keeps, rest = (littering, loads) if phase == LITTER else (recycling, loads_or_done)
+            moves, previous = (), ""
             for card in self.drawn:
                 if card != previous:
                     moves += keeps[card]
                     previous = card
-            moves += loads if phase == LITTER else loads + ONLY_DONE
+            moves += rest
         self._legal = moves
         return moves
 
@@ -92,12 +92,12 @@ class StinkyState(Position):
         for seat in seats:
             # Nothing but junk is shown and drawn again, while there is anything better to draw (R6).
             cards = self.draw(count, events)
-            while self.all_junk(cards) and not self.all_junk([*self.deck, *self.discards, *self.surplus]):
+            while all_junk(cards) and not all_junk([*self.deck, *self.discards, *self.surplus]):
                 self.discards += cards
                 events.append(told.redraw(seat, sorted(cards)))
                 cards = self.draw(count, events)
             cards.sort()
-            events.append(told.draw(seat, len(cards), cards[:]))
+            events.append(told.draw(seat, len(cards), cards.copy()))
             if cards:
                 self.phase, self.seat, self.drawn = LITTER, seat, cards
                 return
@@ -110,7 +110,7 @@ class StinkyState(Position):
         if len(self.drawn) < count:
             # The seat has kept its one card, and the others go to sector I.
             if rest := self.drawn:
-                self.piles[0] += rest
+                self.piles[0] = self.piles[0] + rest
                 self.drawn = []
                 events.append(told.litter(seat, len(rest), rest))
             self._littering(self.after[seat], events)
@@ -122,15 +122,15 @@ class StinkyState(Position):
         added = removed = 0
         if len(pile) > size:
             removed = len(pile) - size
-            self.piles[0] = pile = shuffled(pile, self.seed, f"surplus {self.round}")
+            pile = shuffled(pile, self.seed, f"surplus {self.round}")
             self.surplus += tuple(pile[size:])
             del pile[size:]
         elif len(pile) < size:
             cards = self.draw(size - len(pile), events)
             added = len(cards)
-            pile += cards
+            pile = pile + cards
         golden, self.golden = self.golden[0], self.golden[1:]
-        pile.append(golden)
+        self.piles[0] = [*pile, golden]
         events.append(told.refill(added, removed, golden))
 
     # Phase 2: investment
@@ -156,7 +156,7 @@ class StinkyState(Position):
             if self.declared[seat] == INVEST:
                 self.phase, self.seat = BUY, seat
                 return
-        self._recycling(0, events)
+        self._recycling(self.tables.rows, events)
 
     def _buy(self, seat: int, move: str) -> list[Event]:
         if move != DONE:
@@ -167,19 +167,22 @@ class StinkyState(Position):
 
     # Phase 3: recycling, then incineration
 
-    def _recycling(self, first_row: int, events: list[Event]) -> None:
+    def _recycling(self, rows: Sequence[Row], events: list[Event]) -> None:
         """Each owned row draws in turn, from the top of sector I to the bottom of sector III (R17)."""
         owners = self.owners
-        for row in self.tables.rows[first_row:]:
+        for row in rows:
             seat = owners[row.index]
             if seat is None:
                 continue
             pile, count = self.piles[row.sector], row.draws[self.plants[row.index] - 1]
             if count < len(pile):
-                pile = shuffled(pile, self.seed, row.shuffles[self.round - 1])
-            cards, self.piles[row.sector] = pile[:count], pile[count:]
+                cards = shuffled(pile, self.seed, row.shuffles[self.round - 1])
+                self.piles[row.sector] = cards[count:]
+                del cards[count:]
+            else:
+                cards, self.piles[row.sector] = pile.copy(), []
             cards.sort()
-            events.append(told.recycle(seat, SECTORS[row.sector], row.number, len(cards), cards[:]))
+            events.append(told.recycle(seat, SECTORS[row.sector], row.number, len(cards), cards.copy()))
             if cards:
                 self.phase, self.seat, self.drawn = RECYCLE, seat, cards
                 self.row = row.index
@@ -190,18 +193,18 @@ class StinkyState(Position):
     def _recycle(self, seat: int, move: str) -> list[Event]:
         if move == DONE:
             sector, rest = self.tables.rows[self.row].sector, self.drawn
-            self.piles[sector] += rest
+            self.piles[sector] = self.piles[sector] + rest
             self.drawn = []
             events = [told.put_back(seat, SECTORS[sector], len(rest), rest)]
         else:
             events = [move_card(self, seat, move)]
         if not self.drawn:
-            self._recycling(self.row + 1, events)
+            self._recycling(self.tables.rows_below[self.row], events)
         return events
 
     def _incinerate(self, events: list[Event]) -> None:
         # Everyone sees sector III, and what cannot burn is discarded.
-        tables, shown = self.tables, self.piles[2]
+        tables, shown = self.tables, self.piles[2].copy()
         shown.sort()
         fuel, unburnable = [], []
         for card in shown:

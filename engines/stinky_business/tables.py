@@ -13,6 +13,7 @@ from engines.stinky_business.told import SEATS, by_seat
 RECYCLABLES = ("bio", "paper", "plastic", "glass", "aluminium")
 JUNK = ("garbage", "toxic")
 SECTORS = ("I", "II", "III")
+RESIGN, INVEST, DONE = "resign", "invest", "done"
 CARD_VERBS = ("place", "hold", "landfill", "load")
 PLAYERS = range(2, len(SEATS) + 1)
 MOST_CARDS = 400
@@ -21,6 +22,8 @@ MOST_MONEY = 999  # of any one price, income or card
 Pile = tuple[str, ...]
 """Cards by name."""
 Moves = tuple[str, ...]
+Keeps = dict[str, Moves]
+"""The ways to keep each card."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +60,7 @@ class Sector:
     unlock_cost: int
     plant_cost: int
     full_row_points: int
-    rows: tuple[int, ...]  # its part of Tables.rows
+    rows: tuple["Row", ...]  # its part of Tables.rows
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,6 +102,7 @@ class Tables:
     top_multiplier: int
     sectors: tuple[Sector, ...]
     rows: tuple[Row, ...]  # of all the sectors, in the order in which they recycle
+    rows_below: tuple[tuple[Row, ...], ...]  # for each row, those that recycle after it
     spaces: tuple[Space, ...]
     cards_per_burn: int
     burn_rates: tuple[int, ...]  # by the first sector that is unlocked
@@ -107,9 +111,7 @@ class Tables:
     money_per_point: int
     card_moves: dict[str, tuple[str, Card]] = field(default_factory=dict)  # move -> verb, card
     purchases: dict[str, tuple[str, int]] = field(default_factory=dict)  # move -> what, which one
-    keeps: dict[tuple[object, ...], tuple[dict[str, Moves], ...]] = field(
-        default_factory=dict
-    )  # see cards.py
+    keeps: dict[tuple[int, ...], tuple[Keeps, Keeps]] = field(default_factory=dict)  # filled by cards.py
 
     def __post_init__(self) -> None:
         for card in self.cards.values():
@@ -185,7 +187,7 @@ def _sectors(entries: Entry, rounds: int) -> tuple[tuple[Sector, ...], tuple[Row
             shuffles = tuple([f"round {round} row {len(rows)}" for round in range(1, rounds + 1)])
             rows.append(Row(len(rows), index, number, draws, *moves, shuffles))
         cost, points = _money(entry["build"]), _points(entry["full_row_points"])
-        sectors.append(Sector(index, name, unlock, cost, points, tuple(range(top, len(rows)))))
+        sectors.append(Sector(index, name, unlock, cost, points, tuple(rows[top:])))
     return tuple(sectors), tuple(rows)
 
 
@@ -252,6 +254,7 @@ def build_tables(components: Entry) -> Tables:
         top_multiplier=multipliers["max"].integer(1, 8),
         sectors=sectors,
         rows=rows,
+        rows_below=tuple([rows[row.index + 1 :] for row in rows]),
         spaces=tuple(
             Space(index, _money(cost), f"buy incinerator {index + 1}")
             for index, cost in enumerate(burning["costs"].items(1, 8))

@@ -16,10 +16,7 @@ draw = kind("draw", "seat", "count", secret="cards")
 litter = kind("litter", "seat", "count", secret="cards")
 
 
-def refill(added: int, removed: int, golden: str) -> Event:
-    """Nobody sees the golden card."""
-    return Event("refill", {"added": added, "removed": removed}, None, {"golden": golden})
-
+refill = kind("refill", "added", "removed", secret="golden", owned=False)
 
 place = kind("place", "seat", "card")
 load = kind("load", "seat", "card")

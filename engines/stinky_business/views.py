@@ -1,6 +1,6 @@
 """The table as one seat sees it (R20)."""
 
-from collections import Counter
+from collections.abc import Iterable
 
 from engines.events import Json
 from engines.stinky_business.position import LOAD, OVER, RECYCLE, Position
@@ -25,16 +25,15 @@ def view(state: Position, you: int | None) -> Json:
         "deck_size": len(state.deck),
         "golden_size": len(state.golden),
         "discard_size": len(state.discards) + len(state.surplus),
-        "discards": dict(Counter(sorted(state.discards))),
+        "discards": _counted(state.discards),
         "sectors": _sectors(state),
         "incinerators": [
-            {"owner": owner, "cost": space.cost}
-            for space, owner in zip(tables.spaces, state.incinerators, strict=True)
+            {"owner": state.incinerators[space.index], "cost": space.cost} for space in tables.spaces
         ],
         "burn_rate": state.burn_rate(),
         "tokens": {
-            token.type: {"price": token.price, "supply": left, "spaces": token.spaces}
-            for token, left in zip(tables.tokens, state.supply, strict=True)
+            token.type: {"price": token.price, "supply": state.supply[token.index], "spaces": token.spaces}
+            for token in tables.tokens
         },
         "cards": {
             name: {"type": card.type, "value": card.value, "golden": card.golden, "points": card.points}
@@ -46,44 +45,52 @@ def view(state: Position, you: int | None) -> Json:
     }
 
 
+def _counted(cards: Iterable[str]) -> dict[str, int]:
+    counts: dict[str, int] = {}
+    for card in cards:
+        counts[card] = counts[card] + 1 if card in counts else 1
+    return {card: counts[card] for card in sorted(counts)}
+
+
 def _sectors(state: Position) -> Json:
-    sectors: list[Json] = [
-        {
-            "size": len(pile),
+    sectors: Json = {
+        sector.name: {
+            "size": len(state.piles[sector.index]),
             "cards": None,
-            "locked": not unlocked,
+            "locked": not state.unlocked[sector.index],
             "unlock_cost": sector.unlock_cost,
             "plant_cost": sector.plant_cost,
             "full_row_points": sector.full_row_points,
-            "rows": [],
+            "rows": [
+                {"owner": state.owners[row.index], "plants": state.plants[row.index], "draws": [*row.draws]}
+                for row in sector.rows
+            ],
         }
-        for sector, pile, unlocked in zip(state.tables.sectors, state.piles, state.unlocked, strict=True)
-    ]
-    for row, owner, plants in zip(state.tables.rows, state.owners, state.plants, strict=True):
-        sectors[row.sector]["rows"].append({"owner": owner, "plants": plants, "draws": list(row.draws)})
+        for sector in state.tables.sectors
+    }
     if state.phase == LOAD:  # everyone saw sector III at incineration
-        sectors[2]["cards"] = sorted(state.piles[2])
-    return dict(zip(SECTORS, sectors, strict=True))
+        sectors["III"]["cards"] = sorted(state.piles[2])
+    return sectors
 
 
 def _player(state: Position, seat: int, hand_shown: bool) -> Json:
-    hand = state.hands[seat]
+    hand, boards = state.hands[seat], {}
+    for token in state.tables.tokens:
+        board = state.boards[seat][token.index]
+        boards[token.type] = {
+            "capacity": board.capacity,
+            "multiplier": board.multiplier,
+            "cards": [*board.cards],
+            "income": state.income(board) if board.cards else 0,
+        }
     return {
         "money": state.money[seat],
         "markers": state.markers[seat],
         "declared": state.declared[seat],
-        "hand": list(hand) if hand_shown else None,
+        "hand": [*hand] if hand_shown else None,
         "hand_size": len(hand),
-        "landfill": list(state.landfills[seat]),
-        "boards": {
-            token.type: {
-                "capacity": board.capacity,
-                "multiplier": board.multiplier,
-                "cards": list(board.cards),
-                "income": state.income(board) if board.cards else 0,
-            }
-            for token, board in zip(state.tables.tokens, state.boards[seat], strict=True)
-        },
+        "landfill": [*state.landfills[seat]],
+        "boards": boards,
         "points": sum(points(state, seat, hand if hand_shown else ()).values()),
     }
 
@@ -91,7 +98,7 @@ def _player(state: Position, seat: int, hand_shown: bool) -> Json:
 def reveal(state: Position) -> Json:
     everything = view(state, None)
     everything["drawn"] = list(state.drawn)
-    everything["discards"] = dict(Counter(sorted([*state.discards, *state.surplus])))
+    everything["discards"] = _counted([*state.discards, *state.surplus])
     everything["players"] = [_player(state, seat, True) for seat in range(state.players)]
     for name, pile in zip(SECTORS, state.piles, strict=True):
         everything["sectors"][name]["cards"] = sorted(pile)

@@ -11,8 +11,8 @@ from typing import cast
 from bots.kit import Turn, run
 from engines.stinky_business.position import BUY, DECLARE, LITTER
 from engines.stinky_business.scoring import points
-from engines.stinky_business.state import DONE, INVEST, RESIGN, StinkyState
-from engines.stinky_business.tables import Tables
+from engines.stinky_business.state import StinkyState
+from engines.stinky_business.tables import DONE, INVEST, RESIGN, Tables
 
 GUESSES = 6  # for one decision
 SHORTLIST = 3  # the shopping plans that are played out
@@ -63,9 +63,9 @@ class Forecast:
         seen = [0.0] * len(pile)
         for sector in tables.sectors:
             for row in sector.rows:
-                if (owner := state.owners[row]) is None:
+                if (owner := state.owners[row.index]) is None:
                     continue
-                part = min(1.0, tables.rows[row].draws[state.plants[row] - 1] / size)
+                part = min(1.0, row.draws[state.plants[row.index] - 1] / size)
                 for index, board in enumerate(state.boards[owner]):
                     drawn = pile[index] * part
                     if owner == self.seat:

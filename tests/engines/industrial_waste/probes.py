@@ -69,12 +69,13 @@ def check(state, before):
 
 
 def check_cards(state):
+    columns = [column.cards for column in state.columns]
     hands = [hand.cards for hand in state.hands]
     cards = [*state.undrawn(), *state.discards, *filter(None, state.saved)]
-    cards += [card for place in (*state.columns, *hands) for card in place]
+    cards += [card for place in (*columns, *hands) for card in place]
     assert Counter(cards + ["accident"] * state.accident_aside) == BOX
     assert ("accident" in state.undrawn()) != state.accident_aside
-    assert all(len(set(column)) == len(column) <= 3 for column in state.columns)
+    assert all(len(set(column)) == len(column) <= 3 for column in columns)
     for hand in hands:
         assert len(hand) <= 4
         assert all(hand.count(card) <= 2 for card in hand)

@@ -164,6 +164,6 @@ def test_the_tally_gives_each_source_of_points():
 
 def test_the_opening_tells_the_first_deal_however_far_the_game_has_gone():
     state = GAME.new(4, 2)
-    rows = [card for row in zip(*state.columns, strict=True) for card in row]
+    rows = [card for row in zip(*state.view(None)["columns"], strict=True) for card in row]
     list(decisions(state, 2))
     assert [card for event in state.opening() for card in event.reveal().get("cards", [])] == rows

@@ -136,7 +136,7 @@ def test_a_deal_discards_repeats_and_resumes_after_the_accident():
         "order order growth order accident recycle growth growth advisor recycle hiring order bribery tourism"
     )
     state, _ = dealt(top + " innovation" * 39)
-    assert tuple(state.columns) == tuple(
+    assert tuple(column.cards for column in state.columns) == tuple(
         map(cards, ["order recycle hiring", "order growth bribery", "growth advisor tourism"])
     )
     assert tuple(state.discards) == cards("order growth recycle order")

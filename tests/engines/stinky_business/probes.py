@@ -80,7 +80,8 @@ def check_cards(state):
 
 def check_pieces(state):
     for seat, boards in enumerate(state.boards):
-        for type, spaces, (capacity, multiplier, cards) in zip(TYPES, SPACES, boards, strict=True):
+        for type, spaces, board in zip(TYPES, SPACES, boards, strict=True):
+            capacity, multiplier, cards = board.capacity, board.multiplier, board.cards
             assert len(cards) <= capacity <= spaces - (multiplier - 1)
             assert not cards or all(type in card.split() for card in cards)
             assert 1 <= multiplier <= (4 if capacity else 1)
@@ -111,7 +112,7 @@ def check_step(state, before):
         for now, then in zip(state.boards[seat], before.boards[seat], strict=True):
             assert now.capacity >= then.capacity
             assert now.multiplier >= then.multiplier
-            bought |= now[:2] != then[:2]
+            bought |= (now.capacity, now.multiplier) != (then.capacity, then.multiplier)
     assert all(now >= then for now, then in zip(state.plants, before.plants, strict=True))
     owners = zip(state.owners + state.incinerators, before.owners + before.incinerators, strict=True)
     assert all(then in (None, now) for now, then in owners)

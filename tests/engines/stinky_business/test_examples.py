@@ -64,7 +64,8 @@ def test_a_facility_and_a_multiplier_can_be_bought_in_one_turn():
     state = scene(phase="buy")
     give_board(state, 0, "paper", 1)
     play(state, "buy facility paper", "buy multiplier paper")
-    assert (state.money[0], state.boards[0][1]) == (5, (2, 2, ()))
+    paper = state.boards[0][1]
+    assert (state.money[0], paper.capacity, paper.multiplier, paper.cards) == (5, 2, 2, ())
 
 
 def test_rows_recycle_from_the_top_and_return_what_they_do_not_keep():
