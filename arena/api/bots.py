@@ -54,7 +54,7 @@ def describe(bot: Bot) -> Json:
 
 
 @router.get("me", auth=TOKEN, response=answers(MeOut))
-def get_me(request: HttpRequest) -> Json:
+def check_token(request: HttpRequest) -> Json:
     """Whose token this is. Your bots are at `bots?owner=` with this `username`."""
     user = caller(request)
     return {"username": user.username, "is_staff": user.is_staff, "challenges_left": challenges_left(user)}

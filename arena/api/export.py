@@ -74,5 +74,5 @@ def export_matches(request: HttpRequest, wanted: Query[ExportFilter]) -> HttpRes
         busy = error(429, "The site is busy with other exports. Try again in a moment.")
         busy["Retry-After"] = "10"
         return busy
-    headers = {"Content-Disposition": f'attachment; filename="{shape}.jsonl"', "X-Accel-Buffering": "no"}
+    headers = {"Content-Disposition": f'attachment; filename="{shape}.jsonl"'}
     return StreamingHttpResponse(_Stream(lines), content_type=JSON_LINES, headers=headers)

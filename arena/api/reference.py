@@ -4,12 +4,13 @@ import json
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 
 from engines import Json
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False})
+_FORMATS = {"binary": "file", "date-time": "time"}
 _BLANKS: dict[str, object] = {"string": "", "integer": 1, "array": [], "boolean": False}
 
 
@@ -29,7 +30,7 @@ def sections(document: Json) -> Json:
     for path, operations in document["paths"].items():
         for method, operation in operations.items():
             tags.setdefault(operation["tags"][0], []).append(_route(schemas, method, path, operation))
-    return {"introduction": mark_safe(_MARKDOWN.render(document["info"]["description"])), "tags": tags}
+    return {"introduction": SafeString(_MARKDOWN.render(document["info"]["description"])), "tags": tags}
 
 
 def _route(schemas: "_Schemas", method: str, path: str, operation: Json) -> Json:
@@ -62,7 +63,7 @@ def _route(schemas: "_Schemas", method: str, path: str, operation: Json) -> Json
 
 
 def _inline(markdown: str) -> SafeString:
-    return mark_safe(_MARKDOWN.renderInline(markdown))
+    return SafeString(_MARKDOWN.renderInline(markdown))
 
 
 class _Schemas:
@@ -79,7 +80,7 @@ class _Schemas:
         plain = self._plain(schema)[0]
         if plain.get("type") == "array":
             return f"list of {self._kind(plain['items'])}s"
-        return {"binary": "file", "date-time": "time"}.get(plain.get("format", ""), plain.get("type", "any"))
+        return _FORMATS.get(plain.get("format", "")) or str(plain.get("type", "any"))
 
     def field(self, name: str, schema: Json, required: bool, where: str) -> Field:
         plain, nullable = self._plain(schema)
