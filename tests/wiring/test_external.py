@@ -12,7 +12,7 @@ from psycopg import sql
 from botyard.postgres.cluster import Cluster
 from tests.programs import needs
 from tests.stack import Stack, is_alive, redis_server, wait_for
-from tests.wiring.test_up import ROUND_TRIP
+from tests.wiring.sites import ROUND_TRIP, at_rest
 
 PASSWORD = "p@ss/ 'w%rd"
 
@@ -49,7 +49,7 @@ def test_a_lone_worker_uses_the_external_database_as_its_broker(database_url, tm
 @needs("redis-server")
 def test_up_runs_on_an_external_database_and_redis(database_url, redis_socket, tmp_path):
     env = {"DATABASE_URL": database_url, "CELERY_BROKER_URL": f"redis+socket://{redis_socket}"}
-    with Stack(tmp_path / "data", "--workers=1", env=env) as site:
+    with at_rest(Stack(tmp_path / "data", "--workers=1", env=env)) as site:
         site.python("from botyard.celery import app; app.send_task('celery.accumulate', [1])")
         with redis.Redis(unix_socket_path=str(redis_socket)) as broker:
             # A worker moves a message to `unacked`, and removes it from there when the task is done.

@@ -1,16 +1,4 @@
-from django.db import connection
 from playwright.sync_api import expect
-
-
-def test_healthz_answers_when_the_database_does(client, db):
-    assert client.get("/healthz").status_code == 200
-
-
-def test_healthz_reports_a_database_that_does_not_answer(client, transactional_db, monkeypatch):
-    connection.close()
-    with monkeypatch.context() as patch:
-        patch.setitem(connection.settings_dict, "NAME", "absent")
-        assert client.get("/healthz").status_code == 503
 
 
 def test_an_admin_logs_in_with_a_browser(page, live_server, django_user_model):

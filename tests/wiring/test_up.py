@@ -2,35 +2,29 @@
 
 import signal
 import socket
+from contextlib import suppress
 from urllib.parse import urlsplit
 
+import psycopg
 import pytest
 
-from tests.stack import Stack, is_alive, wait_for
-
-# Celery's own no-op. A worker has run it once the queue, which keeps a message until then, is empty of it.
-ROUND_TRIP = """
-import time
-from django.db import connection
-from botyard.celery import app
-sent = app.send_task("celery.accumulate", [1]).id
-with connection.cursor() as cursor:
-    while cursor.execute("SELECT FROM pgmq.q_celery WHERE message->'headers'->>'id' = %s", [sent]).rowcount:
-        time.sleep(0.05)
-print("done")
-"""
-SCHEDULERS = """
-from django.db import connection
 from botyard.database import SCHEDULER_LOCK
-with connection.cursor() as cursor:
-    print(cursor.execute("SELECT FROM pg_locks WHERE classid = %s AND objid = %s", SCHEDULER_LOCK).rowcount)
-"""
+from botyard.postgres.cluster import Cluster
+from tests.stack import Stack, is_alive, wait_for
+from tests.wiring.sites import ROUND_TRIP, at_rest
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    with Stack(tmp_path_factory.mktemp("up") / "my site", "--workers=1") as stack:
+    with at_rest(Stack(tmp_path_factory.mktemp("up") / "my site", "--workers=1")) as stack:
         yield stack
+
+
+def ask(site, query, *values):
+    """The query's first row, or None, as it is while the database is away."""
+    with suppress(psycopg.OperationalError), psycopg.connect(**Cluster(site.data).address()) as database:
+        return database.execute(query, values).fetchone()
+    return None
 
 
 def all_started(site):
@@ -109,25 +103,24 @@ def test_the_site_recovers_from_the_death_of(site, victim):
     wait_for(lambda: not is_alive(postgres))
     wait_for(lambda: site.get("/healthz")[0] == 200)
     assert site.python(ROUND_TRIP) == "done"
-    wait_for(lambda: site.python(SCHEDULERS) == "1")
+    holders = "SELECT count(*) FROM pg_locks WHERE classid = %s AND objid = %s"
+    wait_for(lambda: ask(site, holders, *SCHEDULER_LOCK) == (1,))
 
 
-def test_kill_9_and_ctrl_c_leave_no_process_and_keep_the_data(tmp_path):
-    site = Stack(tmp_path / "data", "--workers=1", "--no-sandbox")
-    count_runs = "from django.contrib.auth.models import Group as G; print(G.objects.create(name='{}').pk)"
-    keys = set()
-    for run, how in enumerate([signal.SIGKILL, signal.SIGINT], start=1):
-        with site:
-            assert "THE SANDBOX IS OFF" in site.output()
-            assert site.python(count_runs.format(run)) == str(run)
-            keys.add((site.data / "secret-key").read_text())
-            processes = all_started(site)
-            status = site.stop(how)
-        if how == signal.SIGKILL:
-            wait_for(lambda: not any(map(is_alive, processes)), "orphans to end")  # noqa: B023
-        else:
-            assert status == 0
-            assert not any(map(is_alive, processes))
-            assert "Traceback" not in site.output()
-    assert len(keys) == 1
+def test_kill_9_and_ctrl_c_leave_no_process_and_keep_the_data(site):
+    """It comes last, for it ends the site that the others share."""
+    key = (site.data / "secret-key").read_text()
     assert (site.data / "secret-key").stat().st_mode & 0o077 == 0
+    assert ask(site, "INSERT INTO auth_group (name) VALUES ('kept') RETURNING name")
+    orphans = all_started(site)
+    site.stop(signal.SIGKILL)
+    wait_for(lambda: not any(map(is_alive, orphans)), "orphans to end")
+
+    with Stack(site.data, "--workers=1", "--no-sandbox") as again:
+        assert "THE SANDBOX IS OFF" in again.output()
+        assert ask(again, "SELECT name FROM auth_group") == ("kept",)
+        processes = all_started(again)
+        assert again.stop(signal.SIGINT) == 0
+    assert not any(map(is_alive, processes))
+    assert "Traceback" not in again.output()
+    assert (site.data / "secret-key").read_text() == key

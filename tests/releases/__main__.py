@@ -1,0 +1,50 @@
+"""Store this release for later ones to be tested against: `.venv/bin/python -m tests.releases`.
+
+It replaces the folder that is named for the version in pyproject.toml.
+"""
+
+import json
+import os
+import shutil
+import sys
+import tempfile
+import tomllib
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[1]
+
+
+def main():
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    sys.path.insert(0, str(ROOT / "platform"))
+    for name in [name for name in os.environ if name.startswith(("BOTYARD_", "CELERY_", "DATABASE_URL"))]:
+        del os.environ[name]
+
+    from botyard import cli
+    from botyard.database import database
+
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["BOTYARD_DATA"] = f"{scratch}/data"
+        draft = Path(
+            shutil.copytree(HERE / "bots", f"{scratch}/release", ignore=shutil.ignore_patterns("__*"))
+        )
+        with database():
+            from tests.releases import facts, making
+
+            token = making.run_a_small_site(sorted(draft.glob("*.py")))
+            assert cli.main(["backup", str(draft / "site.zip")]) == 0
+            (draft / "facts.json").write_text(
+                json.dumps({"token": token, **facts.of_the_site()}, indent=1) + "\n"
+            )
+            (draft / "records.jsonl").write_text(
+                "".join(f"{json.dumps(r)}\n" for r in making.a_record_a_game())
+            )
+        (draft / "site.zip").chmod(0o644)
+        shutil.rmtree(HERE / version, ignore_errors=True)
+        shutil.copytree(draft, HERE / version)
+    print(f"Wrote {HERE / version}")
+
+
+if __name__ == "__main__":
+    main()
