@@ -25,6 +25,10 @@ def launch(playwright):
 @pytest.fixture(scope="module")
 def browser():
     """One browser for a module. Playwright's event loop would get in other tests' way if it lived longer."""
+    yield from chromium_for_a_while()
+
+
+def chromium_for_a_while():
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=20_000)

@@ -114,7 +114,7 @@ function hand({ view, previous, value }, seat) {
 
 function penalties({ view, value }, seat) {
   const lost = (field, words, tip) => view.players[seat][field] > 0 &&
-    el("span", { tip }, `${words} `, el("b", "−", value(`players.${seat}.${field}`)));
+    el("span", { tip }, `${words} `, el("b.value", { watch: `players.${seat}.${field}` }, "−", value(`players.${seat}.${field}`, { changed: false })));
   return el("div.penalties",
     lost("shortfall_penalties", "Missed goals", "Points lost so far for being short of a round's goal."),
     lost("pollution_penalties", "Fines", "Points lost so far for having the most of a fuel face up."));

@@ -1,7 +1,15 @@
 import pytest
 
+from tests.browser import chromium_for_a_while
 
-@pytest.fixture(scope="module")
+
+@pytest.fixture(scope="package")
+def browser():
+    """No test in this folder minds Playwright's event loop, so they share one browser."""
+    yield from chromium_for_a_while()
+
+
+@pytest.fixture(scope="package")
 def shared_page(browser):
     page, errors = browser.new_page(), []
     page.on("pageerror", lambda error: errors.append(error.stack))
@@ -11,7 +19,7 @@ def shared_page(browser):
 
 @pytest.fixture
 def tab(shared_page):
-    """Like `page`, but kept for the module: a new page costs more than most of these tests."""
+    """Like `page`, but kept for this folder: a new page costs more than most of these tests."""
     page, errors = shared_page
     errors.clear()
     page.emulate_media(color_scheme="light", reduced_motion="no-preference")

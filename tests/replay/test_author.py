@@ -77,6 +77,12 @@ def test_a_fault_is_marked_on_the_scrubber_and_explained(tab):
     expect(panel.locator(".reply")).to_have_count(0)
 
 
+def test_a_link_to_a_fault_opens_the_tab_for_that_bots_author_alone(tab):
+    for author, shown in [(1, True), (0, False)]:
+        watch(tab, RECORD, f"#turn={FAULT['turn']}", authors=[author])
+        expect(tab.locator(".author")).to_be_visible(visible=shown)
+
+
 def test_a_fault_at_start_up_is_explained_at_the_set_up(tab):
     record = play("kyoto-protocol", 2, fault=(1, 0))
     fault = {"kind": "start", "turn": None, "message": "The bot did not start."}

@@ -10,7 +10,7 @@ from arena.replay.deltas import encoded
 from engines import GAMES
 from tests.accessibility import axe_findings
 from tests.replay.records import play, played, views
-from tests.replay.site import PHONE, at_frame, watch
+from tests.replay.site import PHONE, WIDE, at_frame, watch
 from tests.replay.test_deltas import many
 
 RECORD = played("kyoto-protocol", 2, bot="greedy")
@@ -81,6 +81,48 @@ def test_the_url_holds_the_turn_and_the_viewpoint(tab):
         expect(tab.locator(".replay")).to_have_attribute("data-viewpoint", "all")
 
 
+def test_the_player_never_writes_over_an_address_that_the_visitor_chose(timed):
+    watch(timed, RECORD, "#details")
+    timed.clock.run_for(500)
+    assert timed.evaluate("location.hash") == "#details"
+
+    timed.keyboard.press("ArrowRight")
+    timed.evaluate("location.hash = 'elsewhere'")
+    timed.clock.run_for(500)
+    assert timed.evaluate("location.hash") == "#elsewhere"
+
+    held = []
+    timed.route("**/frames/public", lambda route: held.append(route))
+    timed.keyboard.press("Space")
+    with timed.expect_request("**/frames/public"):
+        timed.evaluate("location.hash = 'turn=30&view=public'")
+    timed.clock.run_for(1500)
+    assert timed.evaluate("location.hash") == "#turn=30&view=public"
+    held[0].continue_()
+    at_frame(timed, 31)
+
+
+def test_a_long_caption_keeps_whole_sentences_and_offers_the_rest(tab):
+    watch(tab, played("kyoto-protocol", 7, bot="greedy"), "#turn=end")
+    said = tab.locator(".move[aria-current] .line").count()
+    for size in (WIDE, PHONE):
+        tab.set_viewport_size(size)
+        expect(tab.locator(".replay.narrow")).to_have_count(int(size == PHONE))
+        tab.evaluate("new Promise(requestAnimationFrame)")
+        assert tab.locator(".replay-caption > span").evaluate("it => it.scrollHeight - it.clientHeight") <= 4
+        rest = said - tab.locator(".replay-caption .line:not(.visually-hidden)").count()
+        tab.get_by_text(f"+{rest} more").hover()
+        assert len(tab.locator(".replay-tip").text_content().splitlines()) == rest > 0
+
+
+def test_a_win_on_equal_points_is_put_down_to_the_tie_break(tab):
+    seats = [seat | {"score": 20, "rank": rank} for rank, seat in enumerate(RECORD["seats"], 1)]
+    watch(tab, RECORD, "#turn=end")
+    expect(tab.locator(".outcome")).not_to_contain_text("tie-break")
+    outcome = tab.evaluate("seats => Botyard.Match.prototype.outcome.call({seats})", seats)
+    assert outcome == "{0} wins with 20 points, on the tie-break."
+
+
 def test_the_move_list_the_scrubber_and_the_chart_go_to_a_move(tab):
     watch(tab, RECORD)
     tab.get_by_role("button", name="Round 1 ends").click()
@@ -145,9 +187,9 @@ def test_a_phone_pins_the_controls_and_has_seats_and_tips_a_tap_away(phone):
 def test_the_compact_player_loops_and_leaves_the_url_and_keyboard_alone(timed):
     watch(timed, RECORD, "#turn=20", compact=True)
     timed.keyboard.press("End")
-    at_frame(timed, 0)
-    timed.clock.run_for(6500)
-    at_frame(timed, 2)
+    at_frame(timed, LAST // 2)
+    timed.clock.run_for(2500)
+    at_frame(timed, LAST // 2 + 2)
     timed.get_by_role("slider").fill(str(LAST - 2))
     timed.get_by_role("button", name="Play", exact=True).click()
     timed.clock.run_for(8000)
@@ -155,9 +197,10 @@ def test_the_compact_player_loops_and_leaves_the_url_and_keyboard_alone(timed):
     assert timed.url.endswith("#turn=20")
 
 
-def test_the_compact_player_keeps_still_for_those_who_want_less_motion(tab):
-    tab.emulate_media(reduced_motion="reduce")
-    watch(tab, RECORD, compact=True)
+@pytest.mark.parametrize(("motion", "still"), [("reduce", False), ("no-preference", True)])
+def test_the_compact_player_keeps_still_if_the_visitor_or_the_page_asks(tab, motion, still):
+    tab.emulate_media(reduced_motion=motion)
+    watch(tab, RECORD, compact=True, still=still)
     expect(tab.get_by_role("button", name="Play", exact=True)).to_be_visible()
 
 

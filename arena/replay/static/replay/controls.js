@@ -15,6 +15,8 @@
   };
 
   class Controls {
+    sentences = [];
+
     constructor(player) {
       this.player = player;
       const button = (name, label, onclick) =>
@@ -63,14 +65,30 @@
 
     show(match, index) {
       const turn = index ? `Turn ${index - 1} of ${match.last - 1}` : "Set-up";
-      // A long caption is cut short, so its tip has all of it.
-      const lines = match.lines(index);
-      const tip = index > 0 && lines.length > 1 ? lines.map((line) => match.plain(line)).join("\n") : null;
-      fill(this.caption, el("span", { tip, class: index === 0 && "aim" }, Botyard.caption(match, index)));
+      fill(this.caption, el("span", { class: index === 0 && "aim" }, Botyard.caption(match, index)));
+      this.sentences = index ? match.lines(index).map((line) => match.plain(line)) : [];
+      cancelAnimationFrame(this.fitting); // Measuring is slow, and a scrub may pass many moves between two paints.
+      this.fitting = requestAnimationFrame(() => this.fitCaption());
       fill(this.counter, el("b", index === match.last ? "Game over" : match.frames[index].stage), el("span", turn));
       this.range.value = index;
       this.range.setAttribute("aria-valuetext", turn);
       this.range.style.setProperty("--played", index / match.last);
+    }
+
+    /** Keeps as many whole sentences as there is room for. The rest are a hover or a tap away. */
+    fitCaption() {
+      const text = this.caption.firstChild;
+      if (this.sentences.length < 2) return;
+      text.querySelector(".more")?.remove();
+      const lines = [...text.querySelectorAll(".line:not(.fault)")];
+      lines.forEach((line) => line.classList.remove("visually-hidden"));
+      const more = el("span.tag.more", { "aria-hidden": "true" });
+      for (let kept = lines.length - 1; kept > 0 && text.scrollHeight > text.clientHeight + 4; kept--) {
+        lines[kept].classList.add("visually-hidden");
+        more.textContent = `+${lines.length - kept} more`;
+        more.dataset.tip = this.sentences.slice(kept).join("\n");
+        text.append(more);
+      }
     }
 
     showPlaying(playing) {

@@ -97,7 +97,8 @@
       if (!winners.length) return "Every bot faulted, so nobody wins.";
       const points = Botyard.counted(this.seats[winners[0]].score, "point").replace("-", "−");
       const names = winners.map((seat) => `{${seat}}`).join(" and ");
-      return `${names} ${winners.length > 1 ? "share the win" : "wins"} with ${points}.`;
+      const level = this.seats.some(({ rank, score, fault }) => rank > 1 && !fault && score === this.seats[winners[0]].score);
+      return `${names} ${winners.length > 1 ? "share the win" : "wins"} with ${points}${level ? ", on the tie-break" : ""}.`;
     }
   }
 

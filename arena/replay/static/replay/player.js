@@ -39,7 +39,7 @@
 
     measure() {
       const narrow = this.root.clientWidth < NARROW_BELOW;
-      if (narrow === this.narrow) return;
+      if (narrow === this.narrow) return this.controls.fitCaption();
       this.narrow = narrow;
       this.root.classList.toggle("narrow", narrow);
       this.board.node.style.minHeight = "";
@@ -67,12 +67,15 @@
       this.controls.load(this.match);
       this.side?.load(this.match);
       this.board.fit();
-      this.show(index ?? this.index);
-      if (first) this.setPlaying(this.compact && !matchMedia("(prefers-reduced-motion: reduce)").matches);
+      // A compact player is there to be glanced at, and a table is bare at the set-up.
+      this.show(this.compact ? Math.floor(this.match.last / 2) : index ?? this.index);
+      if (!first) return;
+      this.side?.greet(this.match, this.index);
+      this.setPlaying(this.compact && !this.settings.still && !matchMedia("(prefers-reduced-motion: reduce)").matches);
     }
 
     fail(error, retry) {
-      if (this.match) this.side.viewpoint.value = this.match.viewpoint;
+      if (this.match) this.wanted = this.side.viewpoint.value = this.match.viewpoint;
       this.notice.hidden = false;
       fill(this.notice, `The replay did not load. ${error.message} `,
         el("button", { type: "button", onclick: retry }, "Try again"));
@@ -169,10 +172,12 @@
 
     readAddress({ hash }) {
       const address = new URLSearchParams(hash.slice(1));
-      if (this.match && hash && !address.has("turn") && !address.has("view")) return; // the page's own anchor
+      clearTimeout(this.addressing);
+      this.hash = hash;
+      this.anchored = Boolean(hash) && !address.has("turn") && !address.has("view"); // at one of the page's own anchors
+      if (this.match && this.anchored) return;
       const [turn, view] = [address.get("turn"), address.get("view")];
       const index = turn === "end" ? Infinity : /^\d+$/.test(turn) ? Number(turn) + 1 : 0;
-      clearTimeout(this.addressing);
       this.watch(Object.hasOwn(this.settings.frames, view) ? view : "all", index);
     }
 
@@ -180,10 +185,14 @@
     writeAddress() {
       clearTimeout(this.addressing);
       this.addressing = setTimeout(() => {
+        // The visitor's own change comes first, whether it is yet to be heard of or still loading.
+        if (location.hash !== this.hash || this.wanted !== this.match.viewpoint) return;
         const address = new URLSearchParams();
         if (this.index) address.set("turn", this.index - 1);
         if (this.match.viewpoint !== "all") address.set("view", this.match.viewpoint);
+        if (this.anchored && !address.size) return;
         history.replaceState(history.state, "", address.size ? `#${address}` : location.href.split("#")[0]);
+        Object.assign(this, { hash: location.hash, anchored: false });
       }, 150);
     }
   }

@@ -13,6 +13,7 @@
 
   class Side {
     constructor(player) {
+      const { about } = player.settings;
       this.player = player;
       this.title = el("h2");
       this.chart = new Botyard.Chart(player);
@@ -25,7 +26,7 @@
         "aria-label": "Viewpoint", onchange: () => player.watch(this.viewpoint.value),
       });
       this.node = el("div.replay-side",
-        el("div.side-head", this.title, this.viewpoint),
+        el("div.side-head", el("div", this.title, about && el("a", { href: about.href }, about.text)), this.viewpoint),
         this.chart.node,
         el("div.side-tabs", this.tabs, el("button.keys", { type: "button", tip: KEYS }, "Shortcuts")),
         [...this.panels.values()].map((panel) => panel.node));
@@ -37,6 +38,12 @@
       for (const panel of this.panels.values()) panel.node.hidden = panel !== this.panel;
       for (const tab of this.tabs) tab.setAttribute("aria-pressed", tab.textContent === name);
       if (this.player.match) this.panel.show(this.player.match, this.player.index);
+    }
+
+    /** An author who follows a link to their bot's fault has come for its log. */
+    greet(match, index) {
+      const authors = this.player.settings.authors ?? {};
+      if (match.faultsAt(index).some(({ seat }) => seat in authors)) this.open("Debug");
     }
 
     load(match) {
