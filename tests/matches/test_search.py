@@ -55,7 +55,7 @@ def test_paging_through_any_filter_gives_just_the_matches_that_fit_newest_first(
 def test_an_event_gives_just_its_own_matches_among_the_others(bots, house_bots):
     ladder = create_ladder(GAME, "cup", "Cup")
     assert every_page(event=ladder.matches.all()) == []
-    own = list(Match.objects.order_by("-pk")[1:-1:2])
+    own = list(Match.objects.order_by("-pk"))[1:-1:2]
     LadderMatch.objects.bulk_create(LadderMatch(match=match, ladder=ladder) for match in own)
     for filters in ({}, {"game": GAME}, {"fault": True}, {"status": "queued"}, {"submissions": bots[:1]}):
         expected = [match.pk for match in own if match.pk in every_page(**filters)]

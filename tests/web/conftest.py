@@ -16,7 +16,7 @@ def ladder(house_bots):
 
 @pytest.fixture
 def league(ladder, owner, rival):
-    """One deal played on the default ladder. Every seat has a log, and every text of the owner's is hostile."""
+    """One deal played on the default ladder. Every seat has a log, and the owner's texts are hostile."""
     mine, theirs = ready(owner, HOSTILE), ready(rival, "theirs")
     matches = play(4, logs={seat: f"[start] {SECRET} {seat} {HOSTILE}\n" for seat in range(4)})
     match = next(match for match in matches if match.seats.filter(submission=mine).exists())

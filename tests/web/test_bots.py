@@ -30,11 +30,14 @@ def test_an_upload_is_followed_to_its_verdict_while_the_old_version_plays_on(cli
     waiting = send(client)
     assert 'id="verdict" data-refresh' in waiting.text
     assert "v1 plays on" in waiting.text
+    bots_page = f"/bots/{owner.bots.get().pk}/"
+    assert "Version 2 is being validated" in client.get(bots_page).text
     validate_submissions()
     finish_next(faulted=range(4), logs=dict.fromkeys(range(4), "[start] Traceback"))
     validate_submissions()
     page = client.get(waiting.redirect_chain[0][0]).text
     assert "data-refresh" not in page
+    assert "Version 2 was rejected" in client.get(bots_page).text
     for words in (
         "Rejected",
         "The bot did not start.",

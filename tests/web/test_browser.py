@@ -1,5 +1,6 @@
 """The pages in a real browser, under their content security policy."""
 
+import re
 from datetime import UTC, datetime
 
 from playwright.sync_api import expect
@@ -29,11 +30,13 @@ def test_every_page_fits_a_phone_and_has_no_serious_finding(page, live_server, l
     owner.is_staff = True  # So that every control is on show.
     owner.save()
     log_in(page, live_server.url, "owner")
+    page.emulate_media(reduced_motion="reduce")  # So that the home page's replay does not play throughout.
     for number, path in enumerate([*public_pages(league), "/ladders/cup/", "/new-ladder/", "/account/"]):
         page.goto(live_server.url + path)
         expect(page.locator(".replay:not([data-frame])")).to_have_count(0)
         page.set_viewport_size(PHONE)
-        page.wait_for_function(f"() => {SIDEWAYS} === 0")
+        expect(page.locator(".replay:not(.narrow)")).to_have_count(0)
+        assert page.evaluate(SIDEWAYS) == 0, path
         page.set_viewport_size(WIDE)
         # The pages share their parts, so taking the themes in turn covers both. tests/replay has the player.
         page.emulate_media(color_scheme="dark" if number % 2 else "light")
@@ -83,7 +86,7 @@ def test_a_deadline_is_shown_and_edited_in_local_time(browser, live_server, hous
         page.goto(f"{live_server.url}/ladders/cup/settings/")
         expect(page.get_by_label("Deadline")).to_have_value("2099-07-02T00:00")
         page.get_by_role("button", name="Save").click()
-        expect(page.get_by_text("The deadline is")).to_contain_text("2 Jul 2099, 0:00 GMT+9")
+        expect(page.get_by_text("The deadline is")).to_contain_text(re.compile(r"2 Jul 2099, 0?0:00 GMT\+9"))
     assert Ladder.objects.get().closes_at == deadline
 
 

@@ -16,6 +16,7 @@ from engines import GAMES
 from tests.cast import GAME
 
 
+@pytest.mark.django_db
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 def test_a_rules_page_has_the_credit_the_notices_the_contents_and_a_real_message(client, game):
     page = client.get(f"/games/{game.slug}/").text
@@ -31,6 +32,11 @@ def test_a_rules_page_has_the_credit_the_notices_the_contents_and_a_real_message
     assert list(game.sample(message["view"], Random(0)).legal()) == message["legal"]
     assert reply["turn"] == message["turn"]
     assert reply["move"] in message["legal"]
+
+
+def test_a_rules_page_shows_a_table_from_a_match_of_that_game_if_there_is_one(client, league):
+    assert client.get(f"/games/{GAME}/").context["match"].status == "finished"
+    assert "data-replay" not in client.get("/games/industrial-waste/").text
 
 
 def test_rules_keep_markup_as_text_and_align_columns_without_inline_style():

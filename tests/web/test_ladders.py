@@ -53,7 +53,7 @@ def names(client, query=""):
 
 
 def test_the_leaderboard_shows_rank_ranges_and_close_calls(client, ranked):
-    top, near, far = re.findall(r'<tr class=".*?</tr>', client.get(f"/ladders/{GAME}/").text, re.S)[:3]
+    top, near, far = re.findall(r'<tr id="bot-.*?</tr>', client.get(f"/ladders/{GAME}/").text, re.S)[:3]
     assert ["too close to call" in row for row in (top, near, far)] == [True, False, False]
     assert ["1\N{EN DASH}2" in row for row in (top, near, far)] == [True, True, False]
     assert "<b>38.0</b>" in top
@@ -67,6 +67,15 @@ def test_the_leaderboard_sorts_searches_and_pages(client, ranked, monkeypatch):
     monkeypatch.setattr(ladders, "ROWS_A_PAGE", 2)
     assert [names(client), names(client, "page=2")[0]] == [["top", "near"], "far"]
     assert "see the whole table" in client.get(f"/ladders/{GAME}/?page=99").text
+
+
+def test_a_bots_page_leads_to_its_own_row_of_the_leaderboard(client, ranked, monkeypatch):
+    monkeypatch.setattr(ladders, "ROWS_A_PAGE", 2)
+    for row in standings(ranked, limit=3).rows:
+        page = client.get(f"/bots/{row.rating.submission.bot_id}/").text
+        path, anchor = re.search('href="([^"]+)#([^"]+)">Leaderboard', page).groups()
+        assert anchor == f"bot-{row.rating.submission.bot_id}"
+        assert f'id="{anchor}"' in client.get(path).text
 
 
 def test_the_home_pages_leaders_are_the_top_of_the_standings(ranked):

@@ -96,7 +96,7 @@ def test_a_seats_log_and_messages_go_only_to_its_owner_and_staff(client, league,
         for suffix in ("json", "log"):
             response = client.get(f"/matches/{league.match.pk}/seats/{league.seat}.{suffix}")
             assert response.status_code == status
-            assert set(word for word in range(4) if f"{SECRET} {word}" in response.text) == (
+            assert {seat for seat in range(4) if f"{SECRET} {seat}" in response.text} == (
                 {league.seat} if status == 200 else set()
             )
             assert status != 200 or {"private", "no-store"} <= set(response["Cache-Control"].split(", "))

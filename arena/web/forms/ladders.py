@@ -94,7 +94,8 @@ class LadderForm(ZonedForm):
 
     def clean_owners(self) -> list[User]:
         names = set(self.cleaned_data["owners"].lower().replace(",", " ").split())
-        owners = list(User.objects.alias(name=Lower("username")).filter(name__in=names, is_house=False))
+        named = User.objects.alias(name=Lower("username")).filter(name__in=names, is_house=False)
+        owners: list[User] = list(named)
         if unknown := sorted(names - {owner.username.lower() for owner in owners}):
             raise forms.ValidationError(f"Nobody has signed up as: {', '.join(unknown)}.")
         return owners

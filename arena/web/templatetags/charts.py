@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from django import template
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 
 from arena.stats.rater import Skill
 from arena.web.charts import Scale, trend_line
@@ -16,11 +16,22 @@ def skill_bar(skill: Skill, scale: Scale) -> str:
     low, middle, high = (scale.percent(value) for value in (skill.low, skill.mu, skill.high))
     return format_html(
         '<svg class="skill-bar" role="img" aria-label="{0}"><title>{0}</title>'
-        '<line class="track" x2="100%" y1="50%" y2="50%"/>'
-        '<line class="span" x1="{1}%" x2="{3}%" y1="50%" y2="50%"/><circle cx="{2}%" cy="50%" r="4"/></svg>',
+        '<line x2="100%" y1="50%" y2="50%"/>{1}'
+        '<rect x="{2}%" y="1" width="{3}%" height="12" rx="3"/><circle cx="{4}%" cy="50%" r="2.5"/></svg>',
         f"Very likely between {skill.low:.1f} and {skill.high:.1f}",
-        *(low, middle, high),
+        format_html_join("", '<line x1="{1}%" x2="{1}%" y1="3" y2="11"/>', _ticks(scale)),
+        *(low, round(high - low, 2), middle),
     )
+
+
+@register.simple_tag
+def skill_axis(scale: Scale) -> str:
+    labels = format_html_join("", '<text x="{1}%" y="11">{0}</text>', _ticks(scale))
+    return format_html('<svg class="skill-axis wide-only" aria-hidden="true">{}</svg>', labels)
+
+
+def _ticks(scale: Scale) -> list[tuple[int, float]]:
+    return [(tick, scale.percent(tick)) for tick in scale.ticks(7)]
 
 
 @register.simple_tag

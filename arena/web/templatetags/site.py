@@ -4,11 +4,14 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 
 from django import template
+from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from arena.intake import LANGUAGES
+from arena.ladders.standings import Standing
 from arena.matches.models import Seat
+from arena.web.views import ladders
 from engines import GAMES, Json
 
 MINUS = "\N{MINUS SIGN}"
@@ -19,6 +22,11 @@ register = template.Library()
 @register.filter
 def game_title(slug: str) -> str:
     return GAMES[slug].title if slug in GAMES else slug
+
+
+@register.filter
+def game_aim(slug: str) -> str:
+    return GAMES[slug].aim
 
 
 @register.filter
@@ -111,9 +119,24 @@ def by_rank(seats: Iterable[Seat]) -> list[Seat]:
     return sorted(seats, key=lambda seat: seat.rank or 0)
 
 
+@register.simple_tag
+def leaderboard_url(slug: str, standing: Standing | None) -> str:
+    """The page that has this standing, at its row."""
+    if not standing:
+        return reverse("ladder", args=[slug])
+    page = (standing.rank - 1) // ladders.ROWS_A_PAGE + 1
+    row = f"bot-{standing.rating.submission.bot_id}"
+    return reverse("ladder", args=[slug], query={"page": page} if page > 1 else None, fragment=row)
+
+
 @register.inclusion_tag("parts/sortable.html", takes_context=True)
 def sortable(
-    context: template.Context, key: str, label: str, classes: str = "", first: str = "descending"
+    context: template.Context,
+    key: str,
+    label: str,
+    classes: str = "",
+    first: str = "descending",
+    below: str = "",
 ) -> Json:
     """A column's heading, for a page with `sort` in its context. `first` is how `sort=key` orders it."""
     second = "ascending" if first == "descending" else "descending"
@@ -121,4 +144,4 @@ def sortable(
     query.pop("page", None)
     query["sort"] = f"-{key}" if context["sort"] == key else key
     order = {key: first, f"-{key}": second}.get(context["sort"])
-    return {"label": label, "classes": classes, "order": order, "query": query.urlencode()}
+    return {"label": label, "classes": classes, "order": order, "query": query.urlencode(), "below": below}

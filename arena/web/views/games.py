@@ -7,11 +7,15 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from arena.intake import limits
+from arena.ladders.models import Ladder
+from arena.ladders.showcase import close_match, leaders
 from arena.matches.workers import present_workers
 from arena.runner import Clock
 from arena.runner.languages import describe_languages
 from arena.web.downloads import attachment
 from arena.web.rulebook import example_exchange, rulebook
+from arena.web.views.home import LEADERS
+from arena.web.views.replays import embedding
 from bots.starters import STARTERS, starter_files
 from engines import GAMES
 
@@ -22,8 +26,17 @@ def games(request: HttpRequest) -> HttpResponse:
 
 def rules(request: HttpRequest, game: str) -> HttpResponse:
     message, reply = example_exchange(game)
-    context = {"game": GAMES[game], "rules": rulebook(game), "message": message, "reply": reply}
-    return render(request, "games/rules.html", context | {"starters": list(STARTERS)})
+    match = close_match(leaders(list(Ladder.objects.filter(slug=game)), LEADERS).values())
+    context = {
+        "game": GAMES[game],
+        "rules": rulebook(game),
+        "message": message,
+        "reply": reply,
+        "starters": list(STARTERS),
+        "match": match,
+        "replay": match and embedding(request, match, compact=True, still=True),
+    }
+    return render(request, "games/rules.html", context)
 
 
 def languages(request: HttpRequest) -> HttpResponse:

@@ -28,7 +28,7 @@ LADDERS_A_PAGE = 24
 
 
 def ladders(request: HttpRequest) -> HttpResponse:
-    running_first = [F("finished_at").desc(nulls_first=True), F("closes_at").asc(nulls_last=True), F("pk")]
+    running_first = (F("finished_at").desc(nulls_first=True), F("closes_at").asc(nulls_last=True), "pk")
     found = Ladder.objects.filter(game__in=list(GAMES)).order_by(*running_first)
     page = Paginator(found, LADDERS_A_PAGE).get_page(request.GET.get("page"))
     ranked = Entry.objects.filter(Entry.RANKED, ladder__in=list(page))

@@ -27,6 +27,7 @@ def match(request: HttpRequest, match_id: int) -> HttpResponse:
     finished, effect = match.status == Match.Status.FINISHED, effect_of(match.pk)
     changes = effect.changes if effect else {}
     seats = sorted(match.seats.all(), key=lambda seat: (finished and seat.rank) or 0)
+    about = {"text": f"About match {match.pk}", "href": "#details"}
     context = {
         "match": match,
         "finished": finished,
@@ -36,7 +37,7 @@ def match(request: HttpRequest, match_id: int) -> HttpResponse:
             (seat, changes.get(seat.number), manages(request, seat.submission.owner_id)) for seat in seats
         ],
         "rotations": match.deal.matches.order_by("pk").values_list("pk", flat=True),
-        "replay": embedding(request, match) if finished else None,
+        "replay": embedding(request, match, about=about) if finished else None,
         "waiting": where_it_stands(match) if match.status in Match.OPEN else None,
     }
     return render(request, "matches/match.html", context)

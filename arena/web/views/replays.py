@@ -15,6 +15,7 @@ from django.utils.cache import patch_cache_control, patch_vary_headers
 from django.views.decorators.cache import never_cache
 
 from arena import replay
+from arena.matches import expiry
 from arena.matches.models import Match, Seat
 from arena.matches.records import record_of, with_moves
 from arena.web.downloads import attachment
@@ -25,17 +26,18 @@ DAY = 24 * 3600
 _TAKES_GZIP = re.compile(r"\bgzip\b")
 
 
-def embedding(request: HttpRequest, match: Match, compact: bool = False) -> Json | None:
+def embedding(request: HttpRequest, match: Match, **more_settings: object) -> Json | None:
     """What parts/replay*.html need for a finished match whose seats are fetched. None if it has no board."""
     if match.game not in GAMES or not replay.has_board(match.game):
         return None
     seats, version = list(match.seats.all()), f"?v={_version(match.game)}"
+    played = f"&t={match.finished_at:%Y%m%d%H%M%S}"  # A site started afresh gives out the same ids again.
     return {
         "script": reverse("replay_script", args=[match.game]) + version,
         "stylesheet": reverse("replay_stylesheet", args=[match.game]) + version,
         "settings": {
             "frames": {
-                viewpoint: reverse("frames", args=[match.pk, viewpoint]) + version
+                viewpoint: reverse("frames", args=[match.pk, viewpoint]) + version + played
                 for viewpoint in replay.viewpoints(len(seats))
             },
             "authors": {
@@ -45,7 +47,7 @@ def embedding(request: HttpRequest, match: Match, compact: bool = False) -> Json
             },
             "own": [seat.number for seat in seats if seat.submission.owner_id == request.user.pk],
             "links": [reverse("bot", args=[seat.submission.bot_id]) for seat in seats],
-            "compact": compact,
+            **more_settings,
         },
     }
 
@@ -72,15 +74,18 @@ def frames(request: HttpRequest, match_id: int, viewpoint: str) -> HttpResponse:
 
 @never_cache
 def author_data(request: HttpRequest, match_id: int, number: int) -> HttpResponse:
-    log = _private_log(request, match_id, number)
+    log, expired = _private_log(request, match_id, number)
     record = record_of(_finished(match_id))
     record["seats"][number]["log"] = log
-    return _compressed(request, _packed(replay.author_data(record, number)), "application/json")
+    document = replay.author_data(record, number) | ({"expired": expiry.notice()} if expired else {})
+    return _compressed(request, _packed(document), "application/json")
 
 
 @never_cache
 def seat_log(request: HttpRequest, match_id: int, number: int) -> HttpResponse:
-    log = _private_log(request, match_id, number)
+    log, expired = _private_log(request, match_id, number)
+    if expired:
+        return HttpResponse(f"{expiry.notice()}\n", status=410, content_type="text/plain; charset=utf-8")
     return attachment(log, f"match-{match_id}-seat-{number}", "log", "text/plain; charset=utf-8")
 
 
@@ -89,13 +94,14 @@ def _finished(match_id: int) -> Match:
     return get_object_or_404(with_moves(matches), pk=match_id)
 
 
-def _private_log(request: HttpRequest, match_id: int, number: int) -> str:
-    seats = Seat.objects.filter(match__status=Match.Status.FINISHED)
-    owner_id, log = get_object_or_404(
-        seats.values_list("submission__owner", "log__text"), match=match_id, number=number
-    )
+def _private_log(request: HttpRequest, match_id: int, number: int) -> tuple[str, bool]:
+    """The log, and whether it has expired."""
+    seat = Seat.objects.filter(match=match_id, number=number, match__status=Match.Status.FINISHED)
+    if not (found := seat.values_list("submission__owner", "log__text", "match__finished_at").first()):
+        raise Http404
+    owner_id, log, finished_at = found
     require_manager(request, owner_id)
-    return log or ""
+    return log or "", expiry.has_expired(log, finished_at)
 
 
 def _assets(game: str) -> tuple[bytes, bytes]:
