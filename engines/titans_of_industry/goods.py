@@ -1,9 +1,9 @@
 """The seven goods, the symbols that stand for them on cards, and the bundles a card's lines allow."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import combinations_with_replacement, product
-from operator import add, sub
+from struct import Struct
 from typing import NamedTuple
 
 GOODS = ("wood", "stone", "brick", "tar", "concrete", "steel", "glass")
@@ -16,42 +16,68 @@ SYMBOLS = {
     PRODUCIBLE: (),  # whatever this year's staffed Factories make (R12)
 }
 
-Goods = tuple[int, ...]
-"""Counts in the order of GOODS."""
+Goods = int
+"""A count of each good, 16 bits apiece, so that `+`, `-` and `*` work on all seven at once.
+
+No component set lets a seat gather even 2,000 goods, so a count's top bit is free to show a shortfall.
+"""
 Lines = tuple[tuple[str, int], ...]
 """A card's symbols, each with its count."""
+Payments = tuple[tuple[str, Goods], ...]
+"""`pay` moves, each with what it costs."""
+Kinds = int
+"""A set of goods, with one bit for each."""
 
-NOTHING: Goods = (0,) * len(GOODS)
+NOTHING: Goods = 0
+ONE: dict[str, Goods] = {good: 1 << 16 * place for place, good in enumerate(GOODS)}
+SHORT = sum(ONE.values()) << 15
+"""`(held - cost) & SHORT` is true if any good runs short."""
+_COUNTS = Struct(f"<{len(GOODS)}H")
 
 
 class Bundle(NamedTuple):
-    counts: Goods
+    goods: Goods
     named: dict[str, int]
     """Only the goods in it, as events show them."""
 
 
-def plus(goods: Goods, more: Goods) -> Goods:
-    return tuple(map(add, goods, more))
-
-
-def minus(goods: Goods, fewer: Goods) -> Goods:
-    return tuple(map(sub, goods, fewer))
-
-
 def count_goods(amounts: Iterable[tuple[str, int]]) -> Goods:
-    counts = dict.fromkeys(GOODS, 0)
-    for good, count in amounts:
-        counts[good] += count
-    return tuple(counts.values())
+    return sum([ONE[good] * count for good, count in amounts])
+
+
+def counts(goods: Goods) -> tuple[int, ...]:
+    """In the order of GOODS.
+
+    >>> counts(3 * ONE["wood"] + ONE["tar"] - ONE["wood"])
+    (2, 0, 0, 1, 0, 0, 0)
+    """
+    return _COUNTS.unpack(goods.to_bytes(_COUNTS.size, "little"))
 
 
 def named(goods: Goods) -> dict[str, int]:
-    return {good: count for good, count in zip(GOODS, goods, strict=True) if count}
+    return {good: count for good, count in zip(GOODS, counts(goods), strict=True) if count}
 
 
-@lru_cache(maxsize=256)
-def units(good: str, count: int) -> Goods:
-    return count_goods([(good, count)])
+def affordable(held: Goods, payments: Payments) -> tuple[str, ...]:
+    moves = []
+    for move, cost in payments:
+        if not (held - cost) & SHORT:
+            moves.append(move)
+    return tuple(moves)
+
+
+def kinds_in(lines: Lines) -> Kinds:
+    """Every good that the lines name, their category wildcards in full.
+
+    >>> goods_in(kinds_in((("intermediate", 2), ("wood", 1))))
+    ('wood', 'tar', 'concrete')
+    """
+    return sum({1 << GOODS.index(good) for symbol, _ in lines for good in SYMBOLS[symbol]})
+
+
+@cache
+def goods_in(kinds: Kinds) -> tuple[str, ...]:
+    return tuple([good for place, good in enumerate(GOODS) if kinds & 1 << place])
 
 
 @lru_cache(maxsize=4096)
@@ -77,15 +103,14 @@ def _bundles(verb: str, lines: Sequence[tuple[Sequence[str], int]], bonuses: int
     return moves
 
 
-@lru_cache(maxsize=8192)
 def outputs(lines: Lines, producible: tuple[str, ...], bonuses: int) -> tuple[str, ...]:
     """The `produce` moves at a Factory. With nothing producible, such a line is dropped."""
     choices = [(SYMBOLS[symbol] or producible, count) for symbol, count in lines]
     return tuple(_bundles("produce", [line for line in choices if line[0]], bonuses))
 
 
-@lru_cache(maxsize=8192)
-def payments(lines: Lines, producible: tuple[str, ...] = ()) -> tuple[tuple[str, Goods], ...]:
-    """The `pay` moves for one set, with what each costs. With nothing producible, such a line allows none."""
-    choices = [(SYMBOLS[symbol] or producible, count) for symbol, count in lines]
+@lru_cache(maxsize=1024)
+def payments(lines: Lines, producible: Kinds = 0) -> Payments:
+    """The ways to pay one set. With nothing producible, such a line allows none."""
+    choices = [(SYMBOLS[symbol] or goods_in(producible), count) for symbol, count in lines]
     return tuple(_bundles("pay", choices, 0).items())

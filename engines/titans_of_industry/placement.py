@@ -1,129 +1,187 @@
 """Phase 2: the seats place one worker at a time, until none has a worker and somewhere to put it."""
 
-from engines.events import Event
-from engines.titans_of_industry.goods import GOODS, SYMBOLS
-from engines.titans_of_industry.position import MOST_WORKERS, PILES, Position
-from engines.titans_of_industry.tables import BUSINESS, FACTORY, Building
+from functools import cache
 
-OPEN_TO_ALL = (
-    *PILES,
-    *("factory boost", "business boost", "buy goods", "buy strategy"),
-    *("temp worker", "factory upgrade", "business upgrade"),
+from engines.events import Event
+from engines.titans_of_industry import happenings
+from engines.titans_of_industry.position import (
+    MOST_STACKS,
+    MOST_WORKERS,
+    OPEN_TO_ALL,
+    SPACES,
+    STARTING_WORKERS,
+    Events,
+    Position,
+    Restricted,
+    Seats,
 )
-SPACES = (*OPEN_TO_ALL, "order 1", "order 2", "bribe")
-"""Each holds one worker. `train` is shared, so it is not among them."""
+from engines.titans_of_industry.tables import FACTORY, PLAYERS, Building
+
 PLACE = {space: f"place {space}" for space in (*SPACES, "train")}
 SPACE_IN = {move: space for space, move in PLACE.items()}
-_OPEN_TO_ALL = [(space, PLACE[space]) for space in OPEN_TO_ALL]
+OPEN_SPACE_IN = {PLACE[space]: space for space in OPEN_TO_ALL}
+SEATS = range(PLAYERS[-1])
+EVERY_SEAT = sum(1 << seat for seat in SEATS)
 
 
-def survey(position: Position) -> None:
-    """Lists the stacks by their top cards, which stay as they are until the workers come home."""
-    position.board = {stack.top: stack for stacks in position.stacks for stack in stacks}
+def begin(position: Position, events: list[Event]) -> Events:
+    position.vacant = [*filter(None, position.plan), *OPEN_SPACE_IN]
+    position.restricted = _UNCLAIMED
+    return _next_go(position, position.order, events)
 
 
-def begin(position: Position, events: list[Event]) -> None:
-    survey(position)
-    _next_go(position, position.order, events)
-
-
-def place_options(position: Position, seat: int) -> tuple[str, ...]:
-    workers, spaces = position.workers, position.spaces
-    moves = [card.moves["place"] for card in position.board if card not in workers or card.kind == BUSINESS]
-    moves += [move for space, move in _OPEN_TO_ALL if space not in spaces]
-
-    # A seat may take only one of the two Player Order spaces (R19).
-    first, second = spaces.get("order 1"), spaces.get("order 2")
-    if first is None and second != seat:
-        moves.append(PLACE["order 1"])
-    if second is None and first != seat:
-        moves.append(PLACE["order 2"])
-
-    # A bribe needs a second worker and a Factory to send it to (R9).
-    if "bribe" not in spaces and position.hand[seat] > 1:
-        for card, seats in workers.items():
-            if card.kind == FACTORY and seat not in seats:
-                moves.append(PLACE["bribe"])
-                break
-
-    # Each trainee needs a worker still in reserve (R28).
-    new, returning = position.training
-    if position.hired[seat] + new.count(seat) + returning.count(seat) < MOST_WORKERS:
-        moves.append(PLACE["train"])
-    return tuple(moves)
-
-
-def place(position: Position, seat: int, move: str, events: list[Event]) -> None:
-    if move in SPACE_IN:
-        space = SPACE_IN[move]
-        position.hand[seat] -= 1
-        if space == "train":
-            position.training = (*position.training[0], seat), position.training[1]
-        else:
-            position.spaces[space] = seat
-        events.append(Event("place_space", {"seat": seat, "space": space}))
-        if space == "bribe":
-            position.ask(seat, "target")
-            return
-    else:
-        events.append(_staff(position, seat, position.tables.named_in[move], "place_building"))
-    _next_go(position, position.after(seat) + position.order, events)
-
-
-def target_options(position: Position, seat: int) -> tuple[str, ...]:
-    workers = position.workers
-    return tuple(
-        [
-            card.moves["target"]
-            for card in position.board
-            if card in workers and card.kind == FACTORY and seat not in workers[card]
-        ]
-    )
-
-
-def target(position: Position, seat: int, move: str, events: list[Event]) -> None:
-    events.append(_staff(position, seat, position.tables.named_in[move], "target"))
-    _next_go(position, position.after(seat) + position.order, events)
-
-
-def _staff(position: Position, seat: int, card: Building, event: str) -> Event:
-    """The bank pays the owner rent for another seat's worker: 1 point, or 2 with a chit (R10)."""
-    position.hand[seat] -= 1
-    position.workers[card] = (*position.workers.get(card, ()), seat)
-    owner, _, _, upgraded = position.board[card]
-    rent = 0 if owner == seat else 1 + upgraded
-    position.rent[owner] += rent
-    return Event(event, {"seat": seat, "card": card.id, "kind": card.kind, "owner": owner, "rent": rent})
-
-
-def _next_go(position: Position, seats: tuple[int, ...], events: list[Event]) -> None:
+def _next_go(position: Position, seats: Seats, events: list[Event]) -> Events:
+    """Asks the first of the seats that has a worker and somewhere to put it."""
     for seat in seats:
-        if position.hand[seat] and (options := place_options(position, seat)):
-            position.ask(seat, "place")
-            position.options = options
-            return
+        hand = position.hand[seat]
+        if hand and (
+            moves := tuple(position.vacant) + position.restricted[seat][position.reserve[seat]][hand]
+        ):
+            position.seat = seat
+            position.decision = "place"
+            position.options = moves
+            return events
 
     # Workers with no place to go stay home (R7).
     for seat in position.order:
         if position.hand[seat]:
-            events.append(Event("stay_home", {"seat": seat, "workers": position.hand[seat]}))
+            events.append(happenings.stay_home(seat, position.hand[seat]))
     settle(position)
+    return position.end_phase(events)
+
+
+def ask_place(position: Position, seat: int) -> None:
+    _next_go(position, (seat,), [])
+
+
+def place(position: Position, seat: int, move: str) -> Events:
+    """Places one worker: on a space, on a building, or after a bribe on the Factory it targets."""
+    position.hand[seat] -= 1
+    if move in SPACE_IN:
+        space = SPACE_IN[move]
+        if move not in OPEN_SPACE_IN:
+            return _take_restricted(position, seat, space)
+        position.spaces[space] = seat
+        position.vacant.remove(move)
+        return _next_go(position, position.lap[seat], [happenings.PLACE_SPACE[space][seat]])
+
+    # A Business takes any number of workers. A Factory takes one, and another only by a bribe.
+    card = position.tables.named_in[move]
+    if card in position.workers:
+        position.workers[card] += (seat,)
+    else:
+        position.workers[card] = (seat,)
+        if card.kind == FACTORY:
+            position.vacant.remove(move)
+            position.producible |= card.kinds
+            if position.bribers != EVERY_SEAT:
+                position.bribers |= EVERY_SEAT - (1 << seat)
+                _restrict(position)
+
+    # The bank pays the owner rent for another seat's worker: 1 point, or 2 with a chit (R10).
+    site = position.site_of[card]
+    owner = site // MOST_STACKS
+    rent = 0 if owner == seat else 1 + position.chits[site]
+    position.rent[owner] += rent
+    event = happenings.place_building if position.decision == "place" else happenings.target
+    return _next_go(position, position.lap[seat], [event(seat, card.id, card.kind, owner, rent)])
+
+
+# The spaces that are not open to all
+
+
+@cache
+def _allowed(order_1: bool, order_2: bool, target: bool) -> list[list[tuple[str, ...]]]:
+    """A seat's moves to them by its workers in reserve, then by those in its hand."""
+
+    def moves(reserve: int, hand: int) -> tuple[str, ...]:
+        allowed = {
+            "order 1": order_1,
+            "order 2": order_2,
+            "bribe": target and hand > 1,  # it takes two workers (R9)
+            "train": reserve > 0,  # each trainee needs a worker still in reserve (R28)
+        }
+        return tuple([PLACE[space] for space in allowed if allowed[space]])
+
+    hands = range(MOST_WORKERS + 2)  # the Temp Worker makes seven
+    return [
+        [moves(reserve, hand) for hand in hands] for reserve in range(MOST_WORKERS - STARTING_WORKERS + 1)
+    ]
+
+
+@cache
+def _restricted(first: int | None, second: int | None, bribers: int) -> Restricted:
+    """The same for every seat. None may take both Player Order spaces (R19)."""
+    return [
+        _allowed(
+            first is None and second != seat, second is None and first != seat, bool(bribers & 1 << seat)
+        )
+        for seat in SEATS
+    ]
+
+
+_UNCLAIMED = _restricted(None, None, 0)
+
+
+def _restrict(position: Position) -> None:
+    spaces = position.spaces
+    bribers = position.bribers if spaces["bribe"] is None else 0
+    position.restricted = _restricted(spaces["order 1"], spaces["order 2"], bribers)
+
+
+def _take_restricted(position: Position, seat: int, space: str) -> Events:
+    events = [happenings.PLACE_SPACE[space][seat]]
+    if space == "train":
+        position.training = (*position.training[0], seat), position.training[1]
+        position.reserve[seat] -= 1
+    else:
+        position.spaces[space] = seat
+        _restrict(position)
+    if space == "bribe":
+        ask_target(position, seat)
+        return events
+    return _next_go(position, position.lap[seat], events)
+
+
+def ask_target(position: Position, seat: int) -> None:
+    workers = position.workers
+    cards = sorted(workers, key=position.site_of.__getitem__)
+    moves = [card.moves.target for card in cards if card.kind == FACTORY and seat not in workers[card]]
+    position.decision, position.options = "target", tuple(moves)
+
+
+# Keeping track
 
 
 def settle(position: Position) -> None:
-    """Once all are placed: puts the staffed cards in board order, and fixes what is producible."""
+    """Once all are placed: lists where each seat works, in board order."""
     workers = position.workers
-    position.workers = {card: workers[card] for card in position.board if card in workers}
-    position.producible = producible(position)
+    factories: dict[int, tuple[Building, ...]] = {}
+    businesses: dict[int, dict[Building, int]] = {}
+    for card in sorted(workers, key=position.site_of.__getitem__):
+        crew = workers[card]
+        for seat in crew:
+            if card.kind == FACTORY:
+                factories[seat] = (*factories[seat], card) if seat in factories else (card,)
+            elif seat in businesses:
+                businesses[seat][card] = len(crew)
+            else:
+                businesses[seat] = {card: len(crew)}
+    position.factories, position.businesses = factories, businesses
 
 
-def producible(position: Position) -> tuple[str, ...]:
-    """Every good that a staffed Factory names, its category wildcards in full (R12)."""
-    made = {
-        good
-        for card in position.workers
-        if card.kind == FACTORY
-        for symbol, _ in card.lines
-        for good in SYMBOLS[symbol]
-    }
-    return tuple([good for good in GOODS if good in made])
+def take_stock(position: Position) -> None:
+    """Works out all that this phase keeps track of, for a position that was laid out and not played to."""
+    position.vacant = [*filter(None, position.plan)]
+    position.vacant += [move for move, space in OPEN_SPACE_IN.items() if position.spaces[space] is None]
+    position.bribers = position.producible = 0
+    for card, crew in position.workers.items():
+        if card.kind == FACTORY:
+            position.vacant.remove(card.moves.place)
+            position.producible |= card.kinds
+            position.bribers |= EVERY_SEAT - (1 << crew[0])
+    trainees = position.training[0] + position.training[1]
+    for seat, hired in enumerate(position.hired):
+        position.reserve[seat] = MOST_WORKERS - hired - trainees.count(seat)
+    _restrict(position)
+    settle(position)

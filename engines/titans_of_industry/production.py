@@ -1,64 +1,82 @@
 """Phase 3A: each seat in turn takes its piles, and the goods from every Factory it has a worker on."""
 
+from functools import lru_cache
+
 from engines.events import Event
-from engines.titans_of_industry.goods import bundle_in, outputs, plus, units
-from engines.titans_of_industry.position import PILES, Position
-from engines.titans_of_industry.tables import FACTORY
+from engines.titans_of_industry import happenings
+from engines.titans_of_industry.goods import ONE, Kinds, bundle_in, goods_in, outputs
+from engines.titans_of_industry.position import PILES, Events, Position, Seats
+from engines.titans_of_industry.tables import Building
 
 
-def begin(position: Position, events: list[Event]) -> None:
-    _next_seat(position, position.order, events)
+def begin(position: Position, events: list[Event]) -> Events:
+    return _next_seat(position, position.order, events)
 
 
-def _next_seat(position: Position, seats: tuple[int, ...], events: list[Event]) -> None:
-    position.card = position.boosted = None
+def _next_seat(position: Position, seats: Seats, events: list[Event]) -> Events:
+    position.boosted = None
+    spaces = position.spaces
     for seat in seats:
-        _take_piles(position, seat, events)
-        if factories := position.staffed(seat, FACTORY):
-            if position.spaces.get("factory boost") == seat:
-                position.ask(seat, "boost factory")
+        for pile in PILES:
+            if spaces[pile] == seat:
+                _take_pile(position, seat, pile, events)
+        if seat in position.factories:
+            if spaces["factory boost"] == seat:
+                ask_boost(position, seat)
             else:
-                position.card = factories[0]
-                position.ask(seat, "produce")
-            return
+                position.card = position.factories[seat][0]
+                ask_produce(position, seat)
+            return events
+    position.card = None
+    return position.end_phase(events)
 
 
-def _take_piles(position: Position, seat: int, events: list[Event]) -> None:
-    for place, pile in enumerate(PILES):
-        if position.spaces.get(pile) == seat:
-            amount = position.piles[place]
-            position.piles = (*position.piles[:place], 0, *position.piles[place + 1 :])
-            if pile == "money":
-                position.cash[seat] += amount
-            else:
-                position.goods[seat] = plus(position.goods[seat], units(pile, amount))
-            events.append(Event("collect", {"seat": seat, "pile": pile, "amount": amount}))
+def _take_pile(position: Position, seat: int, pile: str, events: list[Event]) -> None:
+    position.piles = piles = position.piles.copy()
+    amount, piles[pile] = piles[pile], 0
+    if pile == "money":
+        position.cash[seat] += amount
+    else:
+        position.goods[seat] += amount * ONE[pile]
+    events.append(happenings.collect(seat, pile, amount))
 
 
-def boost_options(position: Position, seat: int) -> tuple[str, ...]:
-    return tuple([card.moves["boost"] for card in position.staffed(seat, FACTORY)])
+def ask_boost(position: Position, seat: int) -> None:
+    position.seat, position.decision, position.card = seat, "boost factory", None
+    position.options = tuple([card.moves.boost for card in position.factories[seat]])
 
 
-def boost(position: Position, seat: int, move: str, events: list[Event]) -> None:
+def boost(position: Position, seat: int, move: str) -> Events:
     """The Factory is named now, not when the worker was placed (R11)."""
     position.boosted = card = position.tables.named_in[move]
-    events.append(Event("boost", {"seat": seat, "card": card.id, "kind": FACTORY}))
-    position.card = position.staffed(seat, FACTORY)[0]
-    position.ask(seat, "produce")
+    position.card = position.factories[seat][0]
+    ask_produce(position, seat)
+    return [happenings.boost(seat, card.id, card.kind)]
 
 
-def produce_options(position: Position, seat: int) -> tuple[str, ...]:
-    card = position.subject()
-    return outputs(card.lines, position.producible if card.wild else (), position.bonuses(card))
+@lru_cache(maxsize=4096)
+def _outputs(card: Building, producible: Kinds, bonuses: int) -> tuple[str, ...]:
+    return outputs(card.lines, goods_in(producible), bonuses)
 
 
-def produce(position: Position, seat: int, move: str, events: list[Event]) -> None:
-    card, bundle = position.subject(), bundle_in(move)
-    position.goods[seat] = plus(position.goods[seat], bundle.counts)
-    events.append(Event("produce", {"seat": seat, "card": card.id, "goods": bundle.named}))
-    factories = position.staffed(seat, FACTORY)
+def ask_produce(position: Position, seat: int) -> None:
+    """A chit and the boost each add a unit."""
+    card = position.card
+    assert card
+    bonuses = position.chits[position.site_of[card]] + (card is position.boosted)
+    position.seat = seat
+    position.decision = "produce"
+    position.options = _outputs(card, position.producible if card.wild else 0, bonuses)
+
+
+def produce(position: Position, seat: int, move: str) -> Events:
+    card, factories = position.card, position.factories[seat]
+    assert card
+    bundle = bundle_in(move)
+    position.goods[seat] += bundle.goods
+    events = [happenings.produce(seat, card.id, bundle.named)]
     if card is factories[-1]:
-        _next_seat(position, position.after(seat), events)
-    else:
-        position.card = factories[factories.index(card) + 1]
-        position.ask(seat, "produce")
+        return _next_seat(position, position.later[seat], events)
+    position.card = factories[factories.index(card) + 1]
+    ask_produce(position, seat)
+    return events

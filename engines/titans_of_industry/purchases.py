@@ -1,79 +1,108 @@
 """Phase 1: a market is turned up, and the seats buy from it until it is empty or all have passed."""
 
 from engines.events import Event
-from engines.titans_of_industry.position import Position, Stack
+from engines.titans_of_industry import happenings
+from engines.titans_of_industry.position import MOST_STACKS, SITES, Events, Position, turns
 
-MOST_STACKS = 5
 PASS = "pass"
 NEW_STACK = "site new"
 
 
-def begin(position: Position, events: list[Event]) -> None:
-    players = len(position.order)
-    factories, businesses = position.decks
-    position.market = factories[:players] + businesses[:players]
+def begin(position: Position, events: list[Event]) -> Events:
+    position.open_for_building()
+    order = position.order
+    position.later, position.lap = turns(order)
+    players, (factories, businesses) = len(order), position.decks
     position.decks = factories[players:], businesses[players:]
-    market = [card.id for card in position.market]
-    events.append(Event("year_start", {"year": position.year, "order": position.order, "market": market}))
-    position.ask(position.order[0], "buy")
+    cards = factories[:players] + businesses[:players]
+    position.market = {card.moves.buy: card for card in cards}
+    events.append(happenings.year_start(position.year, order, [card.id for card in cards]))
+    if (level := min(factories[0].level, businesses[0].level)) != position.level:
+        survey(position, level)
+    ask_buy(position, order[0])
+    return events
 
 
-def buy_options(position: Position, seat: int) -> tuple[str, ...]:
+def sites_for(position: Position, seat: int, level: int) -> tuple[str, ...]:
+    """A card starts a new stack, or covers one of a lower level."""
+    moves: list[str] = []
+    for site in SITES[seat]:
+        if not (stack := position.stacks[site]):
+            return (NEW_STACK, *moves)
+        if stack[-1].level < level:
+            moves.append(stack[-1].moves.site)
+    return tuple(moves)
+
+
+def survey(position: Position, level: int) -> None:
+    """Lists each seat's sites for the market's lowest level. Building can then only use them up."""
+    position.level = level
+    position.site_moves = [sites_for(position, seat, level) for seat in range(len(position.order))]
+
+
+def ask_buy(position: Position, seat: int) -> None:
     """Any card that has a site. Lack of cash bars nothing."""
-    stacks = position.stacks[seat]
-    lowest = min([stack.top.level for stack in stacks]) if len(stacks) == MOST_STACKS else 0
-    return (PASS, *[card.moves["buy"] for card in position.market if card.level > lowest])
+    position.seat = seat
+    position.decision = "buy"
+    if position.site_moves[seat]:
+        position.options = (PASS, *position.market)
+    else:  # with other components, a market may also hold cards of a higher level
+        position.options = (PASS,)
+        for card in position.market.values():
+            if card.level > position.level and sites_for(position, seat, card.level):
+                position.options += (card.moves.buy,)
 
 
-def buy(position: Position, seat: int, move: str, events: list[Event]) -> None:
-    if move == PASS:
-        position.passes += 1
-        events.append(Event("pass", {"seat": seat}))
-        _next_go(position, seat, events)
-        return
-    position.card = card = position.tables.named_in[move]
-    position.passes = 0
-    place = position.market.index(card)
-    position.market = position.market[:place] + position.market[place + 1 :]
-    events.append(Event("buy", {"seat": seat, "card": card.id, "kind": card.kind, "goods": dict(card.lines)}))
-    position.ask(seat, "site")
+def buy(position: Position, seat: int, move: str) -> Events:
+    if move != PASS:
+        position.card = card = position.market.pop(move)
+        position.passes = 0
+        ask_site(position, seat)
+        return [card.bought[seat]]
+
+    # A seat that passed may buy later, so only a whole lap of passes ends the phase (R4).
+    position.passes += 1
+    lap = position.lap[seat]
+    if position.passes < len(lap):
+        ask_buy(position, lap[0])
+        return [happenings.PASS[seat]]
+    unsold = tuple(position.market.values())
+    position.discarded += unsold
+    position.market, position.passes = {}, 0
+    closed = happenings.market_close([card.id for card in unsold])
+    return position.end_phase([happenings.PASS[seat], closed])
 
 
-def site_options(position: Position, seat: int) -> tuple[str, ...]:
-    stacks, level = position.stacks[seat], position.subject().level
-    covers = [stack.top.moves["site"] for stack in stacks if stack.top.level < level]
-    return (NEW_STACK, *covers) if len(stacks) < MOST_STACKS else tuple(covers)
+def ask_site(position: Position, seat: int) -> None:
+    assert position.card
+    level = position.card.level
+    position.decision = "site"
+    if level == position.level:
+        position.options = position.site_moves[seat]
+    else:
+        position.options = sites_for(position, seat, level)
 
 
-def site(position: Position, seat: int, move: str, events: list[Event]) -> None:
+def site(position: Position, seat: int, move: str) -> Events:
     """A covered card keeps its points (R5), and a chit on the stack serves the new card."""
-    card, position.card = position.subject(), None
+    card, position.card = position.card, None
+    assert card
     if move == NEW_STACK:
-        covers = None
-        position.stacks[seat] += (Stack(seat, card, (card,), False),)
+        covers, site = None, position.plan.index("", seat * MOST_STACKS)
+        if site % MOST_STACKS == MOST_STACKS - 1:
+            position.site_moves[seat] = position.site_moves[seat][1:]
     else:
         covered = position.tables.named_in[move]
-        covers = covered.id
-        position.stacks[seat] = tuple(
-            [
-                Stack(seat, card, (*stack.cards, card), stack.upgraded) if stack.top is covered else stack
-                for stack in position.stacks[seat]
-            ]
-        )
-    events.append(
-        Event(
-            "site", {"seat": seat, "card": card.id, "covers": covers, "price": card.level, "points": card.vp}
-        )
-    )
+        covers, site = covered.id, position.site_of[covered]
+        if covered.level < position.level:
+            left = [*position.site_moves[seat]]
+            left.remove(move)
+            position.site_moves[seat] = tuple(left)
+    position.build(site, card)
+    events = [happenings.site(seat, card.id, covers, card.level, card.vp)]
     position.pay(seat, card.level, events)
-    _next_go(position, seat, events)
-
-
-def _next_go(position: Position, seat: int, events: list[Event]) -> None:
-    """A seat that passed may buy later, so only a whole lap of passes ends the phase (R4)."""
-    order = position.order
-    if position.market and position.passes < len(order):
-        position.ask(order[(order.index(seat) + 1) % len(order)], "buy")
-    else:
-        events.append(Event("market_close", {"discarded": [card.id for card in position.market]}))
-        position.market, position.passes = (), 0
+    if position.market:
+        ask_buy(position, position.lap[seat][0])
+        return events
+    events.append(happenings.SOLD_OUT)
+    return position.end_phase(events)

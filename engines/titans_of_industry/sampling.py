@@ -6,9 +6,8 @@ from operator import attrgetter
 from random import Random
 
 from engines.events import Json
-from engines.titans_of_industry import placement
-from engines.titans_of_industry.goods import GOODS
-from engines.titans_of_industry.position import PILES, Stack
+from engines.titans_of_industry.goods import count_goods
+from engines.titans_of_industry.position import PILES, SITES, SPACES
 from engines.titans_of_industry.state import TitansState
 from engines.titans_of_industry.strategy_cards import DRAWN
 from engines.titans_of_industry.tables import STRATEGY_CARDS, Building, Strategy, Tables
@@ -29,6 +28,7 @@ def sample(view: Json, rng: Random, events: Sequence[Json], tables: Tables) -> T
     state.strategy_deck = cards[DECK]
     state.strategies = [cards["kept", seat] for seat in range(players)]
     state.drawn = [cards["drawn", seat] for seat in range(players)]
+    state.resume()
     return state
 
 
@@ -36,9 +36,10 @@ def _copy_public(view: Json, state: TitansState) -> None:
     card = state.tables.buildings
     state.year, state.phase, state.passes = view["year"], view["phase"], view["passes"]
     state.seat, state.decision = view["to_move"], view["decision"] or ""
-    state.market = tuple([card[id] for id in view["market"]])
-    state.piles = tuple([view["piles"][pile] for pile in PILES])
-    state.spaces = {space: seat for space, seat in view["spaces"].items() if seat is not None}
+    state.market = {card[id].moves.buy: card[id] for id in view["market"]}
+    state.discarded = tuple([card[id] for id in view["discarded"]])
+    state.piles = {pile: view["piles"][pile] for pile in PILES}
+    state.spaces = {space: view["spaces"][space] for space in SPACES}
     state.training = tuple(view["training"][0]), tuple(view["training"][1])
     state.temp_worker, state.currency = view["temp_worker"], view["currency"]
     state.card, state.boosted = card.get(view["card"]), card.get(view["boosted"])
@@ -48,15 +49,13 @@ def _copy_public(view: Json, state: TitansState) -> None:
         state.cash[seat], state.loans[seat] = player["cash"], player["loans"]
         state.hired[seat], state.hand[seat] = player["hired"], player["hand"]
         state.rent[seat], state.sales[seat] = player["points"]["rent"], player["points"]["sales"]
-        state.goods[seat] = tuple([player["goods"][good] for good in GOODS])
-        for stack in player["stacks"]:
-            top = card[stack["top"]]
-            cards = (*[card[id] for id in stack["covered"]], top)
-            state.stacks[seat] += (Stack(seat, top, cards, stack["upgraded"]),)
+        state.goods[seat] = count_goods(player["goods"].items())
+        for site, stack in zip(SITES[seat], player["stacks"], strict=False):
+            for id in (*stack["covered"], stack["top"]):
+                state.build(site, card[id])
+            state.chits[site] = int(stack["upgraded"])
             if stack["workers"]:
-                state.workers[top] = tuple(stack["workers"])
-    placement.survey(state)
-    placement.settle(state)
+                state.workers[card[stack["top"]]] = tuple(stack["workers"])
 
 
 def _building_decks(view: Json, rng: Random, tables: Tables) -> tuple[tuple[Building, ...], ...]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from engines.events import Event, Json
-from engines.game import IllegalMove, State, ranks_by
+from engines.game import IllegalMove, State, check_viewer, ranks_by
 from engines.titans_of_industry import (
     advances,
     placement,
@@ -15,12 +15,12 @@ from engines.titans_of_industry import (
     views,
     year_end,
 )
-from engines.titans_of_industry.position import Position
-from engines.titans_of_industry.tables import YEARS
+from engines.titans_of_industry.position import OPEN_TO_ALL, Events, Position, turns
+from engines.titans_of_industry.tables import FINAL_YEAR
 
-Begin = Callable[[Position, list[Event]], None]
-Options = Callable[[Position, int], tuple[str, ...]]
-Make = Callable[[Position, int, str, list[Event]], None]
+Begin = Callable[[Position, list[Event]], Events]
+Ask = Callable[[Position, int], None]
+Make = Callable[[Position, int, str], Events]
 
 PHASES: dict[str, tuple[str, Begin]] = {
     # After this phase: the next, and how it begins.
@@ -36,34 +36,36 @@ PHASES: dict[str, tuple[str, Begin]] = {
 LAST_YEAR: dict[str, tuple[str, Begin]] = {
     **PHASES,
     "upkeep": ("repayment", scoring.begin_repayment),  # there is no cleanup (R23)
-    "repayment": ("over", scoring.announce),
+    "repayment": ("over", scoring.finish),
 }
 
-DECISIONS: dict[str, tuple[Options, Make]] = {
-    "opening keep": (strategy_cards.keep_options, strategy_cards.opening_keep),
-    "buy": (purchases.buy_options, purchases.buy),
-    "site": (purchases.site_options, purchases.site),
-    "place": (placement.place_options, placement.place),
-    "target": (placement.target_options, placement.target),
-    "boost factory": (production.boost_options, production.boost),
-    "produce": (production.produce_options, production.produce),
-    "boost business": (sales.boost_options, sales.boost),
-    "sell": (sales.sell_options, sales.sell),
-    "pay set": (sales.pay_set_options, sales.pay_set),
-    "take first": (sales.take_options, sales.take),
-    "take second": (sales.take_options, sales.take),
-    "pay strategy": (sales.pay_strategy_options, sales.pay_strategy),
-    "keep": (strategy_cards.keep_options, sales.keep),
-    "upgrade factory": (advances.upgrade_options, advances.upgrade),
-    "upgrade business": (advances.upgrade_options, advances.upgrade),
-    "repay": (scoring.repay_options, scoring.repay),
+DECISIONS: dict[str, tuple[Ask, Make]] = {
+    # How its options are put to a seat, and how the chosen move is made. Each move asks the next decision.
+    "opening keep": (strategy_cards.ask_opening_keep, strategy_cards.opening_keep),
+    "buy": (purchases.ask_buy, purchases.buy),
+    "site": (purchases.ask_site, purchases.site),
+    "place": (placement.ask_place, placement.place),
+    "target": (placement.ask_target, placement.place),
+    "boost factory": (production.ask_boost, production.boost),
+    "produce": (production.ask_produce, production.produce),
+    "boost business": (sales.ask_boost, sales.boost),
+    "sell": (sales.ask_sell, sales.sell),
+    "pay set": (sales.ask_pay_set, sales.pay_set),
+    "take first": (sales.ask_take_first, sales.take),
+    "take second": (sales.ask_take_second, sales.take),
+    "pay strategy": (sales.ask_pay_strategy, sales.pay_strategy),
+    "keep": (sales.ask_keep, sales.keep),
+    "upgrade factory": (advances.ask_factory, advances.upgrade),
+    "upgrade business": (advances.ask_business, advances.upgrade),
+    "repay": (scoring.ask_repay, scoring.repay),
 }
+MAKE = {decision: make for decision, (_, make) in DECISIONS.items()}
 
 # Doing nothing, then the spaces, those that others miss least first. None of these pays anyone rent.
 QUIET_SPACES = ("train", "buy strategy", "order 2", "order 1", "factory boost", "business boost")
 QUIET_MOVES = (
     *(purchases.PASS, sales.DONE, advances.SKIP, scoring.STOP),
-    *(placement.PLACE[space] for space in (*QUIET_SPACES, *placement.OPEN_TO_ALL)),
+    *(placement.PLACE[space] for space in (*QUIET_SPACES, *OPEN_TO_ALL)),
 )
 
 
@@ -71,27 +73,31 @@ class TitansState(Position, State):
     __slots__ = ()
 
     def legal(self) -> tuple[str, ...]:
-        if not self.options and self.seat is not None:
-            self.options = DECISIONS[self.decision][0](self, self.seat)
         return self.options
 
     def passive(self) -> str:
         """Declines whatever it may, and places workers where they earn nobody rent while it can."""
         legal = self.legal()
-        own = [stack.top.moves["place"] for stack in self.stacks[self.seat or 0]]
+        own = [stack[-1].moves.place for stack in self.stacks_of(self.seat or 0)]
         return next((move for move in (*QUIET_MOVES, *own) if move in legal), legal[0])
 
-    def apply(self, move: str) -> list[Event]:
-        seat = self.seat
-        if seat is None or move not in (self.options or self.legal()):
-            raise IllegalMove(move, self.legal())
-        events: list[Event] = []
-        self.seat, self.options = None, ()
-        DECISIONS[self.decision][1](self, seat, move, events)
-        while self.seat is None and self.phase != "over":
-            self.phase, begin = (LAST_YEAR if self.year == YEARS[-1] else PHASES)[self.phase]
-            begin(self, events)
-        return events
+    def apply(self, move: str) -> Events:
+        if move in self.options:  # none is left once `seat` is None
+            return MAKE[self.decision](self, self.seat, move)  # type: ignore[arg-type]
+        raise IllegalMove(move, self.options)
+
+    def end_phase(self, events: list[Event]) -> Events:
+        self.phase, begin = (LAST_YEAR if self.year == FINAL_YEAR else PHASES)[self.phase]
+        return begin(self, events)
+
+    def resume(self) -> None:
+        """Works out the options, and all else that follows from a table that was laid out, not played to."""
+        self.later, self.lap = turns(self.order)
+        for_sale = [*self.market.values(), *([self.card] if self.decision == "site" and self.card else [])]
+        purchases.survey(self, min([card.level for card in for_sale], default=0))
+        placement.take_stock(self)
+        if self.seat is not None:
+            DECISIONS[self.decision][0](self, self.seat)
 
     def opening(self) -> list[Event]:
         return [strategy_cards.draw_event(seat, cards) for seat, cards in enumerate(self.dealt)]
@@ -106,6 +112,7 @@ class TitansState(Position, State):
         return ranks_by([(score, scoring.tie_breaks(self, seat)) for seat, score in enumerate(scores)])
 
     def view(self, seat: int | None) -> Json:
+        check_viewer(seat, len(self.order))
         return views.view(self, seat)
 
     def reveal(self) -> Json:

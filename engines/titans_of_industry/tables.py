@@ -4,13 +4,27 @@ import re
 from dataclasses import dataclass
 
 from engines.components import Entry
-from engines.titans_of_industry.goods import GOODS, PRODUCIBLE, SYMBOLS, Goods, Lines, count_goods
+from engines.events import Event
+from engines.titans_of_industry.goods import (
+    GOODS,
+    PRODUCIBLE,
+    SYMBOLS,
+    Goods,
+    Kinds,
+    Lines,
+    Payments,
+    count_goods,
+    kinds_in,
+    payments,
+)
 
 PLAYERS = range(3, 7)
 YEARS = range(1921, 1928)
+FINAL_YEAR = YEARS[-1]
 FACTORY, BUSINESS = KINDS = ("factory", "business")
 CARDS_BY_LEVEL = {1: 18, 2: 12, 3: 12}
 STRATEGY_CARDS = 21
+VERBS = ("buy", "site", "place", "target", "boost", "upgrade")
 MEASURES = (
     *("factories", "businesses", "level1", "level2", "level3", "showing"),
     *("towers", "upgrades", "trained", "cash"),
@@ -23,9 +37,23 @@ STRATEGY_FIELDS = {
 }
 
 
+@dataclass(frozen=True, slots=True)
+class Moves:
+    """Every move that names one card."""
+
+    buy: str
+    site: str
+    place: str
+    target: str
+    boost: str
+    upgrade: str
+    sell: tuple[str, ...]  # one for each of its payouts
+
+
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
 class Building:
     id: str
+    number: int  # rises through the component set
     kind: str
     level: int  # also its price
     players: int
@@ -34,7 +62,10 @@ class Building:
     lines: Lines  # what a Factory makes, or one set for a Business
     payouts: dict[str, int]  # for one set, by the currencies on offer
     wild: bool  # whether a line is `producible`
-    moves: dict[str, str]  # every move that names it, by its other words
+    sets: Payments  # the ways to supply a Business that is not wild
+    kinds: Kinds  # the goods that its lines name
+    moves: Moves
+    bought: tuple[Event, ...]  # its `buy` event, by seat
 
     def __repr__(self) -> str:
         return self.id
@@ -43,11 +74,12 @@ class Building:
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
 class Strategy:
     id: str
+    word: str  # its id in a move
     name: str
     kind: str
     vp: int
     of: str
-    symbols: frozenset[str]
+    counts: frozenset[Building]  # the cards that its measure counts, if it counts cards
     times: int
     n: int
     goods: Goods
@@ -69,7 +101,10 @@ def build_tables(components: Entry) -> Tables:
     components["set"].text()
     ids: set[str] = set()
     factories, businesses = (_deck(components[kind], kind, ids) for kind in KINDS)
-    strategies = [_strategy(entry, ids) for entry in components["strategy"].items(STRATEGY_CARDS)]
+    strategies = [
+        _strategy(entry, ids, factories + businesses)
+        for entry in components["strategy"].items(STRATEGY_CARDS)
+    ]
     return Tables(
         buildings={card.id: card for card in factories + businesses},
         strategies={card.id: card for card in strategies},
@@ -79,7 +114,11 @@ def build_tables(components: Entry) -> Tables:
             )
             for players in PLAYERS
         },
-        named_in={move: card for card in factories + businesses for move in card.moves.values()},
+        named_in={
+            move: card
+            for card in factories + businesses
+            for move in (*(getattr(card.moves, verb) for verb in VERBS), *card.moves.sell)
+        },
     )
 
 
@@ -104,9 +143,10 @@ def _building(entry: Entry, kind: str, ids: set[str]) -> Building:
         entry.fail("must pay something: set money or points above 0")
     if kind == FACTORY and level == 1 and {*dict(lines)} & {"advanced", *SYMBOLS["advanced"]}:
         entry["makes"].fail("cannot have an advanced good, because the card is of level 1")
-    moves = {verb: f"{verb} {id.lower()}" for verb in ("buy", "site", "place", "target", "boost", "upgrade")}
+    moves = {verb: f"{verb} {id.lower()}" for verb in VERBS}
     return Building(
         id=id,
+        number=len(ids),
         kind=kind,
         level=level,
         players=entry["players"].integer(PLAYERS[0], PLAYERS[-1]),
@@ -115,30 +155,44 @@ def _building(entry: Entry, kind: str, ids: set[str]) -> Building:
         lines=lines,
         payouts=payouts,
         wild=PRODUCIBLE in dict(lines),
-        moves=moves | {currency: f"sell {id.lower()} {currency}" for currency in payouts},
+        sets=payments(lines) if payouts else (),
+        bought=tuple(
+            Event("buy", {"seat": seat, "card": id, "kind": kind, "goods": dict(lines)})
+            for seat in range(PLAYERS[-1])
+        ),
+        kinds=kinds_in(lines),
+        moves=Moves(**moves, sell=tuple(f"sell {id.lower()} {currency}" for currency in payouts)),
     )
 
 
-def _strategy(entry: Entry, ids: set[str]) -> Strategy:
+def _strategy(entry: Entry, ids: set[str], buildings: list[Building]) -> Strategy:
     kind = entry["kind"].choice(STRATEGY_FIELDS)
     fields = STRATEGY_FIELDS[kind]
     of = entry["of"].choice(MEASURES) if "of" in fields else ""
     entry.only("id", "name", "kind", "vp", *fields, *(["symbols"] if of == "showing" else []))
     if {"{", "}"} & set(name := entry["name"].text(30)):
         entry["name"].fail("cannot contain { or }")
-    symbols = entry["symbols"].items(1, len(SYMBOLS)) if of == "showing" else []
+    listed = entry["symbols"].items(1, len(SYMBOLS)) if of == "showing" else []
+    symbols = {symbol.choice(SYMBOLS) for symbol in listed}
     return Strategy(
-        id=_id(entry["id"], ids),
+        id=(id := _id(entry["id"], ids)),
+        word=id.lower(),
         name=name,
         kind=kind,
         vp=entry["vp"].integer(0, 99),
         of=of,
-        symbols=frozenset(symbol.choice(SYMBOLS) for symbol in symbols),
+        counts=frozenset(card for card in buildings if _counted(card, of, symbols)),
         # Scoring tries every mix of hand-ins, so their number is kept small.
         times=entry["times"].integer(1, 12 if kind == "trade" else 99) if "times" in fields else 0,
         n=entry["n"].integer(1, 99) if "n" in fields else 0,
         goods=count_goods(_lines(entry["goods"], *GOODS) if "goods" in fields else ()),
     )
+
+
+def _counted(card: Building, measure: str, symbols: set[str]) -> bool:
+    if measure == "showing":
+        return any(symbol in symbols for symbol, _ in card.lines)
+    return measure in ("factories" if card.kind == FACTORY else "businesses", f"level{card.level}")
 
 
 def _id(entry: Entry, ids: set[str]) -> str:

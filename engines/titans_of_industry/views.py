@@ -1,22 +1,13 @@
 """What may be seen. Only strategy cards, the decks' order and the first player order are ever hidden."""
 
+from functools import lru_cache
+from operator import attrgetter
+
 from engines.events import Json
-from engines.titans_of_industry.goods import GOODS
-from engines.titans_of_industry.placement import SPACES, producible
-from engines.titans_of_industry.position import PILES, Position
-from engines.titans_of_industry.scoring import strategy_points, tally, track_points
-from engines.titans_of_industry.tables import Building
-from engines.titans_of_industry.year_end import UPKEEP_YEARS, upkeep_of
-
-
-def discarded(position: Position) -> list[Building]:
-    """The cards that were turned up and not bought."""
-    factories, businesses = position.decks
-    in_play = {*factories, *businesses, *position.market, position.card}
-    in_play.update([card for stacks in position.stacks for stack in stacks for card in stack.cards])
-    return [
-        card for deck in position.tables.decks[len(position.order)] for card in deck if card not in in_play
-    ]
+from engines.titans_of_industry.goods import GOODS, Goods, counts, goods_in
+from engines.titans_of_industry.position import SITES, Position
+from engines.titans_of_industry.scoring import final_points, strategy_points
+from engines.titans_of_industry.year_end import UPKEEP_YEARS
 
 
 def view(position: Position, seat: int | None) -> Json:
@@ -30,19 +21,19 @@ def view(position: Position, seat: int | None) -> Json:
         "decision": None if over else position.decision,
         "order": [] if position.phase == "setup" else list(position.order),
         "upkeep_years": [year for year in UPKEEP_YEARS if year >= position.year],
-        "market": [card.id for card in position.market],
+        "market": [card.id for card in position.market.values()],
         "passes": position.passes,
-        "discarded": [card.id for card in discarded(position)],
+        "discarded": _discarded(position),
         "decks": {
             "factory": len(factories),
             "business": len(businesses),
             "strategy": len(position.strategy_deck),
         },
-        "piles": dict(zip(PILES, position.piles, strict=True)),
-        "spaces": {space: position.spaces.get(space) for space in SPACES},
+        "piles": position.piles.copy(),
+        "spaces": position.spaces.copy(),
         "training": [list(spot) for spot in position.training],
         "temp_worker": position.temp_worker,
-        "producible": list(producible(position)),
+        "producible": list(goods_in(position.producible)),
         "card": position.card and position.card.id,
         "currency": position.currency,
         "boosted": position.boosted and position.boosted.id,
@@ -52,46 +43,64 @@ def view(position: Position, seat: int | None) -> Json:
     }
 
 
+def _discarded(position: Position) -> list[str]:
+    """In the order of the component set."""
+    return [card.id for card in sorted(position.discarded, key=attrgetter("number"))]
+
+
+@lru_cache(maxsize=256)
+def _all_seven(goods: Goods) -> dict[str, int]:
+    return dict(zip(GOODS, counts(goods), strict=True))
+
+
 def _player(position: Position, seat: int, open_handed: bool) -> Json:
-    points = track_points(position, seat)
-    return {
-        "score": sum(points.values()),
-        "points": points,
+    # One walk over the stacks both shows them and adds up their points: a view goes out at every decision.
+    stacks, buildings, upgrades, workers = [], 0, 0, position.workers
+    for site in SITES[seat]:
+        if not (cards := position.stacks[site]):
+            break
+        covered, chit = [], position.chits[site]
+        for card in cards:
+            covered.append(card.id)
+            buildings += card.vp
+        upgrades += chit
+        crew = [*workers[card]] if card in workers else []
+        stacks.append({"top": covered.pop(), "covered": covered, "upgraded": chit == 1, "workers": crew})
+    rent, sales = position.rent[seat], position.sales[seat]
+    player: Json = {
+        "score": buildings + upgrades + rent + sales,
+        "points": {"buildings": buildings, "upgrades": upgrades, "rent": rent, "sales": sales},
         "cash": position.cash[seat],
         "loans": position.loans[seat],
-        "upkeep": upkeep_of(position, seat),
-        "goods": dict(zip(GOODS, position.goods[seat], strict=True)),
+        "upkeep": position.upkeep[seat],
+        "goods": _all_seven(position.goods[seat]).copy(),
         "hired": position.hired[seat],
         "hand": position.hand[seat],
-        "stacks": [
-            {
-                "top": stack.top.id,
-                "covered": [card.id for card in stack.cards[:-1]],
-                "upgraded": stack.upgraded,
-                "workers": list(position.workers.get(stack.top, ())),
-            }
-            for stack in position.stacks[seat]
-        ],
+        "stacks": stacks,
         "strategy_count": len(position.strategies[seat]),
         "drawn_count": len(position.drawn[seat]),
-        **(_secrets(position, seat) if open_handed else {"strategies": None, "drawn": None, "total": None}),
+        "strategies": None,
+        "drawn": None,
+        "total": None,
     }
+    if open_handed:
+        _show_secrets(position, seat, player)
+    return player
 
 
-def _secrets(position: Position, seat: int) -> Json:
-    cards = zip(position.strategies[seat], strategy_points(position, seat)[0], strict=True)
-    return {
-        "strategies": [{"card": card.id, "points": points} for card, points in cards],
-        "drawn": [card.id for card in position.drawn[seat]],
-        "total": sum(tally(position, seat).values()),
-    }
+def _show_secrets(position: Position, seat: int, player: Json) -> None:
+    points, goods_left = strategy_points(position, seat)
+    cards = zip(position.strategies[seat], points, strict=True)
+    player["strategies"] = [{"card": card.id, "points": worth} for card, worth in cards]
+    player["drawn"] = [card.id for card in position.drawn[seat]]
+    player["total"] = player["score"] + sum(final_points(position, seat, points, goods_left).values())
 
 
 def reveal(position: Position) -> Json:
     everything = view(position, None)
     everything["order"] = list(position.order)
     for seat, player in enumerate(everything["players"]):
-        player.update(_secrets(position, seat))
+        _show_secrets(position, seat, player)
     factories, businesses = position.decks
     everything["deck_cards"] = {
         "factory": [card.id for card in factories],

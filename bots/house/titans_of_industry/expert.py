@@ -1,32 +1,33 @@
 """Tries its likeliest moves on a clone, plays the year out by rule of thumb, and weighs the result.
 
-Playouts read the engine's state directly, where goods are a tuple of counts: a view for each step would
+Playouts read the engine's state directly, where goods add up as numbers: a view for each step would
 cost several times as much. Little is hidden in this game, so one guess serves a whole decision.
 """
 
 from functools import cache
 from itertools import combinations_with_replacement
-from operator import ge, mul
+from operator import mul
 from typing import cast
 
 from bots.kit import Turn, run
 from engines.titans_of_industry import scoring
 from engines.titans_of_industry.goods import (
     GOODS,
+    ONE,
+    SHORT,
     Goods,
     bundle_in,
     count_goods,
-    minus,
+    counts,
+    kinds_in,
     outputs,
     payments,
-    plus,
-    units,
 )
 from engines.titans_of_industry.placement import PLACE
-from engines.titans_of_industry.position import PILES
+from engines.titans_of_industry.position import SITES
 from engines.titans_of_industry.state import TitansState
 from engines.titans_of_industry.tables import BUSINESS, FACTORY, YEARS, Building, Strategy
-from engines.titans_of_industry.year_end import UPKEEP_YEARS, upkeep_of
+from engines.titans_of_industry.year_end import UPKEEP_YEARS
 
 WORK = 1800  # for one decision, in moves played out
 PLACING_WORK = 5  # what choosing a place for a worker costs, in moves
@@ -50,8 +51,8 @@ def years_left(state: TitansState) -> int:
 def kept(goods: Goods, years: int) -> float:
     """What goods are worth with that many years to sell them in. A glut is worth less."""
     if not years:
-        return sum(goods) / 3
-    worth: float = sum(map(mul, goods, GOOD))
+        return sum(counts(goods)) / 3
+    worth: float = sum(map(mul, counts(goods), GOOD))
     return min(worth, (worth + 12 * years) / 3)
 
 
@@ -60,13 +61,14 @@ def kept(goods: Goods, years: int) -> float:
 
 @cache
 def usual_output(card: Building) -> Goods:
-    return bundle_in(outputs(card.lines, ("tar",), 0)[-1]).counts
+    return bundle_in(outputs(card.lines, ("tar",), 0)[-1]).goods
 
 
 @cache
 def terms(card: Building) -> tuple[int, list[Goods]]:
     """A Business's best pay, and the sets it may take."""
-    return max(card.payouts.values()), [cost for _, cost in payments(card.lines, GOODS[:5])]
+    producible = kinds_in((("basic", 1), ("intermediate", 1)))
+    return max(card.payouts.values()), [cost for _, cost in payments(card.lines, producible)]
 
 
 def sell_off(card: Building, sets: int, goods: Goods) -> tuple[int, Goods]:
@@ -74,15 +76,21 @@ def sell_off(card: Building, sets: int, goods: Goods) -> tuple[int, Goods]:
     pay, costs = terms(card)
     sold = 0
     for cost in costs:
-        while sold < sets and all(map(ge, goods, cost)):
-            goods, sold = minus(goods, cost), sold + 1
+        while sold < sets and not (goods - cost) & SHORT:
+            goods, sold = goods - cost, sold + 1
     return pay * sold, goods
+
+
+def staffed(state: TitansState, seat: int, kind: str) -> list[Building]:
+    return [card for card, crew in state.workers.items() if seat in crew and card.kind == kind]
 
 
 def takings(state: TitansState, seat: int, goods: Goods) -> tuple[int, Goods]:
     """The same, over all the Businesses that the seat has a worker on."""
     total = 0
-    for card in state.staffed(seat, BUSINESS):
+    for card in (
+        staffed(state, seat, BUSINESS) if state.phase == "placement" else state.businesses.get(seat, ())
+    ):
         pay, goods = sell_off(card, state.allowance.get(card, len(state.workers[card])), goods)
         total += pay
     return total, goods
@@ -96,25 +104,25 @@ def usefulness(state: TitansState, seat: int, goods: Goods) -> float:
 def appeals(state: TitansState, seat: int) -> dict[str, float]:
     """A quick guess at what each place for a worker is worth."""
     later, goods = years_left(state) - 1, state.goods[seat]
-    for card in state.staffed(seat, FACTORY):
-        goods = plus(goods, usual_output(card))
-    for pile, amount in zip(GOODS[:3], state.piles, strict=False):
-        if state.spaces.get(pile) == seat:
-            goods = plus(goods, units(pile, amount))
+    for card in staffed(state, seat, FACTORY):
+        goods += usual_output(card)
+    for pile in GOODS[:3]:
+        if state.spaces[pile] == seat:
+            goods += state.piles[pile] * ONE[pile]
     pay, spare = takings(state, seat, goods)
     use = 1.2 if later or state.hand[seat] > 1 else 0.2
 
-    appeal = {PLACE[pile]: amount * use for pile, amount in zip(PILES, state.piles, strict=True)}
-    for card in state.board:
+    appeal = {PLACE[pile]: amount * use for pile, amount in state.piles.items()}
+    for *_, card in filter(None, state.stacks):
         crew = state.workers.get(card, ())
         if card.kind == BUSINESS:
             more, left = sell_off(card, 1 if seat in crew else len(crew) + 1, spare)
-            appeal[card.moves["place"]] = more and more - kept(spare, later) + kept(left, later)
+            appeal[card.moves.place] = more and more - kept(spare, later) + kept(left, later)
         elif not crew:
-            appeal[card.moves["place"]] = use * sum(map(mul, usual_output(card), GOOD))
+            appeal[card.moves.place] = use * sum(map(mul, counts(usual_output(card)), GOOD))
     appeal["place temp worker"] = 3 if later else 0
     appeal["place buy goods"] = 3 if pay else 1.5
-    appeal["place buy strategy"] = 4 if len(state.strategies[seat]) < 3 and any(spare[:3]) else 0.5
+    appeal["place buy strategy"] = 4 if len(state.strategies[seat]) < 3 and any(counts(spare)[:3]) else 0.5
     appeal["place train"] = later - 2
     appeal["place factory upgrade"] = appeal["place business upgrade"] = 2
     appeal["place factory boost"] = appeal["place business boost"] = 1.5
@@ -124,8 +132,8 @@ def appeals(state: TitansState, seat: int) -> dict[str, float]:
 def cash_wanted(state: TitansState, seat: int) -> int:
     """Enough for the next upkeep, the next purchases, and any strategy card that counts cash."""
     if years_left(state) > 1:
-        return upkeep_of(state, seat) + 3
-    return upkeep_of(state, seat) + max(card.n if card.of == "cash" else 0 for card in state.strategies[seat])
+        return state.upkeep[seat] + 3
+    return state.upkeep[seat] + max(card.n if card.of == "cash" else 0 for card in state.strategies[seat])
 
 
 def sale(state: TitansState, seat: int) -> str:
@@ -138,9 +146,9 @@ def sale(state: TitansState, seat: int) -> str:
     wanted = "money" if state.cash[seat] < cash_wanted(state, seat) else "points"
     best, most = "done", 0.0
     for card in state.allowance:
-        for currency, pay in card.payouts.items():
-            if card.moves[currency] in legal and (gain := pay + (currency == wanted) / 2) > most:
-                best, most = card.moves[currency], gain
+        for move, (currency, pay) in zip(card.moves.sell, card.payouts.items(), strict=True):
+            if move in legal and (gain := pay + (currency == wanted) / 2) > most:
+                best, most = move, gain
     return best
 
 
@@ -155,19 +163,19 @@ def rule_of_thumb(state: TitansState, seat: int) -> str:
         case "target":
             return max(legal, key=lambda move: kept(usual_output(state.tables.named_in[move]), 1))
         case "produce":
-            return max(legal, key=lambda move: usefulness(state, seat, plus(goods, bundle_in(move).counts)))
+            return max(legal, key=lambda move: usefulness(state, seat, goods + bundle_in(move).goods))
         case "pay set" | "pay strategy":
-            return max(legal, key=lambda move: usefulness(state, seat, minus(goods, bundle_in(move).counts)))
+            return max(legal, key=lambda move: usefulness(state, seat, goods - bundle_in(move).goods))
         case "take first":
-            pair = max(PAIRS, key=lambda pair: usefulness(state, seat, plus(goods, PAIRS[pair])))
+            pair = max(PAIRS, key=lambda pair: usefulness(state, seat, goods + PAIRS[pair]))
             return f"take {pair[0]}"
         case "take second":
-            return "take " + max(GOODS, key=lambda good: usefulness(state, seat, plus(goods, units(good, 1))))
+            return "take " + max(GOODS, key=lambda good: usefulness(state, seat, goods + ONE[good]))
         case "sell":
             return sale(state, seat)
         case "keep" | "opening keep":
             card = max(state.drawn[seat], key=lambda card: promise(state, seat, card))
-            return next(move for move in legal if move.split()[1] == card.id.lower())
+            return next(move for move in legal if move.split()[1] == card.word)
     return legal[0]
 
 
@@ -178,9 +186,8 @@ def promise(state: TitansState, seat: int, card: Strategy) -> float:
     """What a strategy card may score in the end, less the cost of getting there."""
     ahead = (years_left(state) - (state.phase == "sales")) / len(YEARS)
     if card.kind == "trade":
-        ready = min(
-            card.times, *(held // n for held, n in zip(state.goods[seat], card.goods, strict=True) if n)
-        )
+        pairs = zip(counts(state.goods[seat]), counts(card.goods), strict=True)
+        ready = min(card.times, *(held // n for held, n in pairs if n))
         return (card.vp - kept(card.goods, 1)) * (ready + (card.times - ready) * min(0.6, 2 * ahead))
     count = scoring.measure(state, seat, card)
     if card.of == "cash" and card.kind == "at_least":
@@ -201,7 +208,7 @@ def prospects(state: TitansState, seat: int) -> float:
     worth = -RIVALRY * (sum(state.rent) - state.rent[seat])
     if state.seat is None:
         return worth + sum(scoring.tally(state, seat).values())
-    years, upkeep, cash = years_left(state), upkeep_of(state, seat), state.cash[seat]
+    years, upkeep, cash = years_left(state), state.upkeep[seat], state.cash[seat]
     worth += sum(scoring.track_points(state, seat).values()) + kept(state.goods[seat], years)
     worth += sum(promise(state, seat, card) for card in state.strategies[seat])
 
@@ -212,9 +219,9 @@ def prospects(state: TitansState, seat: int) -> float:
     worth -= 0.15 * max(0, upkeep + 3 - cash)
 
     # A building draws fewer workers once higher levels come out.
-    for stack in state.stacks[seat]:
-        seasons = sum(0.5 ** max(0, (year - 1920) // 2 - stack.top.level) for year in YEARS[-years:])
-        worth += RENT * seasons * (1 + 1.3 * stack.upgraded)
+    for site, stack in zip(SITES[seat], state.stacks_of(seat), strict=False):
+        seasons = sum(0.5 ** max(0, (year - 1920) // 2 - stack[-1].level) for year in YEARS[-years:])
+        worth += RENT * seasons * (1 + 1.3 * state.chits[site])
     in_training = state.training[1].count(seat)
     working = state.hired[seat] * years + in_training * (years - 2) + (state.temp_worker == seat)
     return worth + WORKER * working - 2 * in_training - 0.3 * state.order.index(seat)

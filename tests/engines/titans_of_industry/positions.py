@@ -1,9 +1,8 @@
 """Positions set up by hand, with the house cards."""
 
 from engines import GAMES
-from engines.titans_of_industry import placement
-from engines.titans_of_industry.goods import count_goods, named
-from engines.titans_of_industry.position import Stack
+from engines.titans_of_industry.goods import GOODS, count_goods, named
+from engines.titans_of_industry.position import SITES
 from engines.titans_of_industry.state import PHASES
 
 GAME = GAMES["titans-of-industry"]
@@ -15,34 +14,40 @@ def goods(**counts):
     return count_goods(counts.items())
 
 
+def of_each(count):
+    return goods(**dict.fromkeys(GOODS, count))
+
+
 def held(state, seat):
     return named(state.goods[seat])
 
 
-def stack(owner, text):
-    """`"F01 B19+"` is B19 on top of F01, with a chit."""
-    cards = tuple(CARDS[id] for id in text.rstrip("+").split())
-    return Stack(owner, cards[-1], cards, text.endswith("+"))
+def position(phase, players=3, stacks=(), workers=None, spaces=None, strategies=(), market=(), **fields):
+    """The first decision of a phase, with the seats in order. Lists by seat may stop short.
 
-
-def position(phase, players=3, stacks=(), workers=None, spaces=None, strategies=(), **fields):
-    """The first decision of a phase, with the seats in order. Lists by seat may stop short."""
+    The stack `"F01 B19+"` is B19 on top of F01, with a chit.
+    """
     state = GAME.new(players, seed=1)
     while state.phase == "setup":
         state.apply(state.passive())
-    state.order, state.market, state.options = tuple(range(players)), (), ()
+    state.order, state.market = tuple(range(players)), {}
     for seat, texts in enumerate(stacks):
-        state.stacks[seat] = tuple(stack(seat, text) for text in texts)
+        for site, text in zip(SITES[seat], texts, strict=False):
+            for id in text.rstrip("+").split():
+                state.build(site, CARDS[id])
+            state.chits[site] = text.count("+")
     for seat, ids in enumerate(strategies):
         state.strategies[seat] = tuple(TABLES.strategies[id] for id in ids)
     for name, value in fields.items():
         setattr(state, name, value + getattr(state, name)[len(value) :] if type(value) is list else value)
     state.workers = {CARDS[id]: tuple(seats) for id, seats in (workers or {}).items()}
-    state.spaces = dict(spaces or {})
-    placement.survey(state)
-    placement.settle(state)
-    state.phase = phase
+    state.spaces |= spaces or {}
+    state.phase, state.seat = phase, None
+    state.resume()
     dict(PHASES.values())[phase](state, [])
+    if market:
+        state.market = {CARDS[id].moves.buy: CARDS[id] for id in market}
+    state.resume()
     return state
 
 

@@ -3,8 +3,8 @@
 import re
 from operator import attrgetter
 
+from engines.titans_of_industry.goods import SHORT
 from engines.titans_of_industry.scoring import track_points
-from engines.titans_of_industry.views import discarded
 
 MOST_DECISIONS = 2500
 HAS_SECRETS = True
@@ -59,12 +59,14 @@ def check(state, before):
 
 
 def check_holdings(state, before, seats):
-    assert min(*state.cash, *state.loans, *state.piles, *map(min, state.goods)) >= 0
-    assert max(state.piles) <= state.year - 1920
+    assert min(*state.cash, *state.loans, *state.piles.values()) >= 0
+    assert not any(goods & SHORT for goods in state.goods)
+    assert max(state.piles.values()) <= state.year - 1920
     for seat in seats:
+        assert state.upkeep[seat] == sum(stack[-1].upkeep for stack in state.stacks_of(seat))
         assert state.rent[seat] >= before.rent[seat]
         assert state.sales[seat] >= before.sales[seat]
-        if state.stacks[seat] != before.stacks[seat]:
+        if (state.stacks_of(seat), state.chits_of(seat)) != (before.stacks_of(seat), before.chits_of(seat)):
             assert sum(track_points(state, seat).values()) > sum(track_points(before, seat).values())
         if state.loans[seat] > before.loans[seat]:
             assert state.cash[seat] <= 2
@@ -72,21 +74,23 @@ def check_holdings(state, before, seats):
 
 
 def check_cards(state, seats):
-    stacks = [stack for seat in seats for stack in state.stacks[seat]]
+    stacks = [stack for seat in seats for stack in state.stacks_of(seat)]
     years_begun = 0 if state.phase == "setup" else state.year - 1920
-    seen = [*state.market, *discarded(state), *(card for stack in stacks for card in stack.cards)]
+    seen = [*state.market.values(), *state.discarded, *(card for stack in stacks for card in stack)]
     seen += [state.card] if state.decision == "site" else []
     for kind, deck in zip(("factory", "business"), state.decks, strict=True):
         assert len(deck) == len(seats) * (7 - years_begun)
         assert sum(card.kind == kind for card in seen) == len(seats) * years_begun
     assert len({*seen, *state.decks[0], *state.decks[1]}) == 14 * len(seats)
 
-    assert max(map(len, state.stacks)) <= 5
-    for stack in stacks:
-        levels = [card.level for card in stack.cards]
+    assert len(state.stacks) == 5 * len(seats)
+    for site, stack in enumerate(state.stacks):
+        levels = [card.level for card in stack]
         assert levels == sorted(set(levels))
-        assert stack.top is stack.cards[-1]
-    assert sum(stack.upgraded for stack in stacks) <= 2 * years_begun
+        assert all(state.site_of[card] == site for card in stack)
+        assert state.plan[site] == (stack[-1].moves.place if stack else "")
+        assert state.chits[site] in ((0, 1) if stack else (0,))
+    assert sum(state.chits) <= 2 * years_begun
 
     strategies = [card for place in (state.strategy_deck, *state.strategies, *state.drawn) for card in place]
     assert len(strategies) == len(set(strategies)) == 21
@@ -101,12 +105,13 @@ def check_workers(state, seats):
     out = [*trainees, *state.spaces.values(), *(seat for crew in state.workers.values() for seat in crew)]
     for seat in seats:
         assert 4 <= state.hired[seat] <= state.hired[seat] + trainees.count(seat) <= 6
+        assert state.reserve[seat] == 6 - state.hired[seat] - trainees.count(seat)
         assert state.hand[seat] >= 0
         assert state.hand[seat] + out.count(seat) == state.hired[seat] + (state.temp_worker == seat)
 
-    assert set(state.workers) <= {stack.top for stacks in state.stacks for stack in stacks}
+    assert set(state.workers) <= {stack[-1] for stack in state.stacks if stack}
     shared = [crew for card, crew in state.workers.items() if card.kind == "factory" and len(crew) > 1]
-    assert len(shared) == ("bribe" in state.spaces and state.decision != "target")
+    assert len(shared) == (state.spaces["bribe"] is not None and state.decision != "target")
     assert all(len(crew) == len(set(crew)) == 2 for crew in shared)
     for card, sets_left in state.allowance.items():
         assert state.seat in state.workers[card]
@@ -127,4 +132,5 @@ def scramble(state, observer, rng):
     for seat in others:
         state.strategies[seat] = tuple(cards.pop() for _ in state.strategies[seat])
         state.drawn[seat] = tuple(cards.pop() for _ in state.drawn[seat])
-    state.strategy_deck, state.options = tuple(cards), ()
+    state.strategy_deck = tuple(cards)
+    state.resume()

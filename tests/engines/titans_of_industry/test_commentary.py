@@ -1,6 +1,6 @@
 """The sentences that a replay shows."""
 
-from tests.engines.titans_of_industry.positions import CARDS, GAME, goods, play, position
+from tests.engines.titans_of_industry.positions import GAME, goods, play, position
 
 
 def told(state, *moves):
@@ -8,8 +8,7 @@ def told(state, *moves):
 
 
 def test_a_purchase_on_credit():
-    state = position("purchases", stacks=[["F01"]], cash=[0])
-    state.market = (CARDS["F36"],)
+    state = position("purchases", stacks=[["F01"]], cash=[0], market=["F36"])
     assert told(state, "buy f36", "site f01") == [
         "A buys F36, a Factory that makes 1 basic good and 2 advanced goods.",
         "A builds F36 on top of F01 for $3K and scores 2 points.",

@@ -3,11 +3,11 @@
 import pytest
 
 from tests.engines.titans_of_industry.positions import (
-    CARDS,
     GAME,
     finish_year,
     goods,
     held,
+    of_each,
     play,
     play_until,
     position,
@@ -105,15 +105,15 @@ def test_13_four_players_use_28_cards_a_deck_and_turn_up_four_of_each():
     state = GAME.new(4, seed=3)
     assert state.view(None)["decks"] == {"factory": 28, "business": 28, "strategy": 9}
     play_until(state, lambda state: state.phase == "purchases")
-    assert [(card.kind, card.level) for card in state.market] == [("factory", 1)] * 4 + [("business", 1)] * 4
+    market = [(card.kind, card.level) for card in state.market.values()]
+    assert market == [("factory", 1)] * 4 + [("business", 1)] * 4
     seat = state.seat
     play(state, state.legal()[1], "site new")
     assert state.cash[seat] == 5
 
 
 def test_14_a_seat_borrows_just_what_it_must():
-    state = position("purchases", stacks=[["F33"]], cash=[1], year=1923)
-    state.market = (CARDS["F34"],)
+    state = position("purchases", stacks=[["F33"]], cash=[1], year=1923, market=["F34"])
     play(state, "buy f34", "site new")
     assert (state.loans[0], state.cash[0]) == (1, 1)
     assert {"type": "upkeep", "seat": 0, "amount": 8} in finish_year(state)
@@ -131,8 +131,10 @@ def test_15_only_a_whole_lap_of_passes_ends_the_purchases():
 
 
 def test_16_a_chit_travels_up_its_stack():
-    state = position("purchases", stacks=[["F01+"]], goods=[goods(wood=2, tar=2)], hand=[2, 0, 0])
-    state.market, before = (CARDS["B19"],), score(state, 0)
+    state = position(
+        "purchases", stacks=[["F01+"]], goods=[goods(wood=2, tar=2)], hand=[2, 0, 0], market=["B19"]
+    )
+    before = score(state, 0)
     play(state, "buy b19", "site f01")
     assert (state.cash[0], score(state, 0) - before, state.view(0)["players"][0]["upkeep"]) == (4, 3, 2)
     assert "place f01" not in state.legal()
@@ -151,11 +153,11 @@ def test_17_a_bribe_uses_two_workers_pays_rent_and_gives_both_the_full_output():
 
 def test_18_producible_cards_cannot_feed_each_other():
     workers = {"F09": [0], "F23": [0], "B24": [0]}
-    state = position("production", stacks=[["F09+", "F23", "B24"]], workers=workers, goods=[(9,) * 7])
+    state = position("production", stacks=[["F09+", "F23", "B24"]], workers=workers, goods=[of_each(9)])
     for _ in range(2):
         assert state.legal() == ("produce nothing",)
         play(state, "produce nothing")
-    assert (state.legal(), state.goods[0]) == (("done",), (9,) * 7)
+    assert (state.legal(), state.goods[0]) == (("done",), of_each(9))
 
 
 def test_19_each_line_stays_one_good_however_it_is_boosted():
@@ -201,7 +203,7 @@ def test_24_a_pile_grows_until_it_is_taken():
     seat = state.seat
     play(state, "place wood")
     finish_year(state)
-    assert (held(state, seat), state.piles) == ({"wood": 3}, (1, 4, 4, 4))
+    assert (held(state, seat), [*state.piles.values()]) == ({"wood": 3}, [1, 4, 4, 4])
 
 
 def test_25_the_second_strategy_card_bought_costs_more():

@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from engines.titans_of_industry.goods import GOODS, count_goods, counts
 from engines.titans_of_industry.scoring import best_hand_ins
 from tests.engines.playouts import decisions, passively
 from tests.engines.titans_of_industry.positions import (
@@ -14,6 +15,7 @@ from tests.engines.titans_of_industry.positions import (
     finish_year,
     goods,
     held,
+    of_each,
     play,
     play_until,
     position,
@@ -47,8 +49,9 @@ def test_every_seat_may_be_drawn_first():
 
 
 def test_a_card_needs_a_free_site_or_a_lower_card_to_cover():
-    state = position("purchases", stacks=[["F19", "F20", "B19", "F31", "F01 B31"]])
-    state.market = (CARDS["F02"], CARDS["F21"], CARDS["B32"])
+    state = position(
+        "purchases", stacks=[["F19", "F20", "B19", "F31", "F01 B31"]], market=["F02", "F21", "B32"]
+    )
     assert state.legal() == ("pass", "buy b32")
     play(state, "buy b32")
     assert state.legal() == ("site f19", "site f20", "site b19")
@@ -119,7 +122,7 @@ def test_a_business_takes_only_producible_goods():
 @pytest.mark.parametrize(("cards", "price", "ways"), [(1, 2, 3), (2, 4, 6), (3, 7, 12)])
 def test_strategy_cards_cost_more_each_time(cards, price, ways):
     ids = ["S01", "S02", "S03"][:cards]
-    state = position("sales", strategies=[ids], spaces={"buy strategy": 0}, cash=[9], goods=[(1,) * 7])
+    state = position("sales", strategies=[ids], spaces={"buy strategy": 0}, cash=[9], goods=[of_each(1)])
     play(state, "buy strategy")
     assert (state.cash[0], len(state.legal())) == (9 - price, ways)
     play(state, state.legal()[0])
@@ -131,7 +134,7 @@ def test_no_strategy_card_is_sold_without_the_goods_or_after_the_third():
     space = {"buy strategy": 0}
     assert position("sales", spaces=space, goods=[goods(tar=5)]).legal() == ("done",)
     four = [["S01", "S02", "S03", "S04"]]
-    assert position("sales", spaces=space, goods=[(9,) * 7], strategies=four).legal() == ("done",)
+    assert position("sales", spaces=space, goods=[of_each(9)], strategies=four).legal() == ("done",)
 
 
 def test_an_upgrade_goes_on_an_own_chitless_top_card_of_its_kind():
@@ -180,10 +183,12 @@ def test_hand_ins_score_as_well_as_any_mix_could():
         totals = []
         for times in product(range(3), repeat=4):
             mix = list(zip(times, cards, strict=True))
-            left = [have - sum(n * card.goods[good] for n, card in mix) for good, have in enumerate(stock)]
+            left = [
+                have - sum(n * counts(card.goods)[good] for n, card in mix) for good, have in enumerate(stock)
+            ]
             if min(left) >= 0:
                 totals.append(sum(n * card.vp for n, card in mix) + sum(left) // 3)
-        assert best_hand_ins(cards, stock).total == max(totals)
+        assert best_hand_ins(cards, count_goods(zip(GOODS, stock, strict=True))).total == max(totals)
 
 
 def test_the_last_tie_break_counts_covered_cards_and_a_full_tie_is_shared():
@@ -209,3 +214,23 @@ def test_a_passive_seat_pays_no_rent_while_a_space_is_open():
         if state.phase != "placement":
             break
     assert (state.rent, state.hand) == ([0, 0, 0], [0, 0, 0])
+
+
+def test_a_market_of_mixed_levels_offers_each_card_the_sites_that_are_left_for_it():
+    stacks = [["F01", "F19", "B19", "F31", "B31"]]
+    state = position("purchases", stacks=stacks, market=["F20", "F21", "B32", "B33"])
+    play(state, "buy b32", "site f19", "pass", "pass", "buy f20")
+    assert state.legal() == ("site f01",)
+    play(state, "site f01", "pass", "pass")
+    assert state.legal() == ("pass", "buy b33")
+    play(state, "buy b33")
+    assert state.legal() == ("site f20", "site b19")
+
+
+def test_the_last_moves_events_are_a_whole_sequence_that_ends_with_the_scoring():
+    state = position("sales", year=1927)
+    play(state, "done", "done")
+    events = state.apply("done")
+    types = ["done", *["upkeep"] * 3, "game_end", *["strategy_score", "final_score"] * 3]
+    assert [event.type for event in events] == types
+    assert (len(events), events[-1].type, events[:1]) == (len(types), "final_score", [events[0]])
