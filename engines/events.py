@@ -93,6 +93,9 @@ class _Noted(Event):
             fields[self._kind.secret] = _copy(value) if type(value) in _NESTED else value
         return fields
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return Event, (self.type, self.public, self.owner, self.secret)
+
 
 def kind(type: str, *public: str, secret: str | None = None, owned: bool = True) -> Callable[..., Event]:
     """A quick way to make events of one type, from their values in the order of these names.

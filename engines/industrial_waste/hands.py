@@ -59,6 +59,9 @@ class Hand:
             *([SAVE] if len(cards) == 1 else []),
         )
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return hand_of, (self.cards,)
+
     def without(self, move: str) -> "Hand":
         left = [] if move == SAVE else [*self.cards]
         for card in SPENT[move]:
@@ -89,6 +92,9 @@ class Column:
         self.cards = cards  # as dealt
         self.hand = hand_of(cards)
         self.after: dict[str, Column | None] = {}  # by card, as far as `plus` has been asked
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return column_of, (self.cards,)
 
     def plus(self, card: str) -> "Column | None":
         """None for a card that does not join it: a second of its kind, or the Accident."""

@@ -55,7 +55,7 @@ class WasteState(Position):
     # Decisions
 
     def legal(self) -> Moves:
-        """A step that rests at a decision sets `_legal`: to its moves, or empty to have them worked out."""
+        """Every step that rests at a decision leaves its moves in `_legal`. A sampled state has none yet."""
         return self._legal or self._work_out_legal()
 
     def _work_out_legal(self) -> Moves:
@@ -98,9 +98,8 @@ class WasteState(Position):
 
     def _deal(self, events: list[Event]) -> None:
         """Fills the open slots row by row, until all are full or something interrupts (R14)."""
-        columns, filled = self.columns, 0
-        for dealt in columns:
-            filled += len(dealt.cards)
+        columns = self.columns
+        filled = 0 if columns[0] is NO_COLUMN else sum([len(column.cards) for column in columns])
         slot = self.tables.slots[self.players][filled]
         placed, repeats, card, full = [], [], None, False
         for card in self.undrawn():
@@ -146,7 +145,7 @@ class WasteState(Position):
     def _polluters(self) -> list[int]:
         """The seats outside the green zone, clockwise from the starter (R17)."""
         zones, waste = self.tables.zones, self.waste
-        return [seat for seat in CLOCKWISE[self.players][self.starter()] if zones[waste[seat]] is not GREEN]
+        return [seat for seat in CLOCKWISE[self.players][self.starter()] if zones[waste[seat]] != GREEN]
 
     def _announce_accident(self, events: list[Event], closing: bool) -> list[int]:
         polluters = self._polluters()
@@ -191,15 +190,15 @@ class WasteState(Position):
         taken, self.columns[column] = self.columns[column], NO_COLUMN
         self.hands[seat] = taken.hand
         events = [told.pick(seat, column, taken.cards)]
-        self.seat = (seat + 1) % self.players
+        self.seat = seat = (seat + 1) % self.players
         left = PICKS_AFTER[self._legal][move]
         if len(left) > 1:
             self._legal = left
         else:
-            self._end_draft(PICKS[left[0]], events)
+            self._end_draft(seat, PICKS[left[0]], events)
         return events
 
-    def _end_draft(self, last_column: int, events: list[Event]) -> None:
+    def _end_draft(self, starter: int, last_column: int, events: list[Event]) -> None:
         """The column left over is discarded, and saved cards return to their hands."""
         leftover, self.columns[last_column] = self.columns[last_column].cards, NO_COLUMN
         self.discards += leftover
@@ -208,7 +207,8 @@ class WasteState(Position):
         for seat in CLOCKWISE[self.players][0]:
             if card := returned[seat]:
                 self.hands[seat] = hand_of((*self.hands[seat].cards, card))
-        self.phase, self._legal = ACTIONS, ()
+        self.phase = ACTIONS
+        self._legal = legal_actions(self, starter)
 
     # Phase 3: the actions, whose effects are in actions.py
 
@@ -270,8 +270,11 @@ class WasteState(Position):
 
     def _end_round(self, events: list[Event]) -> None:
         events.append(told.costs(self.workers.copy()))
+        cash, workers = self.cash, self.workers
         for seat in CLOCKWISE[self.players][0]:
-            self.pay(seat, self.workers[seat], events)
+            if cash[seat] < workers[seat]:
+                self.borrow(seat, workers[seat], events)
+            cash[seat] -= workers[seat]
 
         if self.is_last_round():
             self._end_game(events)

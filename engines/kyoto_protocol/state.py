@@ -130,7 +130,7 @@ class KyotoState(State):
 
     def apply(self, move: str) -> list[Event]:
         seat = self.seat
-        if seat is None or move not in self.legal():
+        if seat is None or move not in (self._legal or self.legal()):
             raise IllegalMove(move, self.legal())
         self._legal = None
         if move in TAKES:

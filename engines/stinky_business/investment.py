@@ -23,7 +23,7 @@ def purchases(state: Position, seat: int) -> Moves:
                     moves.append(token.multiplier)
 
     # Each plant and each incinerator takes one of the seat's markers.
-    if state.markers[seat]:
+    if state.markers[seat] and (may_buy_limited or seat in owners):
         for sector in tables.sectors:
             if sector.plant_cost <= money:
                 unlocking = 0 if state.unlocked[sector.index] else sector.unlock_cost

@@ -39,23 +39,25 @@ class StinkyState(Position):
     # Decisions
 
     def legal(self) -> Moves:
-        seat, phase = self.seat, self.phase
-        if self._legal or seat is None:
+        if self._legal or (seat := self.seat) is None:
             return self._legal
-        if phase == DECLARE:
-            moves: Moves = DECLARATIONS
-        elif phase == BUY:
-            moves = purchases(self, seat)
-        else:
+        if self.drawn:
             # Every way to keep a drawn card, then every load from the hand. Equal cards give one move.
             littering, recycling, loads, loads_or_done = self.choices[seat] or work_out_choices(self, seat)
-            keeps, rest = (littering, loads) if phase == LITTER else (recycling, loads_or_done)
-            moves, previous = (), ""
+            keeps = littering if self.phase == LITTER else recycling
+            moves: Moves = ()
+            previous = ""
             for card in self.drawn:
                 if card != previous:
                     moves += keeps[card]
                     previous = card
-            moves += rest
+            moves += loads if keeps is littering else loads_or_done
+        elif self.phase == BUY:
+            moves = purchases(self, seat)
+        elif self.phase == DECLARE:
+            moves = DECLARATIONS
+        else:
+            _, _, _, moves = self.choices[seat] or work_out_choices(self, seat)
         self._legal = moves
         return moves
 
@@ -145,7 +147,7 @@ class StinkyState(Position):
 
         # Everyone declares before anyone buys (R12).
         if later := self.after[seat]:
-            self.seat = later[0]
+            self.seat, self._legal = later[0], DECLARATIONS
         else:
             self._investing(self.order, events)
         return events

@@ -1,13 +1,17 @@
 """The interface that the games share: what it refuses, and what a game may import."""
 
 import ast
+import pickle
 import sys
+from copy import deepcopy
 from random import Random
 
+import numpy
 import pytest
 
 from engines import GAMES, ComponentError, IllegalMove
 from engines.chance import bot_seed, shuffled
+from engines.events import Event, kind
 from engines.referee import Referee
 from tests.engines.playouts import decisions, passively
 
@@ -43,6 +47,34 @@ def test_a_wrong_number_of_players_is_told_the_range(slug):
             ValueError, match=f"{game.title} is for {fewest} to {most} players, not {players}"
         ):
             game.new(players, seed=1)
+
+
+@each_game
+def test_a_seed_must_be_an_integer_of_some_kind(slug):
+    for seed in ("7", 7.0, None, True, b"7"):
+        with pytest.raises(TypeError, match=f"The seed must be an integer, not {seed!r}"):
+            GAMES[slug].new(4, seed)
+    assert GAMES[slug].new(4, numpy.int64(7)).reveal() == GAMES[slug].new(4, 7).reveal()
+
+
+@each_game
+def test_there_is_no_view_for_a_seat_that_is_not_at_the_table(slug):
+    state = GAMES[slug].new(3, seed=1)
+    for seat in (-1, 3, "0"):
+        with pytest.raises(ValueError, match=f"no seat {seat!r} here. Give 0 to 2, or None"):
+            state.view(seat)
+
+
+@each_game
+@pytest.mark.parametrize("copy", [deepcopy, lambda state: pickle.loads(pickle.dumps(state))])
+def test_a_deep_or_pickled_copy_is_independent_and_plays_on_alike(slug, copy):
+    state = GAMES[slug].new(4, seed=1)
+    for _ in range(40):
+        state.apply(state.legal()[-1])
+    before, twin = state.reveal(), copy(state)
+    moves = list(decisions(twin, 1))
+    assert state.reveal() == before
+    assert (list(decisions(state, 1)), state.reveal()) == (moves, twin.reveal())
 
 
 @each_game
@@ -96,6 +128,19 @@ def test_the_referee_tells_a_seat_each_event_once_and_in_order(slug):
         happened += referee.play(rng.choice(referee.state.legal()))
     with pytest.raises(ValueError, match="game is over"):
         referee.ask()
+
+
+@pytest.mark.parametrize(("owned", "owner"), [(True, 1), (False, None)])
+def test_an_event_of_a_kind_is_like_one_written_out(owned, owner):
+    quick = kind("draw", "seat", "shown", secret="cards", owned=owned)(1, {"coal": (2,)}, ["oil"])
+    plain = Event("draw", {"seat": 1, "shown": {"coal": (2,)}}, owner, {"cards": ["oil"]})
+    for event in (quick, plain):
+        event.reveal()["cards"].clear()
+        event.view(0)["shown"].clear()
+        assert (event.type, event.owner, event.secret) == ("draw", owner, {"cards": ["oil"]})
+        assert event.public == {"seat": 1, "shown": {"coal": (2,)}}
+    assert all(quick.view(seat) == plain.view(seat) for seat in (None, 0, 1))
+    assert quick.reveal() == plain.reveal()
 
 
 def test_every_order_of_a_shuffle_is_about_as_likely():
