@@ -2,6 +2,8 @@ import os
 
 from django.core.wsgi import get_wsgi_application
 
+from botyard.charsets import reading_utf8
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "botyard.settings")
 
-application = get_wsgi_application()
+application = reading_utf8(get_wsgi_application())

@@ -1,0 +1,189 @@
+"""Who may do what: a row for every route, with a request that succeeds. world.py makes what is in braces."""
+
+from typing import NamedTuple
+
+from tests.cast import GAME, PASSWORD
+
+ROLES = ("visitor", "rival", "owner", "staff")
+ANYONE, USERS, OWNER_AND_STAFF, STAFF = ROLES, ROLES[1:], ROLES[2:], ROLES[3:]
+OWNER = ("owner",)
+
+
+class Row(NamedTuple):
+    who: tuple[str, ...]
+    method: str
+    path: str
+    fields: dict
+
+    @property
+    def takes_token(self):
+        return self.path.startswith(("/api/", "/metrics"))
+
+
+def rows(who, *requests):
+    """A request is "METHOD PATH", alone or paired with its fields. Bytes are sent as a file."""
+    pairs = [(request, {}) if isinstance(request, str) else request for request in requests]
+    return [Row(who, *line.split(), fields) for line, fields in pairs]
+
+
+NEW_PASSWORD = {"new_password1": "another long one", "new_password2": "another long one"}
+LOG_IN = {"username": "rival", "password": PASSWORD, "next": "/"}
+UPLOAD = {"game": GAME, "name": "new", "file": b"print()", "ladder": "cup"}
+CLOCK = {"start_ms": 5000, "bank_ms": 1000, "increment_ms": 50, "memory_mib": 512}
+LADDER = {"title": "Prize", "slug": "prize", "game": GAME, "seats": 4, "finals_matches": 50, **CLOCK}
+SOON = "2999-01-01T00:00:00Z"
+EVENT = {"name": "Open", "format": "swiss", "deals": 1}
+API_EVENT = {**EVENT, "game": GAME, "players": 2, "entrants": ["{submission}", "{theirs}"]}
+
+PAGES = [
+    *rows(
+        ANYONE,
+        "GET /",
+        "GET /healthz",
+        ("GET /signup/", {"next": "/", "code": "{code}"}),
+        ("POST /signup/", {"username": "new", "password1": PASSWORD, "password2": PASSWORD}),
+        (
+            "POST /signup/?code=1",
+            {"username": "new", "password1": PASSWORD, "password2": PASSWORD, "code": "{code}"},
+        ),
+        ("GET /login/", {"next": "/"}),
+        ("POST /login/", LOG_IN),
+        ("POST /admin/login/", LOG_IN),
+        ("POST /logout/", {"next": "/"}),
+        "GET /admin/password_change/",
+        "GET /reset/",
+        ("POST /reset/", {"email": "someone@example.org"}),
+        "GET /reset/{uid}/{reset_token}/",
+        "GET /games/",
+        "GET /games/{game}/",
+        "GET /games/{game}/starters/python.zip",
+        "GET /games/{game}/replay.js",
+        "GET /games/{game}/replay.css",
+        "GET /languages/",
+        ("GET /submit/", {"game": GAME, "name": "new", "ladder": "cup"}),
+        "GET /submissions/{submission}/",
+        "GET /submissions/{rejected}/",
+        ("GET /bots/{bot}/", {"page": 1}),
+        ("GET /owners/owner/", {"page": 1}),
+        "GET /challenges/{challenge}/",
+        ("GET /matches/", {"owner": "owner"}),
+        "GET /matches/{match}/",
+        "GET /matches/{match}/frames/public.json",
+        ("GET /ladders/", {"page": 1}),
+        ("GET /ladders/{game}/", {"q": "a", "sort": "rank", "page": 1}),
+        ("GET /tournaments/", {"page": 1}),
+        ("GET /tournaments/{running}/", {"round": 1}),
+        ("GET /tournaments/{running}/matches/", {"before": 10**9}),
+        "GET /tournaments/{running}/rounds/1/tables/1/",
+        "GET /tournaments/{running}/standings.csv",
+    ),
+    *rows(
+        USERS,
+        "GET /account/",
+        ("POST /account/", {"name": "laptop"}),
+        "GET /account/password/",
+        ("POST /account/password/", {"old_password": PASSWORD, **NEW_PASSWORD}),
+        "GET /account/email/",
+        ("POST /account/email/", {"email": "someone@example.org", "password": PASSWORD}),
+        ("POST /submit/", UPLOAD),
+        "GET /bots/{bot}/challenge/",
+    ),
+    *rows(OWNER, "POST /account/tokens/{token}/revoke/"),
+    *rows(
+        OWNER_AND_STAFF,
+        "GET /submissions/{submission}/source.zip",
+        "POST /submissions/{submission}/go-back/",
+        "POST /bots/{bot}/retire/",
+        "POST /bots/{bot}/bring-back/",
+        ("POST /bots/{bot}/challenge/", {"submission": "{submission}", "opponent_1": "{theirs}", "deals": 1}),
+        "GET /matches/{match}/seats/{seat}.json",
+        "GET /matches/{match}/seats/{seat}.log",
+        ("POST /ladders/cup/enter/", {"bot": "{bot}"}),
+        ("POST /ladders/cup/withdraw/", {"bot": "{bot}"}),
+        ("POST /tournaments/{open}/register/", {"bot": "{bot}"}),
+        "POST /tournaments/{running}/entrants/{entrant}/withdraw/",
+    ),
+    *rows(
+        STAFF,
+        "GET /admin/",
+        "GET /metrics",
+        "GET /status/",
+        "POST /status/try-again/",
+        "POST /status/try-again/{match}/",
+        ("GET /people/", {"q": "o", "page": 1}),
+        ("POST /people/sign-up/", {"mode": "closed"}),
+        ("POST /people/invitations/", {"name": "Class", "places": 30}),
+        "POST /people/invitations/{invitation}/withdraw/",
+        "POST /people/{owner}/reset/",
+        "POST /people/{owner}/suspend/",
+        "POST /people/{owner}/restore/",
+        "GET /new-ladder/",
+        ("POST /new-ladder/", LADDER),
+        "GET /ladders/cup/settings/",
+        ("POST /ladders/cup/settings/", LADDER),
+        "GET /ladders/{game}/void/",
+        ("POST /ladders/{game}/void/", {"matches": "{match}", "reason": "A test."}),
+        "GET /ladders/{game}/download.zip",
+        ("POST /matches/{match}/ruling/", {"reason": "A test."}),
+        ("POST /entries/{entry}/ruling/", {"ruling": "disqualify", "reason": "A test."}),
+        "GET /tournaments/new/",
+        "GET /tournaments/new/{game}/",
+        ("POST /tournaments/new/{game}/", {**EVENT, "seats": 2, "entry": "open"}),
+        "GET /tournaments/{open}/manage/",
+        ("POST /tournaments/{open}/manage/", {"starts_at": SOON}),
+        ("POST /tournaments/{running}/steer/", {"action": "pause"}),
+    ),
+]
+
+API = [
+    *rows(
+        ANYONE,
+        "GET /api/v1/",
+        "GET /api/v1/docs",
+        "GET /api/v1/openapi.json",
+        "GET /api/v1/games",
+        "GET /api/v1/games/{game}",
+        "GET /api/v1/languages",
+        "GET /api/v1/submissions",
+        "GET /api/v1/submissions/{rejected}",
+        "GET /api/v1/bots",
+        "GET /api/v1/bots/{bot}",
+        "GET /api/v1/challenges/{challenge}",
+        "GET /api/v1/matches",
+        "GET /api/v1/matches/{match}",
+        ("GET /api/v1/export", {"limit": 1}),
+        "GET /api/v1/ladders",
+        "GET /api/v1/ladders/{game}",
+        "GET /api/v1/tournaments",
+        "GET /api/v1/tournaments/{running}",
+        "GET /api/v1/tournaments/{running}/rounds/1",
+    ),
+    *rows(
+        USERS,
+        "GET /api/v1/me",
+        ("POST /api/v1/submissions", UPLOAD),
+        "GET /api/v1/challenges",
+        "GET /api/v1/matches/{match}/logs",
+    ),
+    *rows(
+        OWNER_AND_STAFF,
+        "GET /api/v1/submissions/{submission}/source",
+        "POST /api/v1/submissions/{submission}/go-back",
+        "POST /api/v1/bots/{bot}/retire",
+        "POST /api/v1/bots/{bot}/bring-back",
+        ("POST /api/v1/challenges", {"submission": "{submission}", "opponents": ["{theirs}"]}),
+        ("POST /api/v1/ladders/cup/entries", {"bot": "{bot}"}),
+        "DELETE /api/v1/ladders/cup/entries/{bot}",
+        ("POST /api/v1/tournaments/{open}/entrants", {"bot": "{bot}"}),
+        "DELETE /api/v1/tournaments/{running}/entrants/{entrant}",
+    ),
+    *rows(
+        STAFF,
+        ("POST /api/v1/tournaments", API_EVENT),
+        ("POST /api/v1/tournaments/estimate", API_EVENT),
+        ("POST /api/v1/tournaments/{open}/schedule", {"starts_at": SOON}),
+        "POST /api/v1/tournaments/{running}/pause",
+    ),
+]
+
+TABLE = PAGES + API

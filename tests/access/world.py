@@ -1,0 +1,95 @@
+"""A small site with one of everything."""
+
+from django.test import Client
+
+from arena.accounts import resets, tokens
+from arena.accounts.models import Invitation, User
+from arena.ladders.entries import enter
+from arena.ladders.founding import create_ladder
+from arena.matches.models import SeatLog
+from arena.submissions.house import install_house_bots
+from arena.submissions.models import Submission
+from arena.submissions.uploads import conclude
+from arena.tournaments.scheduling import advance_tournaments
+from arena.trials.challenges import challenge
+from tests.access.sending import encoded
+from tests.access.table import USERS
+from tests.cast import GAME, PASSWORD, ready, upload
+from tests.tournaments.event import hold
+from tests.web.playing import SECRET, contest, play
+
+
+class World:
+    """SECRET is in the owner's source and logs, and nowhere else."""
+
+    def __init__(self):
+        users = {
+            role: User.objects.create_user(role, "", PASSWORD, is_staff=role == "staff") for role in USERS
+        }
+        self.tokens = {role: tokens.issue(user) for role, user in users.items()}
+        self.sessions = {role: _session_of(user) for role, user in users.items()}
+        self.names = _populate(**users)
+
+    def fill(self, value):
+        """Puts the things that the table names in braces in their places."""
+        if isinstance(value, dict):
+            return {name: self.fill(each) for name, each in value.items()}
+        if isinstance(value, list):
+            return [self.fill(each) for each in value]
+        return value.format(**self.names) if isinstance(value, str) else value
+
+    def credentials(self, row, role):
+        if role == "visitor":
+            return {}
+        if row.takes_token:
+            return {"HTTP_AUTHORIZATION": f"Bearer {self.tokens[role]}"}
+        return {"session": self.sessions[role]}
+
+    def request(self, row, role):
+        """The arguments of `send` for that row."""
+        path, fields = self.fill(row.path), self.fill(row.fields)
+        return {"method": row.method, "path": path, **encoded(row, fields), **self.credentials(row, role)}
+
+
+def _session_of(user):
+    (client := Client()).force_login(user)
+    return client.cookies["sessionid"].value
+
+
+def _populate(owner, rival, staff):
+    install_house_bots()
+    create_ladder(GAME, GAME, "Kyoto Protocol")
+    mine, theirs = ready(owner, "mine", f"# {SECRET}"), ready(rival, "theirs")
+    ready(staff, "teacher's")
+    rejected = upload(owner, "mine", "import nothing")
+    conclude(rejected, Submission.Status.REJECTED, "It failed.", SECRET)
+    seat = None
+    while seat is None:
+        seat = (
+            play(1, logs=dict.fromkeys(range(4), "[start] Hello.\n"))[0].seats.filter(submission=mine).first()
+        )
+    SeatLog.objects.filter(seat=seat).update(text=f"[start] {SECRET}\n")
+    running = hold([mine, theirs])
+    advance_tournaments()
+    invitation = Invitation.objects.create(name="Class", places=30)
+    *_, uid, reset_token, _ = resets.reset_path(User.objects.create_user("forgetful")).split("/")
+    return {
+        "game": GAME,
+        "owner": owner.pk,
+        "token": owner.tokens.get().pk,
+        "uid": uid,
+        "reset_token": reset_token,
+        "invitation": invitation.pk,
+        "code": invitation.code,
+        "bot": mine.bot_id,
+        "submission": mine.pk,
+        "rejected": rejected.pk,
+        "theirs": theirs.pk,
+        "match": seat.match_id,
+        "seat": seat.number,
+        "entry": enter(contest(), mine.bot).pk,
+        "challenge": challenge(owner, mine.pk, [theirs.pk]).pk,
+        "running": running.pk,
+        "entrant": running.entrants.get(bot=mine.bot).pk,
+        "open": hold([], entry="open").pk,
+    }
