@@ -69,7 +69,7 @@ def score_unplayed(present: Sequence[bool], matches: int = 1) -> list[Tally]:
 
 def opposition(tables: Iterable[Sequence[int]], totals: Mapping[int, Tally]) -> dict[int, Fraction]:
     """For each entrant: the mean points of those it has met, one met twice counting twice."""
-    rivals = defaultdict(list)
+    rivals: defaultdict[int, list[int]] = defaultdict(list)
     for table in tables:
         for entrant in table:
             rivals[entrant] += [totals[other].points for other in table if other != entrant]
