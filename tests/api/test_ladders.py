@@ -1,7 +1,7 @@
 import pytest
 
 from arena.api import ladders as routes
-from arena.ladders.founding import create_ladder
+from arena.ladders.founding import HOUSE_MATCHES, create_ladder
 from arena.ladders.scheduling import advance_ladders
 from arena.submissions.models import Submission
 from tests.api.calls import call, get, refusal, send_file
@@ -10,12 +10,12 @@ from tests.cast import GAME, finish_next, ready
 
 @pytest.fixture
 def ladder(house_bots):
-    return create_ladder(GAME, GAME, "Kyoto Protocol")
+    return create_ladder(GAME, GAME, "Kyoto Protocol", house_matches=HOUSE_MATCHES)
 
 
 @pytest.fixture
 def cup(house_bots):
-    return create_ladder(GAME, "cup", "Cup")
+    return create_ladder(GAME, "cup", "Cup", house_matches=HOUSE_MATCHES)
 
 
 def enter(user, bot_id):
