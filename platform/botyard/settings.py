@@ -18,6 +18,7 @@ BOTYARD_DATA = environment.data_folder()
 BOTYARD_WORKSPACE = Path(os.environ.get("BOTYARD_WORKSPACE") or BOTYARD_DATA / "workspace").resolve()
 BOTYARD_NO_SANDBOX = environment.flag("BOTYARD_NO_SANDBOX")
 BOTYARD_LEASE_SECONDS = environment.number("BOTYARD_LEASE_SECONDS", 30, least=2)
+BOTYARD_CHALLENGES_PER_DAY = environment.number("BOTYARD_CHALLENGES_PER_DAY", 20, least=1)
 
 # Security
 
@@ -60,6 +61,7 @@ INSTALLED_APPS = [
     "arena.ladders",
     "arena.tournaments",
     "arena.replay",  # For its static files.
+    "arena.api",  # Likewise.
     "arena.web",
 ]
 
