@@ -5,6 +5,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
+from django.conf import global_settings
 from django.db import transaction
 from django.test import Client
 
@@ -58,7 +59,8 @@ def test_the_site_holds_what_it_held_and_rates_as_it_did(stored):
         assert found[kind] == stored[kind]
 
 
-def test_its_people_log_in_and_its_pages_open(stored):
+def test_its_people_log_in_and_its_pages_open(stored, settings):
+    settings.PASSWORD_HASHERS = global_settings.PASSWORD_HASHERS
     client = Client()
     assert client.post("/login/", {"username": "staff", "password": PASSWORD}).status_code == 302
     paths = ["/", "/matches/", "/status/"]

@@ -6,7 +6,7 @@ def test_an_admin_logs_in_with_a_browser(page, live_server, django_user_model):
     page.goto(f"{live_server.url}/admin/login/?next=/admin/")
     page.fill("[name=username]", "staff")
     page.fill("[name=password]", "staff's password")
-    page.click("[type=submit]")
+    page.press("[name=password]", "Enter")
     expect(page.locator("#user-tools")).to_contain_text("staff")
 
 
