@@ -29,9 +29,9 @@ class StinkyBusiness(Game[Tables]):
     )
     key_events = frozenset({"unlock"})
     secret_points = frozenset({"Cards in hand"})
-    beta = 3.0
-    draw_probability = 0.044
-    match_weight = 1.12
+    beta = 2.9
+    draw_probability = 0.031
+    match_weight = 1.04
 
     def narrate(self, event: Json) -> str:
         return narrate(event)

@@ -32,7 +32,7 @@ class TitansOfIndustry(Game[Tables]):
     key_events = frozenset({"buy_strategy", "hire", "game_end"})
     beta = 2.5
     draw_probability = 0.010
-    match_weight = 1.21
+    match_weight = 0.93
 
     def narrate(self, event: Json) -> str:
         return narrate(event)
