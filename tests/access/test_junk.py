@@ -10,17 +10,20 @@ from random import Random
 from urllib.parse import quote, urlsplit
 
 import pytest
+from django.contrib import admin
 from django.urls import resolve
 
+from arena.accounts.models import User
 from arena.api.urls import api
 from tests.access.sending import encoded, multipart, raw, send, undone
-from tests.access.table import TABLE, UPLOAD
+from tests.access.table import STAFF, TABLE, UPLOAD, Row
 from tests.intake.packing import MAIN, tarred, zipped_with_raw_names
 
+NUL = "a\0b"
 BROKEN = "a\udcff\udcc3"  # Bytes that are not UTF-8. In JSON, lone surrogates.
 DEEP = "[" * 5000 + "]" * 5000
 TEXT = [
-    "a\0b",
+    NUL,
     BROKEN,
     "\udced\udca0\udc80",
     "\r\nX: y",
@@ -94,7 +97,7 @@ def test_junk_in_any_field_or_query_parameter(world):
     for row in TABLE:
         sound = world.fill(row.fields)
         for name in inputs_of(world, row, document):
-            values = some(TEXT + NUMBERS, row, name)
+            values = [NUL, *some(TEXT[1:] + NUMBERS, row, name, count=1)]
             if re.search("_at$|since|until", name):
                 values = values + MOMENTS
             if name in ("file", "components"):
@@ -116,6 +119,19 @@ def test_junk_in_any_part_of_a_path(world):
                 if found:
                     trial.send(row, f"{part} as {value}", path=f"{before}/{quote(raw(value))}{after}")
     trial.check(least=70)
+
+
+def test_junk_in_the_admins_searches_filters_and_addresses(world):
+    trial = Trial(world)
+    with undone():
+        User.objects.filter(is_staff=True).update(is_superuser=True)
+        for model, options in admin.site._registry.items():
+            row = Row(STAFF, "GET", f"/admin/{model._meta.app_label}/{model._meta.model_name}/", {})
+            for name in ["q", *options.list_filter[:1]]:
+                for value in [NUL, *some(TEXT[1:] + NUMBERS, row, name, count=1)]:
+                    trial.send(row, f"{name}={value}", **encoded(row, {name: value}))
+            trial.send(row, "NUL as its id", path=f"{row.path}%00/change/")
+    trial.check(least=40)
 
 
 def test_junk_in_any_header(world, settings):

@@ -61,8 +61,8 @@ class EmailForm(forms.Form):
     email = MailboxField(label="E-mail", required=False, help_text="Leave it empty to remove your address.")
     password = forms.CharField(strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"}))
 
-    def __init__(self, user: User, *args: Any) -> None:
-        super().__init__(*args, initial={"email": user.email})
+    def __init__(self, user: User, data: Any) -> None:
+        super().__init__(data, initial={"email": user.email})
         self.user = user
 
     def clean_password(self) -> str:
