@@ -13,7 +13,8 @@ from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 
-from arena.submissions.uploads import Refused
+from arena import outages
+from arena.submissions.uploads import OverQuota, Refused
 
 View = Callable[..., HttpResponse]
 
@@ -35,12 +36,24 @@ def _field(location: tuple[str | int, ...]) -> str:
     return next(part for part in reversed(location) if isinstance(part, str))
 
 
+def _over_quota(problem: OverQuota) -> JsonResponse:
+    if problem.seconds is None:
+        return error(409, str(problem))
+    response = error(429, str(problem))
+    response["Retry-After"] = problem.seconds
+    return response
+
+
 def _unreadable(problem: Exception) -> JsonResponse:
     return error(400, f"The request could not be read: {str(problem).rstrip('.')}.")
 
 
 def _outage(problem: Exception) -> JsonResponse:
-    return error(503, "The site cannot reach its database. Try again in a moment.")
+    if not outages.is_outage(problem):
+        raise problem
+    response = error(503, outages.explain(problem))
+    response["Retry-After"] = outages.RETRY_SECONDS
+    return response
 
 
 _ANSWERS: dict[type[Exception], Callable[[Any], JsonResponse]] = {
@@ -48,6 +61,7 @@ _ANSWERS: dict[type[Exception], Callable[[Any], JsonResponse]] = {
     HttpError: lambda problem: error(problem.status_code, f"{str(problem).rstrip('.')}."),
     ValidationError: _invalid,
     Refused: lambda problem: error(400, str(problem)),
+    OverQuota: _over_quota,
     BadRequest: _unreadable,
     MultiPartParserError: _unreadable,
     SuspiciousOperation: _unreadable,

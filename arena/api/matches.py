@@ -9,6 +9,7 @@ from pydantic import Field
 from arena.api.auth import TOKEN, caller
 from arena.api.common import PAGE_SIZE, Id, Slug, answers, next_url, one
 from arena.ladders.models import Ladder
+from arena.matches.expiry import has_expired
 from arena.matches.models import Match
 from arena.matches.records import private_logs, record_of, summary_of, with_moves
 from arena.matches.search import Outcome, find_matches
@@ -92,6 +93,7 @@ class MatchFilter(Schema):
 class LogOut(Schema):
     seat: int
     log: str
+    expired: bool = Field(description="The match is older than the site keeps logs, so `log` is empty.")
 
 
 class LogList(Schema):
@@ -128,5 +130,9 @@ def get_match(request: HttpRequest, id: Id) -> Json:
 @router.get("matches/{id}/logs", auth=TOKEN, response=answers(LogList))
 def get_match_logs(request: HttpRequest, id: Id) -> Json:
     """The private logs of your own seats. Staff get every seat's."""
-    logs = private_logs(one(Match.objects.all(), pk=id), caller(request))
-    return {"items": [{"seat": seat, "log": log} for seat, log in logs.items()]}
+    match = one(Match.objects.all(), pk=id)
+    items = [
+        {"seat": seat, "log": log, "expired": has_expired(log, match.finished_at)}
+        for seat, log in private_logs(match, caller(request)).items()
+    ]
+    return {"items": items}

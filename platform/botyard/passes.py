@@ -5,13 +5,16 @@ import logging
 from django.db import InterfaceError, OperationalError
 from kombu.exceptions import OperationalError as BrokerError
 
+from arena.accounts.sweeping import AccountSweeper
 from arena.ladders.founding import install_default_ladders
 from arena.ladders.scheduling import advance_ladders
+from arena.matches.expiry import LogSweeper
 from arena.matches.leases import release_expired
 from arena.matches.tasks import Alarm
 from arena.submissions.house import install_house_bots
 from arena.tournaments.scheduling import advance_tournaments
 from arena.trials.validation import validate_submissions
+from botyard.database import first_line
 
 logger = logging.getLogger(__name__)
 
@@ -20,6 +23,8 @@ STEPS = (
     validate_submissions,
     advance_ladders,
     advance_tournaments,
+    LogSweeper().sweep,
+    AccountSweeper().sweep,
     Alarm().ring,  # Last, to wake workers for what the others queued.
 )
 
@@ -39,7 +44,7 @@ def schedule_once() -> bool:
         except (InterfaceError, OperationalError):
             raise
         except BrokerError as error:
-            logger.warning("Cannot wake the workers: %s", error)
+            logger.warning("Cannot wake the workers: %s", first_line(error))
         except Exception:  # One step's trouble must not stop those after it.
             logger.exception("A step of the scheduler failed.")
     return busy

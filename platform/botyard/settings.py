@@ -1,4 +1,4 @@
-"""Django's and Celery's settings. docs/running-a-site.md lists the environment variables that they read."""
+"""Django's and Celery's settings. docs/deployment.md lists the environment variables that they read."""
 
 import os
 import warnings
@@ -6,7 +6,7 @@ from pathlib import Path
 
 import django_stubs_ext
 
-from botyard import environment
+from botyard import environment, mail
 
 django_stubs_ext.monkeypatch()  # Lets annotated code write `ModelAdmin[Match]`.
 warnings.filterwarnings("ignore", message=".*invalid escape sequence")  # From trueskill's docstrings.
@@ -16,23 +16,40 @@ warnings.filterwarnings("ignore", message=".*invalid escape sequence")  # From t
 BOTYARD_DATA = environment.data_folder()
 # Where a worker keeps the bots that it has unpacked and built. It is a cache.
 BOTYARD_WORKSPACE = Path(os.environ.get("BOTYARD_WORKSPACE") or BOTYARD_DATA / "workspace").resolve()
+_embedded = environment.embedded_postgres(BOTYARD_DATA)
+BOTYARD_POSTGRES_FOLDER = _embedded.folder if _embedded else None
 BOTYARD_NO_SANDBOX = environment.flag("BOTYARD_NO_SANDBOX")
 BOTYARD_LEASE_SECONDS = environment.number("BOTYARD_LEASE_SECONDS", 30, least=2)
+BOTYARD_LOG_DAYS = environment.number("BOTYARD_LOG_DAYS", 30)  # 0 keeps bots' private logs for ever.
+
+# Accounts
+
+BOTYARD_SIGN_UPS_PER_HOUR = environment.number("BOTYARD_SIGN_UPS_PER_HOUR", 250, least=1)
+BOTYARD_BOTS_PER_GAME = environment.number("BOTYARD_BOTS_PER_GAME", 20, least=1)
+BOTYARD_UPLOADS_PER_DAY = environment.number("BOTYARD_UPLOADS_PER_DAY", 100, least=1)
 BOTYARD_CHALLENGES_PER_DAY = environment.number("BOTYARD_CHALLENGES_PER_DAY", 20, least=1)
+
+BOTYARD_SITE = mail.site_address()
+_mail = mail.mail_server()
+EMAIL_HOST, EMAIL_PORT = _mail.host, _mail.port
+EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _mail.user, _mail.password
+EMAIL_USE_TLS, EMAIL_USE_SSL = _mail.starttls, _mail.tls
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = _mail.sender
 
 # Security
 
 DEBUG = environment.flag("BOTYARD_DEBUG")
 SECRET_KEY = environment.secret_key(BOTYARD_DATA)
 ALLOWED_HOSTS = [*environment.words("BOTYARD_ALLOWED_HOSTS"), "localhost", "127.0.0.1", "[::1]"]
+BOTYARD_PROXIES = environment.number("BOTYARD_PROXIES", int(environment.flag("BOTYARD_HTTPS")))
 
 if environment.flag("BOTYARD_HTTPS"):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = True
     SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
     SECURE_HSTS_SECONDS = 30 * 24 * 3600
-    # Whether every subdomain has HTTPS, and for good, is not ours to promise.
-    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = not environment.flag("BOTYARD_HSTS_HOST_ONLY")
     SESSION_COOKIE_SECURE = True
     CSRF_COOKIE_SECURE = True
 
@@ -71,6 +88,7 @@ LOGIN_URL = "login"
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "arena.web.policy.content_security_policy",
+    "botyard.screening.no_nul_in_the_admin",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -120,8 +138,11 @@ LOGGING = {
     "formatters": {
         "line": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s", "datefmt": "%Y-%m-%d %H:%M:%S"},
     },
-    "filters": {"one_line": {"()": "botyard.logs.WithoutTraceback"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
+    "filters": {
+        "one_line": {"()": "botyard.logs.WithoutTraceback"},
+        "outage": {"()": "botyard.logs.OutageInOneLine"},
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line", "filters": ["outage"]}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "arena": {"level": "INFO"},
@@ -138,7 +159,14 @@ LOGGING = {
 CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or "pgmq://the-site-database"
 if not os.environ.get("CELERY_BROKER_URL"):
     CELERY_BROKER_TRANSPORT = "botyard.broker:Transport"
-CELERY_BROKER_TRANSPORT_OPTIONS = {"visibility_timeout": 600, "wait_time_seconds": 0}
+CELERY_BROKER_TRANSPORT_OPTIONS = {
+    "visibility_timeout": 600,
+    "wait_time_seconds": 0,
+    # For Redis. kombu sets no limit, so a frozen server would hold the scheduler for ever.
+    "socket_timeout": 3,
+    "socket_connect_timeout": 3,
+    "socket_keepalive": True,
+}
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_POOL_LIMIT = 2
