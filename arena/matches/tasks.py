@@ -50,7 +50,7 @@ def _take_no_more(**_: object) -> None:
     _stopping[0] = True
 
 
-@shared_task(expires=20)
+@shared_task
 def play_matches() -> None:
     try:
         if _work_a_shift(_this_process()):
