@@ -1,6 +1,6 @@
 from typing import Any, Literal
 
-from django.db.models import Q
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from ninja import Query, Router, Schema
 from ninja.errors import HttpError
@@ -14,6 +14,7 @@ from arena.matches.models import Match
 from arena.matches.records import private_logs, record_of, summary_of, with_moves
 from arena.matches.search import Outcome, find_matches
 from arena.submissions.models import Submission
+from arena.tournaments.models import Tournament
 from engines import GAMES, Json
 
 router = Router(tags=["matches"])
@@ -81,9 +82,12 @@ class MatchFilter(Schema):
     fault: bool = Field(False, description="Only matches with a fault: by the submission or bot, if given.")
     cursor: Id | None = None
 
-    def event(self) -> Q:
-        ladder = Q(on_ladder__ladder=one(Ladder.objects.all(), slug=self.ladder)) if self.ladder else Q()
-        return ladder & Q(at_table__tournament=self.tournament) if self.tournament else ladder
+    def event(self) -> QuerySet[Any] | None:
+        if self.ladder and self.tournament:
+            raise HttpError(400, "A match is a ladder's or a tournament's, never both. Give one of them.")
+        if self.tournament:
+            return one(Tournament.objects.all(), pk=self.tournament).matches.all()
+        return one(Ladder.objects.all(), slug=self.ladder).matches.all() if self.ladder else None
 
     def submission_ids(self) -> list[int] | None:
         given = {key: value for key, value in (("pk", self.submission), ("bot", self.bot)) if value}
@@ -114,7 +118,7 @@ def list_matches(request: HttpRequest, wanted: Query[MatchFilter]) -> Json:
         submissions=wanted.submission_ids(),
         outcome=wanted.outcome,
         fault=wanted.fault,
-        also=wanted.event(),
+        event=wanted.event(),
         before=wanted.cursor,
         size=PAGE_SIZE,
     )

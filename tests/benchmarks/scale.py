@@ -110,6 +110,7 @@ def _time_all(first):
         "by owner and ladder, with a fault": f"/matches/?owner=owner0&ladder={GAME}&fault=on",
         "API ladder": f"/api/v1/ladders/{GAME}",
         "API matches by game and status": f"/api/v1/matches?game={GAME}&status=finished",
+        "API matches by ladder": f"/api/v1/matches?ladder={GAME}",
         "API matches by submission, deep": f"/api/v1/matches?submission={first.pk}&cursor={deep}",
     }
 
