@@ -1,12 +1,12 @@
 from collections.abc import Sequence
-from copy import deepcopy
+from copy import copy, deepcopy
 from random import Random
 from typing import Self
 
 from engines.chance import shuffled
 from engines.components import Entry
 from engines.events import Event, Json
-from engines.game import Game, IllegalMove, State, ranks_by
+from engines.game import Game, IllegalMove, State, check_viewer, ranks_by
 
 Prizes = tuple[int, ...]
 
@@ -46,6 +46,7 @@ class Auction(State):
         return self.legal()[0]
 
     def view(self, seat: int | None) -> Json:
+        check_viewer(seat, len(self.hands))
         bids = [bid if bidder == seat else None for bidder, bid in enumerate(self.bids)]
         return {**self.reveal(), "you": seat, "bids": bids, "to_come": sorted(self.deck[1:])}
 
@@ -62,7 +63,9 @@ class Auction(State):
         }
 
     def clone(self) -> Self:
-        return deepcopy(self)
+        twin = copy(self)
+        vars(twin).update(deepcopy(vars(self)))
+        return twin
 
     def tally(self) -> list[dict[str, int]]:
         return [{"Prizes": points} for points in self.points]
