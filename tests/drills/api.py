@@ -41,7 +41,7 @@ def main():
                 print(f"As {role}:", flush=True)
                 command = [program, "run", f"{site.url}/api/v1/openapi.json", "--checks=not_a_server_error"]
                 command += [f"--max-examples={args.examples}", f"--seed={args.seed}", "--max-redirects=0"]
-                command += ["--suppress-health-check=all", "--warnings=off", "--generation-database=none"]
+                command += ["--suppress-health-check=all", "--warnings=missing_auth"]
                 if role in tokens:
                     command += [f"--header=Authorization: Bearer {tokens[role]}"]
                 failed |= subprocess.run(command, cwd=scratch).returncode != 0
