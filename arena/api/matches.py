@@ -14,7 +14,7 @@ from arena.matches.models import Match
 from arena.matches.records import private_logs, record_of, summary_of, with_moves
 from arena.matches.search import Outcome, find_matches
 from arena.submissions.models import Submission
-from arena.tournaments.models import Tournament
+from arena.tournaments.models import TableMatch
 from engines import GAMES, Json
 
 router = Router(tags=["matches"])
@@ -86,7 +86,7 @@ class MatchFilter(Schema):
         if self.ladder and self.tournament:
             raise HttpError(400, "A match is a ladder's or a tournament's, never both. Give one of them.")
         if self.tournament:
-            return one(Tournament.objects.all(), pk=self.tournament).matches.all()
+            return TableMatch.objects.filter(tournament=self.tournament)
         return one(Ladder.objects.all(), slug=self.ladder).matches.all() if self.ladder else None
 
     def submission_ids(self) -> list[int] | None:
