@@ -45,11 +45,11 @@ def main():
             cleanup.callback(cleanup.enter_context(spinner).kill)
         options = [f"--matches={matches}", f"--bank-ms={BANK_MS}", f"--increment-ms={INCREMENT_MS}"]
         start = time.monotonic()
-        command = [*MANAGE, "play", "kyoto-protocol", *[bot] * 4, *options, "--seed=1", "--json"]
+        command = [*MANAGE, "play", "kyoto-protocol", bot, bot, *options, "--seed=1", "--json"]
         output = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
     records = [json.loads(line) for line in output.splitlines()]
     faults = Counter(seat["fault"]["kind"] for record in records for seat in record["seats"] if seat["fault"])
-    shares = [share_used(record, seat) for record in records for seat in range(4)]
+    shares = [share_used(record, seat) for record in records for seat in range(2)]
     print(f"{len(records)} matches in {time.monotonic() - start:.0f} s beside {busy} busy processes.")
     print(f"Bots were charged {mean(shares):.0%} of their clock on average, and {max(shares):.0%} at most.")
     print(f"Faults: {dict(faults) or 'none'}")
