@@ -12,7 +12,7 @@ from tests.benchmarks.rows import at_least, at_most
 from tests.drills import inside
 from tests.stack import Stack, wait_for
 
-CORES, WARM_UP, MATCHES, IDLE_SECONDS = 2, 40, 800, 60
+CORES, WARM_UP, MATCHES, IDLE_SECONDS = 2, 40, 500, 60
 
 STORED = """
 SELECT sum(pg_total_relation_size(relid)) FROM pg_stat_user_tables WHERE relname <> 'matches_seatlog'

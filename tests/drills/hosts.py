@@ -95,9 +95,9 @@ def story(centre, full, plain):
     from tests.drills import audit
 
     def plays_on(after, more=20):
-        enough = audit.finished() + more
+        enough, start = audit.finished() + more, time.monotonic()
         wait_for(lambda: audit.finished() >= enough, f"matches {after}")
-        print(f"ok: matches are played {after}", flush=True)
+        print(f"ok: {more} matches in {time.monotonic() - start:.0f} s {after}", flush=True)
 
     def submit(username, language):
         token = centre.run("token", username, "--create").stdout.strip()
