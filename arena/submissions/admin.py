@@ -22,8 +22,11 @@ class ReadOnly:
 class BotAdmin(admin.ModelAdmin[Bot]):
     list_display = ["name", "owner", "game", "retired", "created_at"]
     list_filter = ["game", "retired"]
-    readonly_fields = ["owner", "game", "current"]
     search_fields = ["name", "owner__username"]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Bot | None = None) -> list[str]:
+        # Validation finds its opponent by name.
+        return ["owner", "game", "current", *(["name"] if obj and obj.owner.is_house else [])]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

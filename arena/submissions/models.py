@@ -1,5 +1,6 @@
 from django.db import models
 from django.db.models.functions import Lower
+from django.db.models.lookups import Exact
 from django.utils import timezone
 
 from arena.accounts.models import User
@@ -41,6 +42,11 @@ class Bot(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @staticmethod
+    def called(name: str) -> Exact:
+        """A filter that agrees with `one_bot_of_a_name`. `iexact` compares upper case, and can differ."""
+        return Exact(Lower("name"), Lower(models.Value(name)))
 
 
 class Submission(models.Model):

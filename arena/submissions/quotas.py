@@ -5,6 +5,7 @@ from limits import RateLimitItemPerDay
 
 from arena.accounts.models import User
 from arena.accounts.tallies import Allowance
+from arena.submissions.models import Bot
 from engines.phrases import counted
 
 
@@ -17,7 +18,7 @@ def has_room(owner: User, game: str, name: str) -> bool:
     if is_exempt(owner):
         return True
     playing = owner.bots.filter(game=game, retired=False)
-    return playing.count() < settings.BOTYARD_BOTS_PER_GAME or playing.filter(name__iexact=name).exists()
+    return playing.count() < settings.BOTYARD_BOTS_PER_GAME or playing.filter(Bot.called(name)).exists()
 
 
 def daily_uploads(owner: User) -> Allowance:

@@ -92,7 +92,7 @@ def register(owner: User, game: str, name: str, bundle: Bundle, arrived: datetim
     known = (
         Submission.objects.filter(owner=owner, game=game, source=bundle.hash).select_related("bot").first()
     )
-    bot = Bot.objects.filter(owner=owner, game=game, name__iexact=name).first()
+    bot = Bot.objects.filter(Bot.called(name), owner=owner, game=game).first()
     if known:
         if (
             known.status == Submission.Status.REJECTED

@@ -105,3 +105,13 @@ def test_house_bots_are_installed_once_and_ready(house_bots):
     for game in GAMES:
         greedy = house_submission(game, "greedy")
         assert greedy.bot.current == greedy
+
+
+def test_names_that_are_the_same_only_in_lower_case_are_one_bot(owner):
+    assert upload(owner, "straße").bot == upload(owner, "STRAẞE").bot
+
+
+def test_the_admin_cannot_rename_the_house_bot_that_validation_needs(house_bots, admin_client):
+    random = house_submission(GAME, "random")
+    response = admin_client.post(f"/admin/submissions/bot/{random.bot_id}/change/", {"name": "dice"})
+    assert (response.status_code, house_submission(GAME, "random")) == (302, random)
