@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import Case, F, QuerySet, When
 from django.utils import timezone
 
 from arena.accounts.models import User
@@ -97,7 +97,8 @@ def fix_field(tournament: Tournament, deadline: datetime) -> list[Entrant]:
             for submission in ladder_top(tournament)
         )
     ready = _uploads_in_time(tournament, deadline).filter(status=Submission.Status.READY)
-    last_chosen = dict(ready.order_by("chosen_at", "pk").values_list("bot", "pk"))
+    in_time = Case(When(chosen_at__lte=deadline, then="chosen_at"), default="received_at")
+    last_chosen = dict(ready.order_by(in_time, "pk").values_list("bot", "pk"))
     tournament.entrants.filter(submission=None).exclude(bot__in=list(last_chosen)).delete()
 
     field = list(tournament.entrants.order_by("pk"))

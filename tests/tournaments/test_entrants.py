@@ -35,6 +35,7 @@ def pass_deadline(tournament):
     tournament.update(starts_at=timezone.now() - HOUR / 60)
     for submission in Submission.objects.all():
         submission.received_at -= HOUR
+        submission.chosen_at -= HOUR
         submission.save()
 
 
@@ -131,3 +132,16 @@ def test_too_few_entrants_refuse_a_start_by_hand_and_cancel_a_scheduled_one(owne
     tournament.refresh_from_db()
     assert tournament.status == "cancelled"
     assert "this has 1" in tournament.note
+
+
+def test_going_back_counts_before_the_deadline_and_not_after(owner, rival):
+    tournament = hold([], entry="open", starts_at=timezone.now() + HOUR)
+    early, late = ready(owner, "a"), ready(rival, "b")
+    for first in (early, late):
+        ready(first.owner, first.bot.name, "# second")
+        entrants.register(tournament, first.bot, first.owner)
+    uploads.go_back_to(early)
+    pass_deadline(tournament)
+    uploads.go_back_to(late)
+    assert advance_tournaments()
+    assert seeds(tournament) == ["a v1", "b v2"]
