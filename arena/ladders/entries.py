@@ -11,6 +11,7 @@ from django.utils import timezone
 from arena.accounts.models import User
 from arena.ladders.models import Entry, Ladder, Rating
 from arena.ladders.ratings import starting_skill
+from arena.runner import Clock
 from arena.submissions.models import Bot, Submission
 from arena.submissions.uploads import Receipt, Refused, register, unpack
 from engines import GAMES
@@ -21,6 +22,12 @@ def open_to(owner: User, asked_at: datetime | None = None) -> QuerySet[Ladder]:
     chosen = Ladder.owners.through.objects.filter(ladder=OuterRef("pk"))
     ladders = _taking_entries(asked_at).exclude(slug=F("game"))
     return ladders.filter(~Exists(chosen) | Exists(chosen.filter(user=owner))).order_by("closes_at", "pk")
+
+
+def clocks_awaiting(submission: Submission) -> list[Clock]:
+    """Of the ladders that would take this submission on, once it is ready."""
+    on = Q(slug=submission.game) | Q(entries__bot=submission.bot_id)
+    return [ladder.clock for ladder in Ladder.objects.filter(on, frozen_at=None).distinct()]
 
 
 @transaction.atomic
@@ -85,8 +92,9 @@ def _refuse_if_closed(ladder: Ladder, asked_at: datetime) -> None:
 
 
 def enter_house_bots(ladder: Ladder) -> None:
-    """The caller holds the ladder's lock."""
+    """The caller holds the ladder's lock. One that has a rating here but no entry was withdrawn by staff."""
     house = Bot.objects.filter(owner__is_house=True, game=ladder.game).exclude(entries__ladder=ladder)
+    house = house.exclude(submissions__ratings__ladder=ladder)
     Entry.objects.bulk_create(Entry(ladder=ladder, bot=bot) for bot in house)
     _follow(ladder)
 

@@ -1,5 +1,7 @@
 """Gives each pending submission a match against `random` house bots, and then its verdict."""
 
+from collections.abc import Callable, Iterable
+
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 
@@ -8,6 +10,7 @@ from arena.matches.models import Match, Seat, SeatLog
 from arena.matches.queue import Priority, cancel, queue_deal
 from arena.matches.terms import default_terms
 from arena.matches.workers import languages_lacking
+from arena.runner import Clock
 from arena.runner.toolchains import TOOLCHAINS
 from arena.submissions.house import house_submission
 from arena.submissions.models import Submission
@@ -18,8 +21,12 @@ from engines import GAMES
 PURPOSE = "validation"
 
 
-def validate_submissions() -> bool:
-    """One scheduler pass. Returns whether it did anything."""
+def validate_submissions(clocks_awaiting: Callable[[Submission], Iterable[Clock]] = lambda _: ()) -> bool:
+    """One scheduler pass. Returns whether it did anything.
+
+    `clocks_awaiting` gives the clocks that a submission will play under. Its match has the most that any of
+    them, or the default, allows of each thing, so a bot is not rejected for using what its ladder gives.
+    """
     undecided = Validation.objects.filter(concluded=False)
     ended = list(undecided.exclude(match__status__in=Match.OPEN).select_related("submission", "match"))
     for validation in ended:
@@ -28,7 +35,7 @@ def validate_submissions() -> bool:
     pending = Submission.objects.filter(status=Submission.Status.PENDING, game__in=list(GAMES))
     waiting = list(pending.exclude(Exists(undecided.filter(submission=OuterRef("pk")))).order_by("pk"))
     for submission in waiting:
-        _begin(submission)
+        _begin(submission, clocks_awaiting(submission))
     return bool(ended or waiting or _turn_away_unplayable())
 
 
@@ -55,11 +62,16 @@ def _turn_away_unplayable() -> int:
 
 
 @transaction.atomic
-def _begin(submission: Submission) -> None:
+def _begin(submission: Submission, clocks: Iterable[Clock]) -> None:
     game = GAMES[submission.game]
     lineup = [submission] + [house_submission(game.slug, "random")] * (game.usual_players - 1)
-    (match,) = queue_deal(default_terms(game), lineup, PURPOSE, Priority.URGENT, rotate=False)
+    terms = default_terms(game) | _most_of([Clock(), *clocks])
+    (match,) = queue_deal(terms, lineup, PURPOSE, Priority.URGENT, rotate=False)
     Validation.objects.create(submission=submission, match=match)
+
+
+def _most_of(clocks: list[Clock]) -> dict[str, int]:
+    return {name: max(getattr(clock, name) for clock in clocks) for name in clocks[0].as_json()}
 
 
 @transaction.atomic

@@ -1,11 +1,13 @@
 """What the scheduler does: the one place that knows every part which queues or reads matches."""
 
 import logging
+from functools import partial
 
 from django.db import InterfaceError, OperationalError
 from kombu.exceptions import OperationalError as BrokerError
 
 from arena.accounts.sweeping import AccountSweeper
+from arena.ladders.entries import clocks_awaiting
 from arena.ladders.founding import install_default_ladders
 from arena.ladders.scheduling import advance_ladders
 from arena.matches.expiry import LogSweeper
@@ -20,7 +22,7 @@ logger = logging.getLogger(__name__)
 
 STEPS = (
     release_expired,
-    validate_submissions,
+    partial(validate_submissions, clocks_awaiting),
     advance_ladders,
     advance_tournaments,
     LogSweeper().sweep,

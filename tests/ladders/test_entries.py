@@ -3,12 +3,13 @@ import io
 import pytest
 
 from arena.ladders.entries import enter, open_to, submit_to, withdraw
-from arena.ladders.founding import change_ladder
+from arena.ladders.founding import change_ladder, install_default_ladders
 from arena.ladders.rulings import disqualify
 from arena.ladders.scheduling import advance_ladders
+from arena.submissions.house import house_submission
 from arena.submissions.models import Submission
 from arena.submissions.uploads import Refused, conclude, set_retired
-from tests.cast import ready
+from tests.cast import GAME, ready
 from tests.ladders.league import board, pass_deadline, play_queue
 
 
@@ -83,3 +84,9 @@ def test_nothing_changes_after_the_deadline(cup, owner):
             late()
     assert bot.submissions.count() == 1
     assert not open_to(owner)
+
+
+def test_a_house_bot_that_staff_withdrew_stays_out_after_a_restart(cup):
+    withdraw(cup, house_submission(GAME, "expert").bot)
+    install_default_ladders()
+    assert board(cup).keys() == {"random", "greedy"}

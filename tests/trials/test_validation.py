@@ -1,9 +1,15 @@
 import io
 
+from django.utils import timezone
+
+from arena.ladders.entries import enter
+from arena.ladders.founding import create_ladder
 from arena.matches.models import Match
 from arena.matches.queue import cancel
+from arena.runner import Clock
 from arena.submissions.uploads import submit
 from arena.trials.validation import validate_submissions
+from botyard.passes import schedule_once
 from tests.cast import GAME, ready, upload
 from tests.runner.scripted import source
 
@@ -53,3 +59,15 @@ def test_a_language_that_no_worker_has_is_rejected_with_what_to_install(house_bo
     submission.refresh_from_db()
     assert (submission.status, Match.objects.get().status) == ("rejected", "cancelled")
     assert submission.message.startswith("Rust is unavailable on this site. Ask its staff to install rustc")
+
+
+def test_a_bot_is_validated_with_the_most_time_and_memory_of_the_ladders_it_is_on(house_bots, owner):
+    entered, other = upload(owner, "entered"), upload(owner, "other")
+    enter(create_ladder(GAME, "slow", "Slow", bank_ms=60_000, increment_ms=1), entered.bot)
+    enter(create_ladder(GAME, "large", "Large", memory_mib=2048), entered.bot)
+    over = create_ladder(GAME, "over", "Over", start_ms=90_000)
+    enter(over, entered.bot)
+    over.update(frozen_at=timezone.now(), finished_at=timezone.now())
+    schedule_once()
+    assert entered.validations.get().match.deal.clock == Clock(bank_ms=60_000, memory_mib=2048)
+    assert other.validations.get().match.deal.clock == Clock()
