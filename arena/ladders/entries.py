@@ -107,12 +107,11 @@ def follow_bots() -> bool:
     )
     behind = _behind(Entry.objects.filter(ladder__in=_taking_entries()))
     slugs = newcomers.values_list("game").union(behind.values_list("ladder__slug"))
-    ladders = list(Ladder.objects.filter(slug__in=[slug for (slug,) in slugs], game__in=list(GAMES)))
-    for ladder in ladders:
+    due = Ladder.objects.filter(slug__in=[slug for (slug,) in slugs], game__in=list(GAMES))
+    ladders = list(due.values_list("pk", flat=True))
+    for pk in ladders:
         with transaction.atomic():
-            # One that is being rerated can wait for a later pass.
-            if Ladder.objects.select_for_update(skip_locked=True, no_key=True).filter(pk=ladder.pk):
-                ladder.refresh_from_db()
+            if ladder := Ladder.lock_if_free(pk):  # One that is being rerated can wait for a later pass.
                 arrivals = newcomers.filter(game=ladder.slug)
                 Entry.objects.bulk_create(Entry(ladder=ladder, bot=bot) for bot in arrivals)
                 _follow(ladder)

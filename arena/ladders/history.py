@@ -38,12 +38,6 @@ def curve(rating: Rating) -> list[Point]:
     return [*earlier, Point(rating.matches, rating.skill)]
 
 
-def ratings_of(bot_id: int) -> QuerySet[Rating]:
-    """Every rating of every submission of a bot, on every ladder, the newest submission first."""
-    ratings = Rating.objects.filter(submission__bot=bot_id).select_related("ladder", "submission")
-    return ratings.defer("submission__log").order_by("-submission__version", "ladder", "-finals")
-
-
 def effect_of(match_id: int) -> Effect | None:
     """None for a match that is on no ladder."""
     link = LadderMatch.objects.filter(pk=match_id).select_related("ladder").first()

@@ -1,25 +1,20 @@
-from typing import Any
-
 from django.contrib.postgres.fields import ArrayField
 from django.core.exceptions import ValidationError
-from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
 
 from arena.accounts.models import User
-from arena.matches.models import Match, Terms
+from arena.matches.competition import Competition
+from arena.matches.models import Match
+from arena.matches.terms import between
 from arena.stats.matchmaker import Rest
 from arena.stats.rater import FEWEST_DRAWS, MOST_DRAWS, UNKNOWN, Rater, Skill
 from arena.submissions.models import Bot, Submission
 from engines import GAMES
 
 
-def _between(least: float, most: float) -> list[Any]:
-    return [MinValueValidator(least), MaxValueValidator(most)]
-
-
-class Ladder(Terms):
+class Ladder(Competition):
     """Whoever writes a ladder's entries or ratings first locks this row: see `lock`."""
 
     class Phase(models.TextChoices):
@@ -39,24 +34,24 @@ class Ladder(Terms):
     )
     closes_at = models.DateTimeField(null=True, blank=True, help_text="The deadline. The finals follow it.")
     finals_matches = models.PositiveIntegerField(
-        default=200, validators=_between(1, 100_000), help_text="For each bot, rounded up to whole deals."
+        default=200, validators=between(1, 100_000), help_text="For each bot, rounded up to whole deals."
     )
     owners = models.ManyToManyField(
         User, blank=True, related_name="+", help_text="Only these may enter. Choose none to let anyone."
     )
     one_bot_each = models.BooleanField(default=False, help_text="An owner may enter only one bot.")
 
-    beta = models.FloatField(validators=_between(0.1, 1000), help_text="The luck in one match.")
-    draw_probability = models.FloatField(validators=_between(FEWEST_DRAWS, MOST_DRAWS))
-    match_weight = models.FloatField(validators=_between(0.5, 2), help_text="Of one match of a rotated deal.")
+    beta = models.FloatField(validators=between(0.1, 1000), help_text="The luck in one match.")
+    draw_probability = models.FloatField(validators=between(FEWEST_DRAWS, MOST_DRAWS))
+    match_weight = models.FloatField(validators=between(0.5, 2), help_text="Of one match of a rotated deal.")
     rest_sigma = models.FloatField(
-        validators=_between(0, UNKNOWN.sigma / 2), help_text="A bot is settled at this sigma..."
+        validators=between(0, UNKNOWN.sigma / 2), help_text="A bot is settled at this sigma..."
     )
     rest_matches = models.PositiveIntegerField(
-        default=400, validators=_between(1, 10**9), help_text="...or after this many matches."
+        default=400, validators=between(1, 10**9), help_text="...or after this many matches."
     )
     house_matches = models.PositiveIntegerField(
-        default=0, validators=_between(0, 10**9), help_text="A house bot is settled after this many."
+        default=0, validators=between(0, 10**9), help_text="A house bot is settled after this many."
     )
 
     resting = models.BooleanField(default=False, editable=False, help_text="It has nothing to play or rate.")
@@ -131,16 +126,6 @@ class Ladder(Terms):
     @property
     def rest(self) -> Rest:
         return Rest(self.rest_sigma, self.rest_matches, self.house_matches)
-
-    def lock(self) -> None:
-        """Becomes the ladder's one writer until the transaction ends, and reads it afresh."""
-        self.refresh_from_db(from_queryset=Ladder.objects.select_for_update(no_key=True))
-
-    def update(self, **fields: Any) -> None:
-        """Sets and saves just these fields."""
-        for name, value in fields.items():
-            setattr(self, name, value)
-        self.save(update_fields=list(fields))
 
 
 class Rating(models.Model):

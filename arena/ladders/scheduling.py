@@ -1,8 +1,5 @@
 """The scheduler's pass over the ladders. While they all rest it costs two queries."""
 
-import logging
-
-from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
@@ -11,23 +8,15 @@ from arena.ladders import finals, ratings
 from arena.ladders.entries import follow_bots
 from arena.ladders.matchmaking import top_up
 from arena.ladders.models import Ladder, LadderMatch
+from arena.matches.competition import advance_each
 from arena.matches.models import Match
 from engines import GAMES
-
-logger = logging.getLogger(__name__)
 
 
 def advance_ladders() -> bool:
     """One pass. Returns whether any ratings or entries changed."""
     changed = follow_bots()
-    for pk in _awake().values_list("pk", flat=True):
-        try:
-            changed |= _advance(pk)
-        except (InterfaceError, OperationalError):
-            raise
-        except Exception:  # One ladder's trouble must not stop the others, or the rest of the pass.
-            logger.exception("Ladder %d could not advance.", pk)
-    return changed
+    return advance_each(_awake(), _advance) or changed
 
 
 def _awake() -> QuerySet[Ladder]:
@@ -36,16 +25,10 @@ def _awake() -> QuerySet[Ladder]:
     retried = Exists(unrated.exclude(match__status=Match.Status.FAILED))
     running = Q(finished_at=None) & (Q(opens_at=None) | Q(opens_at__lte=Now()))
     due = Q(resting=False) | Q(closes_at__lt=Now()) | retried
-    return Ladder.objects.filter(running & due | Q(rated__lt=F("numbered")), game__in=list(GAMES)).order_by(
-        "pk"
-    )
+    return Ladder.objects.filter(running & due | Q(rated__lt=F("numbered")), game__in=list(GAMES))
 
 
-@transaction.atomic
-def _advance(pk: int) -> bool:
-    ladder = Ladder.objects.select_for_update(skip_locked=True, no_key=True).filter(pk=pk).first()
-    if ladder is None:  # It has another writer just now.
-        return False
+def _advance(ladder: Ladder) -> bool:
     ended = 0 if ladder.finished_at else ratings.number_ended_matches(ladder)
     rated = ladder.rebuilding
     ratings.rate_batch(ladder)

@@ -39,7 +39,8 @@ def _component_set(game: str, hash: str) -> ComponentSet[Any]:
     return GAMES[game].component_set(Components.objects.get(hash=hash).data)
 
 
-def _between(least: int, most: int) -> list[Any]:
+def between(least: float, most: float) -> list[Any]:
+    """A field's `validators`."""
     return [MinValueValidator(least), MaxValueValidator(most)]
 
 
@@ -49,10 +50,10 @@ class Terms(models.Model):
     game = models.SlugField(db_index=False)
     rules = models.PositiveSmallIntegerField()
     components = models.ForeignKey(Components, models.PROTECT, related_name="+", db_index=False)
-    start_ms = models.PositiveIntegerField(default=Clock.start_ms, validators=_between(100, _HOUR_MS))
-    bank_ms = models.PositiveIntegerField(default=Clock.bank_ms, validators=_between(0, _HOUR_MS // 4))
-    increment_ms = models.PositiveIntegerField(default=Clock.increment_ms, validators=_between(0, 60_000))
-    memory_mib = models.PositiveIntegerField(default=Clock.memory_mib, validators=_between(16, 65_536))
+    start_ms = models.PositiveIntegerField(default=Clock.start_ms, validators=between(100, _HOUR_MS))
+    bank_ms = models.PositiveIntegerField(default=Clock.bank_ms, validators=between(0, _HOUR_MS // 4))
+    increment_ms = models.PositiveIntegerField(default=Clock.increment_ms, validators=between(0, 60_000))
+    memory_mib = models.PositiveIntegerField(default=Clock.memory_mib, validators=between(16, 65_536))
 
     class Meta:
         abstract = True

@@ -44,9 +44,9 @@ class Bot(models.Model):
         return self.name
 
     @staticmethod
-    def called(name: str) -> Exact:
+    def called(name: str) -> models.Q:
         """A filter that agrees with `one_bot_of_a_name`. `iexact` compares upper case, and can differ."""
-        return Exact(Lower("name"), Lower(models.Value(name)))
+        return models.Q(Exact(Lower("name"), Lower(models.Value(name))))
 
 
 class Submission(models.Model):

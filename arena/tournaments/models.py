@@ -1,14 +1,14 @@
 import re
-from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
 from arena.ladders.models import Ladder
-from arena.matches.models import Match, Terms
+from arena.matches.competition import Competition
+from arena.matches.models import Match
+from arena.matches.terms import between
 from arena.stats.points import Tally
 from arena.submissions.models import Bot, Submission
 
@@ -17,11 +17,7 @@ MOST_IN_A_ROUND_ROBIN = 256
 USUAL_DEALS = 2
 
 
-def _between(least: int, most: int) -> list[Any]:
-    return [MinValueValidator(least), MaxValueValidator(most)]
-
-
-class Tournament(Terms):
+class Tournament(Competition):
     """Whoever changes a tournament, its entrants or its tables first locks this row: see `lock`."""
 
     class Format(models.TextChoices):
@@ -47,18 +43,18 @@ class Tournament(Terms):
     description = models.TextField(blank=True, max_length=4000)
     format = models.CharField(max_length=12, choices=Format)
     seats = models.PositiveSmallIntegerField("table size")
-    deals = models.PositiveSmallIntegerField(default=USUAL_DEALS, validators=_between(1, 500))
+    deals = models.PositiveSmallIntegerField(default=USUAL_DEALS, validators=between(1, 500))
     rounds = models.PositiveSmallIntegerField(
         null=True,
         blank=True,
-        validators=_between(1, 50),
+        validators=between(1, 50),
         help_text="Staff may choose a Swiss's. Otherwise it is set at the start.",
     )
     entry = models.CharField(max_length=6, choices=Entry)
     ladder = models.ForeignKey(
         Ladder, models.SET_NULL, null=True, blank=True, related_name="+", help_text="It gives the seeds."
     )
-    top = models.PositiveSmallIntegerField(null=True, blank=True, validators=_between(2, MOST_ENTRANTS))
+    top = models.PositiveSmallIntegerField(null=True, blank=True, validators=between(2, MOST_ENTRANTS))
     starts_at = models.DateTimeField(null=True, blank=True, help_text="Also the deadline for registration.")
 
     status = models.CharField(max_length=10, choices=Status, default=Status.SCHEDULED)
@@ -122,16 +118,6 @@ class Tournament(Terms):
     @property
     def is_over(self) -> bool:
         return self.status in (self.Status.FINISHED, self.Status.CANCELLED)
-
-    def lock(self) -> None:
-        """Becomes the tournament's one writer until the transaction ends, and reads it afresh."""
-        self.refresh_from_db(from_queryset=Tournament.objects.select_for_update(no_key=True))
-
-    def update(self, **fields: Any) -> None:
-        """Sets and saves just these fields."""
-        for name, value in fields.items():
-            setattr(self, name, value)
-        self.save(update_fields=list(fields))
 
 
 class Entrant(models.Model):

@@ -1,14 +1,13 @@
 """The scheduler's pass over the tournaments. While none is being played it costs one query."""
 
-import logging
 from datetime import datetime
 
-from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
 from arena.ladders.finals import GRACE
+from arena.matches.competition import advance_each
 from arena.submissions.uploads import Refused
 from arena.tournaments import entrants, organising, play, rounds
 from arena.tournaments.models import TableMatch, Tournament
@@ -17,20 +16,10 @@ from engines import GAMES
 
 Status = Tournament.Status
 
-logger = logging.getLogger(__name__)
-
 
 def advance_tournaments() -> bool:
     """One pass. Returns whether any tournament moved on."""
-    moved = False
-    for pk in _awake().values_list("pk", flat=True):
-        try:
-            moved |= _advance(pk)
-        except (InterfaceError, OperationalError):
-            raise
-        except Exception:  # One tournament's trouble must not stop the others, or the rest of the pass.
-            logger.exception("Tournament %d could not advance.", pk)
-    return moved
+    return advance_each(_awake(), _advance)
 
 
 def _awake() -> QuerySet[Tournament]:
@@ -38,14 +27,10 @@ def _awake() -> QuerySet[Tournament]:
     not_held = Exists(awaited.exclude(match__held_until=play.NEVER))
     due = Q(status=Status.SCHEDULED, starts_at__lte=Now())
     awake = Q(status=Status.RUNNING) | due | Q(not_held, status=Status.PAUSED)
-    return Tournament.objects.filter(awake, game__in=list(GAMES)).order_by("pk")
+    return Tournament.objects.filter(awake, game__in=list(GAMES))
 
 
-@transaction.atomic
-def _advance(pk: int) -> bool:
-    tournament = Tournament.objects.select_for_update(skip_locked=True, no_key=True).filter(pk=pk).first()
-    if tournament is None:  # It has another writer just now.
-        return False
+def _advance(tournament: Tournament) -> bool:
     match tournament.status:
         case Status.SCHEDULED if tournament.starts_at and _is_due(tournament, tournament.starts_at):
             try:

@@ -2,7 +2,7 @@ import pytest
 
 from arena.ladders import ratings
 from arena.ladders.founding import change_ladder
-from arena.ladders.history import curve, effect_of, ratings_of, sidelined
+from arena.ladders.history import curve, effect_of, sidelined
 from arena.ladders.rulings import rerate, unbench
 from arena.ladders.scheduling import advance_ladders
 from arena.matches.models import Seat
@@ -52,7 +52,6 @@ def test_a_changed_bot_starts_uncertain_near_its_predecessor(ladder, owner):
     play_queue(), advance_ladders()
     first = Seat.objects.filter(submission=new).earliest("match__on_ladder__order")
     assert effect_of(first.match_id).changes[first.number].before == pytest.approx(heir.skill)
-    assert [rating.submission.version for rating in ratings_of(new.bot_id)] == [2, 1]
 
 
 def test_the_same_content_keeps_its_rating_however_it_comes_back(ladder, owner):

@@ -1,0 +1,59 @@
+"""What ladders and tournaments share: one writer at a time, and the scheduler's turn with each."""
+
+import logging
+from collections.abc import Callable
+from typing import Any, Self, TypeVar
+
+from django.db import InterfaceError, OperationalError, transaction
+from django.db.models import QuerySet
+
+from arena.matches.terms import Terms
+
+logger = logging.getLogger(__name__)
+
+
+class Competition(Terms):
+    """Whoever changes one, or the rows that belong to it, first locks it.
+
+    Locks are taken in one order, so none waits for ever: an owner before a ladder, ladders by id, and a
+    competition before its matches.
+    """
+
+    class Meta:
+        abstract = True
+
+    def lock(self) -> None:
+        """Becomes its one writer until the transaction ends, and reads it afresh."""
+        self.refresh_from_db(from_queryset=type(self)._default_manager.select_for_update(no_key=True))
+
+    @classmethod
+    def lock_if_free(cls, pk: int) -> Self | None:
+        """None if it has another writer just now."""
+        return cls._default_manager.select_for_update(skip_locked=True, no_key=True).filter(pk=pk).first()
+
+    def update(self, **fields: Any) -> None:
+        """Sets and saves just these fields."""
+        for name, value in fields.items():
+            setattr(self, name, value)
+        self.save(update_fields=list(fields))
+
+
+Kind = TypeVar("Kind", bound=Competition)
+
+
+def advance_each(awake: QuerySet[Kind], advance: Callable[[Kind], bool]) -> bool:
+    """Each in a transaction of its own, under its lock. Returns whether any moved on.
+
+    One that has another writer waits for a later pass.
+    """
+    moved = False
+    for pk in awake.order_by("pk").values_list("pk", flat=True):
+        try:
+            with transaction.atomic():
+                if competition := awake.model.lock_if_free(pk):
+                    moved |= advance(competition)
+        except (InterfaceError, OperationalError):
+            raise
+        except Exception:  # One's trouble must not stop the others, or the rest of the pass.
+            logger.exception("%s %d could not advance.", awake.model.__name__, pk)
+    return moved
