@@ -7,10 +7,8 @@ from django.contrib.admin.helpers import ActionForm
 from django.db.models import QuerySet
 from django.http import FileResponse, HttpRequest
 
-from arena.ladders import entries, rulings
+from arena.ladders import entries, founding, rulings
 from arena.ladders.archive import archive
-from arena.ladders.forms import LadderForm
-from arena.ladders.founding import fixed_fields
 from arena.ladders.models import Entry, Ladder, LadderMatch
 from arena.matches.models import Match
 from arena.submissions.admin import ReadOnly
@@ -28,7 +26,7 @@ class ForStaff(admin.ModelAdmin[Any]):
         return request.user.is_staff
 
     def has_add_permission(self, request: HttpRequest) -> bool:
-        return request.user.is_staff
+        return False
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return request.user.is_staff
@@ -36,34 +34,20 @@ class ForStaff(admin.ModelAdmin[Any]):
 
 @admin.register(Ladder)
 class LadderAdmin(ForStaff):
+    """Only what a ladder's own Settings page leaves out."""
+
     actions = ["download", "rebuild"]
     fieldsets = [
-        (None, {"fields": ["title", "slug", "description"]}),
         (
-            "The game",
+            None,
             {
-                "description": "These are fixed by the ladder's first match. Times are a bot's CPU time.",
-                "fields": [
-                    *("game", "seats", "rules", "components", "component_file"),
-                    *("start_ms", "bank_ms", "increment_ms", "memory_mib"),
-                ],
-            },
-        ),
-        (
-            "The competition",
-            {
-                "description": "Give times in UTC. With no closing time the ladder runs for good.",
-                "fields": ["opens_at", "closes_at", "finals_matches", "owners", "one_bot_each"],
+                "description": "Its other settings are on the site: press View on site, then Settings.",
+                "fields": ["rules"],
             },
         ),
         ("When it rests", {"fields": ["rest_sigma", "rest_matches", "house_matches"]}),
-        (
-            "The rating model",
-            {"classes": ["collapse"], "fields": ["beta", "draw_probability", "match_weight"]},
-        ),
+        ("The rating model", {"fields": [*founding.MODEL]}),
     ]
-    filter_horizontal = ["owners"]
-    form = LadderForm
     list_display = ["title", "slug", "game", "seats", "stage", "closes_at", "rated", "resting"]
     search_fields = ["title", "slug"]
 
@@ -72,16 +56,11 @@ class LadderAdmin(ForStaff):
         return ladder.phase.label
 
     def get_readonly_fields(self, request: HttpRequest, obj: Ladder | None = None) -> list[str]:
-        return ["components", *(name for name in fixed_fields(obj or Ladder()) if name != "components_id")]
+        fixed = founding.fixed_fields(obj) if obj else []
+        return [name for name in ("rules", *founding.MODEL) if name in fixed]
 
-    def save_form(self, request: HttpRequest, form: LadderForm, change: bool) -> Ladder:
-        return form.apply()
-
-    def save_model(self, request: HttpRequest, obj: Ladder, form: LadderForm, change: bool) -> None:
-        """`save_form` has saved it."""
-
-    def save_related(self, request: HttpRequest, form: LadderForm, formsets: Any, change: bool) -> None:
-        """`save_form` has saved its owners."""
+    def save_model(self, request: HttpRequest, obj: Ladder, form: forms.BaseForm, change: bool) -> None:
+        founding.change_ladder(obj, **form.cleaned_data)
 
     def has_delete_permission(self, request: HttpRequest, obj: Ladder | None = None) -> bool:
         kept = obj is not None and (obj.is_default or obj.matches.exists())

@@ -27,7 +27,7 @@ SETTLED_SIGMA = 1 / 12
 """Of beta. A bot among its equals gets there in about 250 matches of four."""
 
 
-def defaults_for(game: Game[Any]) -> dict[str, Any]:
+def _defaults_for(game: Game[Any]) -> dict[str, Any]:
     """The fields that a new ladder takes from its game."""
     return {
         **default_terms(game),
@@ -50,9 +50,9 @@ def create_ladder(game: str, slug: str, title: str, owners: Collection[User] = (
     """`fields` are the Ladder's own, and default to the game's. Raises ValidationError."""
     if game not in GAMES:
         raise ValidationError({"game": f"There is no game {game!r:.60}. Choose one of: {', '.join(GAMES)}."})
-    ladder = Ladder(slug=slug, title=title, **defaults_for(GAMES[game]) | fields)
+    ladder = Ladder(slug=slug, title=title, **_defaults_for(GAMES[game]) | fields)
     ladder.full_clean()
-    check_entry_rules(ladder, owners)
+    _check_entry_rules(ladder, owners)
     ladder.save()
     ladder.owners.set(owners)
     enter_house_bots(ladder)
@@ -70,7 +70,8 @@ def change_ladder(ladder: Ladder, owners: Collection[User] | None = None, **fiel
     for name, value in changes.items():
         setattr(draft, name, value)
     draft.full_clean()
-    check_entry_rules(draft, list(ladder.owners.all()) if owners is None else owners)
+    if owners is not None or "one_bot_each" in changes:
+        _check_entry_rules(draft, list(ladder.owners.all()) if owners is None else owners)
 
     ladder.update(**changes, resting=False)
     if owners is not None:
@@ -92,7 +93,7 @@ def fixed_fields(ladder: Ladder) -> list[str]:
     return fixed
 
 
-def check_entry_rules(ladder: Ladder, owners: Collection[User]) -> None:
+def _check_entry_rules(ladder: Ladder, owners: Collection[User]) -> None:
     """Refuses restrictions that the bots already entered would break."""
     if ladder.is_default and owners:
         raise ValidationError({"owners": "A game's default ladder is open to everyone. Add another ladder."})

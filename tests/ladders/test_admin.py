@@ -2,30 +2,22 @@ import io
 from zipfile import ZipFile
 
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
 
-from arena.ladders.entries import enter
 from arena.ladders.models import Ladder
 from arena.ladders.scheduling import advance_ladders
-from engines import GAMES
-from tests.cast import GAME, ready
 from tests.ladders.league import board, entered, play_queue
 
 pytestmark = pytest.mark.usefixtures("one_games_house_bots")
 
 LADDERS, ENTRIES, MATCHES = (f"/admin/ladders/{model}/" for model in ("ladder", "entry", "laddermatch"))
-SHIPPED = (GAMES[GAME].folder / "components.toml").read_bytes()
 FORM = {
-    "title": "Cup",
-    "slug": "cup",
-    "game": GAME,
-    "finals_matches": 8,
+    "rules": 1,
+    "rest_sigma": 0.5,
     "rest_matches": 40,
     "house_matches": 0,
-    "start_ms": 5000,
-    "bank_ms": 1000,
-    "increment_ms": 20,
-    "memory_mib": 256,
+    "beta": 9,
+    "draw_probability": 0.1,
+    "match_weight": 1,
 }
 
 
@@ -34,14 +26,6 @@ def admin_client(client, staff):
     """Staff with no other permission."""
     client.force_login(staff)
     return client
-
-
-def when(field, day):
-    return {f"{field}_0": f"2099-01-{day:02}", f"{field}_1": "12:00"}
-
-
-def toml(content):
-    return {"component_file": SimpleUploadedFile("components.toml", content)}
 
 
 def errors(response):
@@ -54,74 +38,30 @@ def act(client, page, action, rows, **more):
     return client.post(page, data, follow=True)
 
 
-def test_an_owner_is_kept_out(client, owner):
+def test_an_owner_is_kept_out(client, owner, cup):
     client.force_login(owner)
-    assert "/admin/login/" in client.post(LADDERS + "add/", FORM).url
-    assert not Ladder.objects.exists()
-
-
-def test_staff_add_a_ladder_and_the_game_fills_in_the_rest(admin_client, owner):
-    form = FORM | when("closes_at", 2) | {"owners": [owner.pk], "one_bot_each": "on"}
-    response = admin_client.post(LADDERS + "add/", form)
-    assert response.status_code == 302, errors(response)
-    cup, game = Ladder.objects.get(), GAMES[GAME]
-    assert (cup.seats, cup.rules, cup.beta, cup.components_id) == (4, 1, game.beta, game.components.hash)
-    assert (cup.clock.bank_ms, cup.closes_at.day, cup.one_bot_each) == (1000, 2, True)
-    assert list(cup.owners.all()) == [owner]
-    assert board(cup).keys() == {"random", "greedy", "expert"}
-
-
-def test_a_ladders_matches_are_played_with_its_component_file(admin_client):
-    changed = SHIPPED.replace(b"cards = 30", b"cards = 31", 1)
-    admin_client.post(LADDERS + "add/", FORM | toml(changed) | {"seats": 3})
-    cup = Ladder.objects.get()
-    entered(cup, "mine"), advance_ladders()
-    match = cup.matches.first().match
-    assert (
-        match.deal.components_id == GAMES[GAME].read_components(changed).hash != GAMES[GAME].components.hash
-    )
-    assert (match.seats.count(), match.deal.clock) == (3, cup.clock)
-    assert (
-        "Add another"
-        in errors(admin_client.post(f"{LADDERS}{cup.pk}/change/", FORM | toml(SHIPPED)))["component_file"]
-    )
+    assert "/admin/login/" in client.post(f"{LADDERS}{cup.pk}/change/", FORM).url
+    assert Ladder.objects.get().beta == cup.beta
 
 
 @pytest.mark.parametrize(
-    ("wrong", "field", "cause"),
-    [
-        ({"seats": 9}, "seats", "is for 2 to 7 players"),
-        ({"rules": 5}, "rules", "newest rules version"),
-        ({"game": "chess"}, "game", "valid choice"),
-        ({"slug": "stinky-business"}, "slug", "another game's default ladder"),
-        ({"beta": "nan"}, "beta", "Enter a number"),
-        (when("opens_at", 3) | when("closes_at", 2), "__all__", "must open before it closes"),
-        ({"slug": GAME} | when("closes_at", 2), "__all__", "never closes"),
-        (toml(b"colour = 1\n" + SHIPPED), "component_file", "unknown entry 'colour'"),
-        (toml(b"[cards"), "component_file", "not valid TOML"),
-    ],
+    ("field", "wrong", "cause"), [("rules", 5, "newest rules version"), ("beta", "nan", "Enter a number")]
 )
-def test_a_wrong_field_gets_one_clear_error(admin_client, wrong, field, cause):
-    said = errors(admin_client.post(LADDERS + "add/", FORM | wrong))
+def test_a_wrong_field_gets_one_clear_error(admin_client, cup, field, wrong, cause):
+    said = errors(admin_client.post(f"{LADDERS}{cup.pk}/change/", FORM | {field: wrong}))
     assert list(said) == [field]
     assert cause in said[field]
-    assert not Ladder.objects.exists()
+    assert Ladder.objects.get().rest_matches == cup.rest_matches
 
 
-def test_a_ladder_that_has_played_keeps_its_clock_and_its_progress_through_an_edit(admin_client, ladder):
+def test_a_new_rating_model_rates_the_matches_again_and_the_terms_stay(admin_client, ladder):
     advance_ladders(), play_queue(), advance_ladders()
-    assert admin_client.get(f"{LADDERS}{ladder.pk}/change/").status_code == 200
-    assert admin_client.post(f"{LADDERS}{ladder.pk}/change/", FORM).status_code == 302
-    saved = Ladder.objects.get()
-    assert (saved.title, saved.slug, saved.clock, saved.rated) == ("Cup", GAME, ladder.clock, 4)
-
-
-def test_a_restriction_that_entered_bots_would_break_names_their_owners(admin_client, cup, owner, rival):
-    for name in "ab":
-        enter(cup, ready(owner, name).bot)
-    page = f"{LADDERS}{cup.pk}/change/"
-    assert "entered: owner." in errors(admin_client.post(page, FORM | {"owners": [rival.pk]}))["owners"]
-    assert "bots: owner." in errors(admin_client.post(page, FORM | {"one_bot_each": "on"}))["one_bot_each"]
+    before, page = board(ladder)["expert"], f"{LADDERS}{ladder.pk}/change/"
+    assert admin_client.get(page).status_code == 200
+    assert admin_client.post(page, FORM | {"rules": 5, "bank_ms": 1}).status_code == 302
+    saved, after = Ladder.objects.get(), board(ladder)["expert"]
+    assert (saved.beta, saved.rest_matches, saved.terms(), saved.rated) == (9, 40, ladder.terms(), 4)
+    assert (after.matches, after.skill == before.skill) == (before.matches, False)
 
 
 def test_only_a_ladder_that_never_played_can_be_deleted(admin_client, cup, ladder):
