@@ -125,7 +125,11 @@ def test_a_contest_goes_through_its_finals_to_standings_that_staff_download(
     cup = contest(finals_matches=4)
     enter(cup, ready(owner, "entrant").bot)
     cup.update(closes_at=timezone.now())
-    assert "The finals begin once" in client.get("/ladders/cup/").text
+    client.force_login(staff)
+    page = client.get("/ladders/cup/").text
+    assert "The finals begin once" in page
+    only_before = ["so far", "is benched", "A bot rests at", "The download is provisional"]
+    assert [words for words in only_before if words in page] == only_before
     advance_ladders()
     assert "The finals are 0% played" in client.get("/ladders/cup/").text
     while finish_next():
@@ -133,8 +137,8 @@ def test_a_contest_goes_through_its_finals_to_standings_that_staff_download(
     page = client.get("/ladders/cup/").text
     assert "Final standings" in page
     assert "data-refresh" not in page
+    assert [words for words in only_before if words in page] == []
 
-    client.force_login(staff)
     files = ZipFile(io.BytesIO(client.get("/ladders/cup/download.zip").getvalue())).namelist()
     assert "standings.csv" in files
     assert any(name.endswith("owner-entrant-v1/main.py") for name in files)
