@@ -22,7 +22,7 @@ def test_a_rival_is_challenged_from_its_page_and_the_results_arrive(
     page.get_by_label("Opponent 3").select_option("Nobody")
     page.get_by_label("Deals").fill("1")
     page.get_by_role("button", name="Start the challenge").click()
-    expect(page.get_by_role("status")).to_contain_text("0 of 3 played")
+    expect(page.get_by_role("status")).to_contain_text("0 of 3 played. Match ")
 
     wins = sum(finish_next().seats.get(submission=mine).rank == 1 for _ in range(3))
     expect(page.locator("#progress:not([data-refresh]) tr.own td").first).to_have_text(f"{wins / 3:.0%}")

@@ -46,6 +46,6 @@ def challenge(request: HttpRequest, challenge_id: int) -> HttpResponse:
         "showings": sorted(table, key=lambda showing: (-showing.wins, showing.ranks)),
         "matches": matches,
         "marked": [challenge.submission_id],
-        "waiting": where_it_stands(unplayed[0]) if unplayed else None,
+        "waiting": f"Match {unplayed[0].pk}: {where_it_stands(unplayed[0])}" if unplayed else None,
     }
     return render(request, "challenges/challenge.html", context)
