@@ -12,6 +12,8 @@ from django.db.models.functions import Now
 from arena.matches.models import Deal, Match, Seat
 from arena.submissions.models import Submission
 
+NOT_HELD = Q(held_until=None) | Q(held_until__lte=Now())
+
 
 class Priority(IntEnum):
     """Those who queue at ROUTINE keep only a short backlog, and so share the workers."""
@@ -52,7 +54,7 @@ def queue_deal(
 
 
 def claimable() -> QuerySet[Match]:
-    return Match.objects.filter(Q(held_until=None) | Q(held_until__lte=Now()), status=Match.Status.QUEUED)
+    return Match.objects.filter(NOT_HELD, status=Match.Status.QUEUED)
 
 
 def place_in_queue(match: Match) -> int:

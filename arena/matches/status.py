@@ -7,6 +7,7 @@ from django.db.models import Count, Min, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Now
 
 from arena.matches.models import FailedAttempt, Match, Worker
+from arena.matches.queue import NOT_HELD
 from arena.matches.workers import present_workers
 
 NEWEST = 50_000
@@ -21,7 +22,7 @@ class Status:
     running: int
     set_aside: int
     longest_wait: timedelta
-    """Of the matches that are queued now."""
+    """Of the matches that a worker could take now, which a paused tournament's are not."""
     finished_last_minute: int
     failures_last_hour: int
 
@@ -36,7 +37,7 @@ def current_status() -> Status:
         queued=Count("pk", filter=Q(status=queued)),
         running=Count("pk", filter=Q(status=running)),
         set_aside=Count("pk", filter=Q(status=failed)),
-        longest_wait=Now() - Min("queued_at", filter=Q(status=queued)),
+        longest_wait=Now() - Min("queued_at", filter=Q(status=queued) & NOT_HELD),
     )
     newest = Match.objects.order_by("-pk").values_list("pk", flat=True).first() or 0
     just_finished = Match.objects.filter(pk__gt=newest - NEWEST, finished_at__gt=Now() - timedelta(minutes=1))

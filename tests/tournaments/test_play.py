@@ -7,6 +7,7 @@ from django.db import IntegrityError, connection, transaction
 from arena.ladders.founding import install_default_ladders
 from arena.matches import leases, queue
 from arena.matches.models import Match, Seat
+from arena.matches.status import current_status
 from arena.stats.points import POINT
 from arena.submissions.house import house_submission
 from arena.submissions.uploads import Refused
@@ -217,3 +218,11 @@ def test_two_last_matches_that_finish_together_under_two_schedulers_pair_the_nex
     assert tournament.tables.filter(round=2).count() == (2 if format == "swiss" else 1)
     assert not tournament.tables.filter(round=3).exists()
     assert [row.tally.matches for row in standings(tournament)] == [2] * 4
+
+
+def test_a_paused_tournament_does_not_make_the_queue_look_stuck():
+    tournament = hold(field(2))
+    advance_tournaments()
+    assert current_status().longest_wait
+    organising.pause(tournament)
+    assert not current_status().longest_wait
