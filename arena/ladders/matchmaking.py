@@ -2,8 +2,11 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from datetime import timedelta
 from itertools import islice
 from random import Random
+
+from django.db.models.functions import Now
 
 from arena.ladders.models import Entry, Ladder, LadderMatch
 from arena.matches.backlog import Backlog
@@ -12,6 +15,8 @@ from arena.matches.queue import queue_deal
 from arena.stats.matchmaker import Contestant, finals_lineups, ladder_lineups
 from arena.stats.rater import Skill
 from arena.submissions.models import Submission
+
+JINXED_DEALS = 2
 
 
 def top_up(ladder: Ladder, just_ended: int) -> bool:
@@ -23,11 +28,36 @@ def top_up(ladder: Ladder, just_ended: int) -> bool:
         return True
 
     field, languages = _field(ladder, waiting)
-    present = [bot for bot in field if ladder.frozen_at or backlog.playable([languages[bot.id]])]
+    jinxed = _jinxed(ladder)
+    present = [
+        bot
+        for bot in field
+        if bot.id not in jinxed and (ladder.frozen_at or backlog.playable([languages[bot.id]]))
+    ]
     lineups = list(islice(_lineups(ladder, present), deals))
     _queue(ladder, lineups)
-    absent = [bot for bot in set(field) - set(present) if not ladder.rest.settles(bot)]
+    absent = [bot for bot in set(field) - set(present) if ladder.frozen_at or not ladder.rest.settles(bot)]
     return bool(lineups or waiting or absent)
+
+
+def _jinxed(ladder: Ladder) -> set[int]:
+    """Submissions whose matches the hosts keep spoiling, as when one no longer builds. They sit out an hour.
+
+    Such a one never gains a match, so it would be seated first for ever. Those who only shared its tables are
+    cleared with it.
+    """
+    lately = Match.objects.filter(status=Match.Status.FAILED, queued_at__gt=Now() - timedelta(hours=1))
+    failed = list(lately.filter(on_ladder__ladder=ladder).values_list("pk", flat=True))
+    seats = set(Seat.objects.filter(match__in=failed).values_list("match", "submission"))
+    jinxed = set()
+    while seats:
+        ((worst, count),) = Counter(submission for _, submission in sorted(seats)).most_common(1)
+        if count < JINXED_DEALS * ladder.seats:
+            break
+        jinxed.add(worst)
+        explained = {match for match, submission in seats if submission == worst}
+        seats = {seat for seat in seats if seat[0] not in explained}
+    return jinxed
 
 
 def _field(ladder: Ladder, waiting: Collection[int]) -> tuple[list[Contestant], dict[int, str]]:

@@ -118,6 +118,20 @@ def test_a_match_that_finishes_late_is_rated_late_and_once(ladder):
     assert ladder.matches.get(pk=slow.pk).order == 4
 
 
+def test_a_bot_whose_matches_the_hosts_always_spoil_sits_out_for_a_time_and_the_others_play_on(cup):
+    jinx, *_ = entered(cup, "jinx", "a", "b", "c", "d")
+    for _ in range(40):
+        advance_ladders()
+        open_matches().filter(seats__submission=jinx).update(status=Match.Status.FAILED)
+        play_queue()
+    assert Match.objects.filter(status=Match.Status.FAILED).count() <= 24
+    assert all(board(cup)[name].matches >= cup.rest_matches for name in "abcd")
+
+    Match.objects.update(queued_at=timezone.now() - timedelta(hours=2))
+    play_until_rest()
+    assert board(cup)["jinx"].matches >= cup.rest_matches
+
+
 def test_cancelled_and_failed_matches_block_nothing_and_a_retried_one_counts(ladder):
     advance_ladders()
     first, second = Match.objects.order_by("pk")[:2]
