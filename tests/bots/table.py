@@ -87,7 +87,8 @@ def play(slug, bots, matches, seed=0, components=None):
     A bot is a house bot's name, a file, or a `choose` function.
     """
     choosers = [bot if callable(bot) else chooser(slug, bot) for bot in bots]
-    schedule = (divmod(number, len(bots)) for number in range(matches))
+    rotations = len(bots) if len(set(bots)) > 1 else 1  # Equal bots would only repeat the match.
+    schedule = (divmod(number, rotations) for number in range(matches))
     return [play_match(slug, choosers, seed + deal, rotation, components) for deal, rotation in schedule]
 
 
