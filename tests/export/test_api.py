@@ -1,3 +1,4 @@
+import gc
 import json
 import tracemalloc
 from itertools import pairwise
@@ -84,13 +85,18 @@ def test_memory_does_not_grow_with_the_number_of_matches(stored, monkeypatch):
     copy_match(Match.objects.get(pk=stored[0]), 298)
 
     def peak(limit):
+        ids = []
+        gc.freeze()  # So that the collections below look only at what the export makes.
         tracemalloc.start()
         try:
-            ids = [json.loads(line)["id"] for line in call("get", f"export?limit={limit}")]
+            for line in call("get", f"export?limit={limit}"):
+                ids.append(json.loads(line)["id"])
+                gc.collect()  # When Python would do this depends on what earlier tests left behind.
             assert len(ids) == limit
             assert all(earlier < later for earlier, later in pairwise(ids))
             return tracemalloc.get_traced_memory()[1]
         finally:
             tracemalloc.stop()
+            gc.unfreeze()
 
     assert peak(60) * 2 > peak(300)
