@@ -32,7 +32,7 @@ def run(args: argparse.Namespace) -> int:
                 with database():
                     _schedule()
             except (Unreachable, InterfaceError, OperationalError) as error:
-                log.warning("%s. Trying again.", first_line(error))
+                log.warning("The database failed: %s. Trying again.", first_line(error.__cause__ or error))
                 time.sleep(FAILURE_PAUSE_SECONDS)
     return 0
 
