@@ -35,8 +35,7 @@ class KyotoProtocol(Game[Tables]):
 
     def _new(self, players: int, seed: int, rules: int, tables: Tables) -> KyotoState:
         # Shuffle all the cards and cut three decks. What is left over is never seen (R5).
-        box = [fuel for fuel, count in enumerate(tables.cards) for _ in range(count)]
-        cards = iter(shuffled(box, seed, "deck"))
+        cards = iter(shuffled(tables.box, seed, "deck"))
         return KyotoState(
             tables, players, tuple(tuple(islice(cards, size)) for size in tables.decks[players])
         )

@@ -1,7 +1,7 @@
 """The rules of Kyoto Protocol, turn by turn. Rulings (R1, R2, ...) are listed in rules.md."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Self
 
 from engines.events import Event, Json
@@ -12,10 +12,17 @@ from engines.kyoto_protocol.tables import FUELS, ROUNDS, Counts, Tables
 NOTHING: Counts = (0,) * len(FUELS)
 
 
+@lru_cache(maxsize=16384)
 def plus(counts: Counts, fuel: int, change: int) -> Counts:
     changed = list(counts)
     changed[fuel] += change
     return tuple(changed)
+
+
+@cache
+def refilled(offer: Counts, taken: int, refill: int | None) -> Counts:
+    rest = plus(offer, taken, -1)
+    return rest if refill is None else plus(rest, refill, 1)
 
 
 def count_cards(cards: Sequence[int]) -> Counts:
@@ -23,7 +30,8 @@ def count_cards(cards: Sequence[int]) -> Counts:
 
 
 def by_name(counts: Counts) -> dict[str, int]:
-    return dict(zip(FUELS, counts, strict=True))
+    coal, oil, gas, wood, uranium = counts
+    return {"coal": coal, "oil": oil, "gas": gas, "wood": wood, "uranium": uranium}
 
 
 def names(counts: Counts) -> list[str]:
@@ -136,7 +144,8 @@ class KyotoState(State):
         if move in TAKES:
             events = [self._take(seat, TAKES[move])]
         elif move in PLAYS:
-            events = [self._play(seat, *PLAYS[move])]
+            fuel, count = PLAYS[move]
+            events = [self._play(seat, fuel, count)]
         elif move in FLIPS:
             events = [self._flip(seat, FLIPS[move])]
         elif move == DRAW:
@@ -161,11 +170,8 @@ class KyotoState(State):
 
     def _take(self, seat: int, fuel: int) -> Event:
         self.hands[seat] = plus(self.hands[seat], fuel, 1)
-        self.offer = plus(self.offer, fuel, -1)
-        refill = None
-        if self.turns_left is None:
-            refill = self._top_card()
-            self.offer = plus(self.offer, refill, 1)
+        refill = self._top_card() if self.turns_left is None else None
+        self.offer = refilled(self.offer, fuel, refill)
         return took(seat, fuel, refill)
 
     def _draw(self, seat: int) -> Event:
@@ -179,9 +185,11 @@ class KyotoState(State):
         return played(seat, fuel, count)
 
     def _flip(self, seat: int, fuels: tuple[int, ...]) -> Event:
+        up, down = [*self.up[seat]], [*self.down[seat]]
         for fuel in fuels:
-            self.up[seat] = plus(self.up[seat], fuel, -1)
-            self.down[seat] = plus(self.down[seat], fuel, 1)
+            up[fuel] -= 1
+            down[fuel] += 1
+        self.up[seat], self.down[seat] = tuple(up), tuple(down)
         return flipped(seat, fuels)
 
     # The end of a round
@@ -202,10 +210,11 @@ class KyotoState(State):
         events = [Event("round_end", {"round": self.round, "discarded": names(self.offer)})]
 
         # Each unit of production short of the goal is a penalty.
+        goal = self.goal
         for seat, up in enumerate(self.up):
-            if (missing := self.goal - sum(up)) > 0:
+            if (missing := goal - sum(up)) > 0:
                 self.shortfall[seat] += missing
-                events.append(Event("shortfall", {"seat": seat, "goal": self.goal, "penalties": missing}))
+                events.append(Event("shortfall", {"seat": seat, "goal": goal, "penalties": missing}))
 
         # Every leader in a fuel pays its whole fine.
         for name, fine, seats in zip(FUELS, self.tables.fines[self.round - 1], self.leaders(), strict=True):

@@ -17,6 +17,7 @@ Counts = tuple[int, ...]
 class Tables:
     offer: int
     cards: Counts
+    box: tuple[int, ...]  # every card
     fines: tuple[Counts, ...]  # by round, then fuel
     goals: dict[int, tuple[int, ...]]  # by number of players, then round
     decks: dict[int, tuple[int, ...]]
@@ -37,4 +38,5 @@ def build_tables(components: Entry) -> Tables:
         decks[players] = tuple(size.integer(offer + 1, 100) for size in table["decks"].items(ROUNDS))
         if sum(decks[players]) > sum(cards):
             table["decks"].fail(f"needs {sum(decks[players])} cards, but the fuels have only {sum(cards)}")
-    return Tables(offer, cards, tuple(zip(*fines, strict=True)), goals, decks)
+    box = tuple(fuel for fuel, count in enumerate(cards) for _ in range(count))
+    return Tables(offer, cards, box, tuple(zip(*fines, strict=True)), goals, decks)
