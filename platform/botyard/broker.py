@@ -11,7 +11,7 @@ from pgmq import PGMQueue
 from psycopg_pool import ConnectionPool
 
 BUSY_POLL_SECONDS = 0.02
-IDLE_POLL_SECONDS = 0.25
+IDLE_POLL_SECONDS = 0.5
 IDLE_AFTER_SECONDS = 5.0
 PATIENCE_SECONDS = 3.0
 

@@ -1,10 +1,13 @@
 """What Botyard asks of its connection to Postgres."""
 
+import time
+
 import psycopg
 import pytest
 from django.db import connection
 
 from botyard import database
+from botyard.commands import scheduler
 from botyard.errors import CommandError
 from tests.databases import new_database
 from tests.stack import wait_for
@@ -31,6 +34,25 @@ def test_a_scheduler_that_falls_silent_loses_its_lock(monkeypatch, last_words):
         assert database.try_lock(database.SCHEDULER_LOCK)
         connection.cursor().execute(last_words)
         wait_for(take, "the lock", timeout=10)
+
+
+def test_a_resting_scheduler_is_woken_by_a_commit_and_by_time(monkeypatch):
+    def rested(seen):
+        start = time.monotonic()
+        scheduler.rest(seen)
+        return time.monotonic() - start
+
+    monkeypatch.setattr(scheduler, "LONGEST_REST_SECONDS", 30)
+    with psycopg.connect(**connection.get_connection_params()) as slow:
+        slow.execute("SELECT pg_current_xact_id()")
+        connection.cursor().execute("SELECT pg_current_xact_id()")  # A later transaction, which ends first.
+        seen = scheduler.write_mark()
+    assert rested(seen) < 30
+
+    monkeypatch.setattr(scheduler, "LONGEST_REST_SECONDS", 1.5)
+    wait_for(
+        lambda: rested(scheduler.write_mark()) >= 1.5, "a rest that autovacuum does not disturb", timeout=20
+    )
 
 
 def test_a_database_that_cannot_hold_every_character_is_refused():

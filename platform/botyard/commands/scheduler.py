@@ -16,7 +16,9 @@ from botyard.supervisor import interrupt_on_signals
 log = logging.getLogger(__name__)
 
 BUSY_PAUSE_SECONDS = 0.2
-IDLE_PAUSE_SECONDS = 1.0
+IDLE_PAUSE_SECONDS = 0.5
+LONGEST_REST_SECONDS = 4.0
+"""While nothing is written, only time makes work: a deadline passes, or a match is due another attempt."""
 FAILURE_PAUSE_SECONDS = 3.0
 
 
@@ -44,6 +46,7 @@ def _schedule() -> None:
         prepare_site()
     while True:
         try:
+            seen = write_mark()
             # The lock goes with the connection, so ask again before every pass.
             busy = try_lock(SCHEDULER_LOCK) and schedule_once()
         except (InterfaceError, OperationalError):
@@ -53,4 +56,22 @@ def _schedule() -> None:
             connection.close()
             time.sleep(FAILURE_PAUSE_SECONDS)
         else:
-            time.sleep(BUSY_PAUSE_SECONDS if busy else IDLE_PAUSE_SECONDS)
+            if busy:
+                time.sleep(BUSY_PAUSE_SECONDS)
+            else:
+                rest(seen)
+
+
+def rest(seen: str) -> None:
+    """Waits for a write after the one `seen`. Looking for one costs far less than a pass."""
+    until = time.monotonic() + LONGEST_REST_SECONDS
+    time.sleep(IDLE_PAUSE_SECONDS)
+    while time.monotonic() < until and write_mark() == seen:
+        time.sleep(IDLE_PAUSE_SECONDS)
+
+
+def write_mark() -> str:
+    """A value that changes whenever a transaction that wrote something ends."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_current_snapshot()::text")
+        return str(cursor.fetchone()[0])
