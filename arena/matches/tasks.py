@@ -8,8 +8,9 @@ import mmap
 import time
 from functools import cache
 
-from celery import shared_task
+from celery import current_app, shared_task
 from celery.signals import worker_process_init, worker_shutting_down
+from celery.utils.log import current_process_index  # type: ignore[attr-defined]
 from django.conf import settings
 from django.db import InterfaceError, OperationalError, connection
 from kombu.exceptions import OperationalError as BrokerError
@@ -18,6 +19,7 @@ from arena.matches.models import Match
 from arena.matches.queue import claimable
 from arena.matches.workers import WorkerProcess, present_workers
 from arena.runner import Runner
+from arena.runner.cores import keep_to_own_cores
 from arena.runner.languages import describe_languages
 from arena.sandbox import Confinement, choose_confinement
 
@@ -42,6 +44,7 @@ def _this_process() -> WorkerProcess:
 
 @worker_process_init.connect
 def _report_for_work(**_: object) -> None:
+    keep_to_own_cores(current_process_index(base=0), current_app.conf.worker_concurrency or 1)
     _this_process()
 
 

@@ -9,9 +9,11 @@ from collections.abc import Generator, Iterable, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass, replace
+from multiprocessing.sharedctypes import Synchronized
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.runner.cores import keep_to_own_cores
 from arena.runner.failures import HostFailure
 from arena.runner.match import Deal, Runner
 from arena.runner.programs import Entrant
@@ -44,7 +46,8 @@ class Series:
             return
 
         # Forked, so that the jobs inherit the entrants' files and start at once.
-        pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _start_job, (self,))
+        forking = multiprocessing.get_context("fork")
+        pool = ProcessPoolExecutor(jobs, forking, _start_job, (self, forking.Value("i", 0), jobs))
         waiting: deque[Future[Json]] = deque()
         try:
             for table in tables:
@@ -75,8 +78,11 @@ class Series:
 _job: tuple[Series, Runner]
 
 
-def _start_job(series: Series) -> None:
+def _start_job(series: Series, started: "Synchronized[int]", jobs: int) -> None:
     global _job
+    with started.get_lock():
+        keep_to_own_cores(started.value, jobs)
+        started.value += 1
     _job = series, Runner(series.workspace, series.confinement)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     threading.Thread(target=_exit_with_parent, daemon=True).start()

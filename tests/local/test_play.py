@@ -1,9 +1,11 @@
 """The `play` command, as its users run it."""
 
 import json
+import os
 
 import pytest
 
+from arena.runner.cores import share_of
 from arena.runner.record import first_state
 from tests.local.commands import botyard
 from tests.runner.scripted import KYOTO, source
@@ -31,6 +33,12 @@ def test_each_deal_is_rotated_through_the_seats_whatever_the_number_of_jobs():
         assert len({record["seed"] for record in rotation}) == 1
         for seat in range(3):
             assert {record["seats"][seat]["entrant"] for record in rotation} == {0, 1, 2}
+
+
+def test_each_job_keeps_to_cores_of_its_own(tmp_path):
+    (bot := tmp_path / "where.py").write_text(source(start="print(sorted(os.sched_getaffinity(0)))"))
+    logs = {seat["log"] for r in records(bot, bot, "--matches", 8, "--jobs", 2) for seat in r["seats"]}
+    assert logs <= {f"[start] {share_of(os.sched_getaffinity(0), job, 2)}\n" for job in range(2)}
 
 
 def test_a_fault_is_a_result_and_the_table_explains_it(tmp_path):

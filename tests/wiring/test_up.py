@@ -1,5 +1,6 @@
 """`up`, as a real process with real children."""
 
+import os
 import signal
 import socket
 from contextlib import suppress
@@ -8,6 +9,7 @@ from urllib.parse import urlsplit
 import psycopg
 import pytest
 
+from arena.runner.cores import share_of
 from botyard.database import SCHEDULER_LOCK
 from botyard.postgres.cluster import Cluster
 from tests.stack import Stack, is_alive, wait_for
@@ -31,6 +33,12 @@ def all_started(site):
     """Every process of the site, once the web server and the worker have forked theirs."""
     wait_for(lambda: all(site.part(name) and site.part(name).children() for name in ("web", "worker")))
     return site.processes()
+
+
+def test_each_worker_process_keeps_to_cores_of_its_own(tmp_path):
+    shares = sorted(share_of(os.sched_getaffinity(0), number, 2) for number in range(2))
+    with at_rest(Stack(tmp_path / "site", "--workers=2")) as site:
+        wait_for(lambda: sorted(child.cpu_affinity() for child in site.part("worker").children()) == shares)
 
 
 def test_it_says_where_it_is_and_how_to_become_admin(site):

@@ -27,8 +27,8 @@ def run(args: argparse.Namespace) -> int:
         os.environ["CELERY_SKIP_CHECKS"] = "1"  # They would import every view.
         # Celery warns of root because tasks might be pickles. Ours are JSON, and bots run in the sandbox.
         warnings.filterwarnings("ignore", message="You're running the worker with superuser privileges")
+        app.conf.worker_concurrency = args.workers
         worker = app.Worker(
-            concurrency=args.workers,
             pool="prefork",
             quiet=True,
             without_gossip=True,
