@@ -7,7 +7,6 @@ library.
 
 import fcntl
 import hashlib
-import importlib.metadata
 import importlib.util
 import os
 import re
@@ -24,6 +23,8 @@ OLDEST_PYTHON = (3, 11)
 
 def already_has(requirements: Path) -> bool:
     """Whether this Python has the pinned versions. A pin that is only for some platforms may be absent."""
+    import importlib.metadata  # Slow to import, and not needed inside `.venv`.
+
     for name, version, marker in re.findall(r"^([\w.-]+)==(\S+)( ;)?", requirements.read_text(), re.M):
         try:
             if importlib.metadata.version(name) != version:
