@@ -1,22 +1,26 @@
-"""Random playouts and clones, per CPU second: the median of rounds in which the peers and we take turns."""
+"""Random playouts and clones, per CPU second.
+
+The peers and we take many short turns on one core, since a virtual machine's speed drifts within seconds.
+"""
 
 import time
 from collections import defaultdict
+from contextlib import ExitStack
+from functools import partial
 from itertools import count
 from random import Random
-from statistics import median
+from statistics import mean
 
 from engines import GAMES
-from tests.benchmarks import peers
+from tests.benchmarks.peers import keep_to, peer
 from tests.benchmarks.rows import Row, at_least
 
-ROUNDS, SECONDS = 3, 1.0
+ROUNDS, SECONDS = 50, 0.1
 
 
-def rate(work):
-    work()
+def rate(work, seconds):
     done, start = 0, time.process_time()
-    while (spent := time.process_time() - start) < SECONDS:
+    while (spent := time.process_time() - start) < seconds:
         done += work()
     return done / spent
 
@@ -42,14 +46,17 @@ def clones(game):
 
 
 def measure():
+    keep_to(1)
     rates = defaultdict(list)
-    for _ in range(ROUNDS):
-        for name in ("hearts", "python_team_dominoes", "clones"):
-            rates[name].append(peers.ask(name, SECONDS))
+    with ExitStack() as cleanup:
+        names = ("hearts", "python_team_dominoes", "clones")
+        runs = {name: cleanup.enter_context(peer(name)) for name in names}
         for slug, game in GAMES.items():
-            rates[slug].append(rate(playouts(game)))
-            rates[slug, "clones"].append(rate(clones(game)))
-    usual = {name: median(found) for name, found in rates.items()}
+            runs[slug], runs[slug, "clones"] = partial(rate, playouts(game)), partial(rate, clones(game))
+        for _ in range(ROUNDS):
+            for name, run in runs.items():
+                rates[name].append(run(SECONDS))
+    usual = {name: mean(found) for name, found in rates.items()}
 
     for name in ("hearts", "python_team_dominoes"):
         yield Row(f"Playouts, OpenSpiel `{name}`", f"{usual[name]:,.0f} decisions/s")

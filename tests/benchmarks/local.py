@@ -1,18 +1,18 @@
 """The whole `play` command by the wall clock, from its own start to its exit, with four sandboxed bots."""
 
 import json
-import os
 import subprocess
 import tempfile
 import time
 from collections import defaultdict
+from functools import partial
 from pathlib import Path
-from statistics import median
+from statistics import mean
 from typing import NamedTuple
 
 from bots.house import house_bots
 from engines import GAMES
-from tests.benchmarks import peers
+from tests.benchmarks.peers import keep_to, peer
 from tests.benchmarks.rows import Row, at_least
 from tests.stack import MANAGE
 
@@ -26,7 +26,6 @@ class Rate(NamedTuple):
 
 
 def play(game, bot="random", jobs=1, matches=MATCHES):
-    cores = sorted(os.sched_getaffinity(0))[:jobs]
     command = [
         *MANAGE,
         "play",
@@ -44,7 +43,7 @@ def play(game, bot="random", jobs=1, matches=MATCHES):
             stdout=output,
             stderr=subprocess.DEVNULL,
             check=True,
-            preexec_fn=lambda: os.sched_setaffinity(0, cores),
+            preexec_fn=partial(keep_to, jobs),
         )
         spent = time.monotonic() - start
         output.seek(0)
@@ -56,16 +55,16 @@ def play(game, bot="random", jobs=1, matches=MATCHES):
 
 def measure():
     rates = defaultdict(list)
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, peer("connectx") as connectx:
         with_numpy = Path(folder, "with_numpy.py")
         with_numpy.write_text("import numpy\n" + house_bots("")["random"].read_text())
         for _ in range(ROUNDS):
-            rates["connectx"].append(peers.ask("connectx", 2))
             for slug in GAMES:
+                rates["connectx"].append(connectx(3))
                 rates[slug].append(play(slug).decisions)
                 rates[slug, "numpy"].append(play(slug, str(with_numpy)).decisions)
                 rates[slug, "jobs"].append(play(slug, jobs=2, matches=2 * MATCHES).decisions)
-    usual = {name: median(found) for name, found in rates.items()}
+    usual = {name: mean(found) for name, found in rates.items()}
 
     yield Row("kaggle-environments `connectx`, unsandboxed", f"{usual['connectx']:,.0f} decisions/s")
     for slug, game in GAMES.items():

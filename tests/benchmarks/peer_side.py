@@ -1,4 +1,4 @@
-"""Runs among the peers' packages: `peer_side.py MEASUREMENT SECONDS` prints a count per CPU second."""
+"""Runs among the peers' packages: `peer_side.py MEASUREMENT` reads durations, and prints rates."""
 
 import sys
 import time
@@ -54,10 +54,10 @@ def connectx():
 
 
 if __name__ == "__main__":
-    name, seconds = sys.argv[1], float(sys.argv[2])
-    work = {"clones": clones, "connectx": connectx}.get(name, lambda: playouts(name))()
+    work = {"clones": clones, "connectx": connectx}.get(sys.argv[1], lambda: playouts(sys.argv[1]))()
     work()
-    done, start = 0, time.process_time()
-    while (spent := time.process_time() - start) < seconds:
-        done += work()
-    print(done / spent)
+    for seconds in map(float, sys.stdin):
+        done, start = 0, time.process_time()
+        while (spent := time.process_time() - start) < seconds:
+            done += work()
+        print("rate", done / spent, flush=True)

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import venv
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -22,10 +23,19 @@ def _python():
     return python
 
 
-def ask(measurement, seconds):
-    script = Path(__file__).with_name("peer_side.py")
-    done = subprocess.run(
-        [_python(), "-I", script, measurement, str(seconds)], capture_output=True, text=True
-    )
-    assert done.returncode == 0, done.stderr
-    return float(done.stdout.split()[-1])
+def keep_to(cores):
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:cores])
+
+
+@contextmanager
+def peer(measurement):
+    """Gives a function that runs the peer for some CPU seconds, and returns its count per second."""
+    command = [_python(), "-I", Path(__file__).with_name("peer_side.py"), measurement]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(command, text=True, preexec_fn=lambda: keep_to(1), **pipes) as process:
+
+        def rate(seconds):
+            print(seconds, file=process.stdin, flush=True)
+            return float(next(line for line in process.stdout if line.startswith("rate ")).split()[1])
+
+        yield rate

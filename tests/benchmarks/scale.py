@@ -1,10 +1,13 @@
 """Pages, API routes and a scheduler pass at 1,000,000 matches against 10,000, with 2,000 bots on one ladder.
 
-The matches are made by SQL, with no move logs: nothing that is measured reads one.
+The matches are made by SQL, with no move logs: nothing that is measured reads one. Each size has its own
+database, and requests go to them in turn, since a virtual machine's speed drifts within seconds.
 """
 
 import time
 from statistics import median
+
+from django.db import connection, connections
 
 from tests.benchmarks.rows import Row
 from tests.drills import inside
@@ -48,11 +51,12 @@ def measure():
     with database():
         first = _populate()
         _grow(FEW)
-        few = _time_all(first)
+        copy = _copy_database()
         _grow(MANY - FEW)
-        many = _time_all(first)
-    for what, (ms, queries) in many.items():
-        ratio, before = ms / few[what][0], few[what][1]
+        found = _time_all(first, [copy, connections["default"]])
+        copy.close()
+    for what, ((few_ms, before), (ms, queries)) in found.items():
+        ratio = ms / few_ms
         measured = f"{ms:.0f} ms, {queries} queries"
         against = f"{ratio:.2f}x its time at {FEW:,}" + f", with {before} queries" * (before != queries)
         yield Row(
@@ -80,15 +84,21 @@ def _populate():
 
 
 def _grow(count):
-    from django.db import connection
-
     with connection.cursor() as cursor:
         cursor.execute(GROW, {"count": count, "game": GAME, "bots": BOTS})
         cursor.execute("VACUUM ANALYZE")  # As autovacuum would have, over the months.
         cursor.execute("CHECKPOINT")
 
 
-def _time_all(first):
+def _copy_database():
+    with connection.cursor() as cursor:
+        cursor.execute("CREATE DATABASE few TEMPLATE postgres")
+    copy = connection.copy()
+    copy.settings_dict["NAME"] = "few"
+    return copy
+
+
+def _time_all(first, sizes):
     from django.test import Client
 
     from arena.matches.models import Match
@@ -122,25 +132,24 @@ def _time_all(first):
         for _ in range(4):
             assert finish_next()
 
-    found = {what: _time(lambda path=path: fetch(path)) for what, path in paths.items()}
-    return found | {"a scheduler pass that rates and queues": _time(schedule_once, finish_a_deal)}
+    found = {what: _time(sizes, lambda path=path: fetch(path)) for what, path in paths.items()}
+    return found | {"a scheduler pass that rates and queues": _time(sizes, schedule_once, finish_a_deal)}
 
 
-def _time(action, before=lambda: None):
-    """The median time in milliseconds, and the median number of queries."""
-    from django.db import connection
-
+def _time(sizes, action, before=lambda: None):
+    """For each size, the median time in milliseconds and the median number of queries."""
     times, counts = [], []
 
     def count(execute, *arguments):
         counts[-1] += 1
         return execute(*arguments)
 
-    for _ in range(REPEATS):
+    for size in sizes * REPEATS:
+        connections["default"] = size
         before()
         counts.append(0)
-        with connection.execute_wrapper(count):
+        with size.execute_wrapper(count):
             start = time.monotonic()
             action()
             times.append(1000 * (time.monotonic() - start))
-    return median(times), median(counts)
+    return [(median(times[place::2]), median(counts[place::2])) for place in range(2)]

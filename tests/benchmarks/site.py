@@ -8,6 +8,7 @@ import psutil
 
 from engines import GAMES
 from tests.benchmarks.local import play
+from tests.benchmarks.peers import keep_to
 from tests.benchmarks.rows import at_least, at_most
 from tests.drills import inside
 from tests.stack import Stack, wait_for
@@ -100,7 +101,7 @@ def replay_kilobytes(site):
 
 
 def measure():
-    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:CORES])
+    keep_to(CORES)
     site = Stack(os.environ["BOTYARD_DATA"], f"--workers={CORES}")
     inside.attach(site.env)
     inside.prepare()
