@@ -11,7 +11,8 @@ from arena.matches.models import Match
 from arena.matches.search import find_matches
 from arena.stats.rater import MARGIN
 
-CANDIDATES = 60
+CANDIDATES = 20
+"""Loading them is most of the home page's time."""
 
 
 def leaders(ladders: Collection[Ladder], count: int) -> dict[Ladder, list[Rating]]:
