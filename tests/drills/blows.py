@@ -2,11 +2,17 @@
 
 import json
 import time
+from collections import defaultdict
+from contextlib import suppress
 
 import psutil
+import psycopg
 import redis
 from django.conf import settings
 from django.db import connection
+from kombu.exceptions import OperationalError as BrokerError
+
+from botyard.celery import app
 
 
 class Blows:
@@ -44,12 +50,14 @@ class Blows:
         return self._playing() and self._kill(keeper.children() if keeper else [])
 
     def empty_the_broker(self):
+        self._send_a_wake_up()
         if self._redis:
             held = self._redis.llen("celery") + self._redis.hlen("unacked")
             return self._redis.flushall() and held
         return self._changes("DELETE FROM pgmq.q_celery")
 
     def double_the_messages(self):
+        self._send_a_wake_up()
         if self._redis:
             taken = [json.dumps(json.loads(entry)[0]) for entry in self._redis.hvals("unacked")]
             messages = [*taken, *self._redis.lrange("celery", 0, 100)]
@@ -70,14 +78,24 @@ class Blows:
             process.resume()
         return True
 
+    def _send_a_wake_up(self):
+        """A busy site sends so few that the broker is often empty."""
+        with suppress(BrokerError, psycopg.Error):
+            app.send_task("arena.matches.tasks.play_matches")
+
     def _playing(self):
         """Each worker process that is in a match, with its engine and then its bots."""
-        worker, playing = self._site.part("worker"), []
-        for process in worker.children() if worker else []:
-            for launcher in process.children(recursive=True):
-                if len(programs := launcher.children()) > 1:
-                    playing.append((process, sorted(programs, key=psutil.Process.create_time)))
-        return playing
+        worker, children = self._site.part("worker"), defaultdict(list)
+        # One look at all processes: a bot is gone again before several could be taken.
+        for process in sorted(psutil.process_iter(["ppid", "create_time"]), key=_age):
+            children[process.info["ppid"]].append(process)
+
+        def launchers(parent):
+            for child in children[parent.pid]:
+                yield from [child] if len(children[child.pid]) > 1 else launchers(child)
+
+        processes = children[worker.pid] if worker else []
+        return [(process, children[launcher.pid]) for process in processes for launcher in launchers(process)]
 
     def _kill(self, processes):
         if processes := [process for process in processes if process]:
@@ -88,3 +106,7 @@ class Blows:
         with connection.cursor() as cursor:
             cursor.execute(statement)
             return cursor.rowcount
+
+
+def _age(process):
+    return process.info["create_time"] or 0, process.pid
