@@ -73,10 +73,9 @@ def test_only_a_ladder_that_never_played_can_be_deleted(admin_client, cup, ladde
 def test_staff_void_disqualify_and_download(admin_client, cup):
     (mine,) = entered(cup, "mine")
     advance_ladders(), play_queue(), advance_ladders()
-    assert "Give a reason" in act(admin_client, MATCHES, "void", cup.matches.all()[:1]).text
-    assert (
-        "Voided 1 match." in act(admin_client, MATCHES, "void", cup.matches.all()[:1], reason="A test.").text
-    )
+    rated = [cup.matches.exclude(order=None).earliest("order")]
+    assert "Give a reason" in act(admin_client, MATCHES, "void", rated).text
+    assert "Voided 1 match." in act(admin_client, MATCHES, "void", rated, reason="A test.").text
     assert board(cup)["mine"].matches == 3
     assert "Restored 1 match." in act(admin_client, MATCHES + "?q=mine", "restore", cup.matches.all()).text
     assert "Cup is rebuilt." in act(admin_client, LADDERS, "rebuild", [cup]).text
