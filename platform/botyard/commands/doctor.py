@@ -7,7 +7,7 @@ import platform
 from arena.runner.languages import LanguageReport, describe_languages
 from arena.sandbox import NoSandbox, choose_confinement, survey
 from botyard.errors import CommandError
-from botyard.local.options import cores
+from botyard.processes import usable_cores
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,7 +17,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     user = "root" if os.geteuid() == 0 else "an ordinary user"
     print("Host")
-    print(f"  {platform.system()} {platform.release()} on {platform.machine()}, {cores()} cores, as {user}")
+    cores = usable_cores()
+    print(f"  {platform.system()} {platform.release()} on {platform.machine()}, {cores} cores, as {user}")
     print(f"  Python {platform.python_version()}")
     print("Languages")
     for language in describe_languages():

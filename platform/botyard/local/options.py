@@ -15,6 +15,7 @@ from arena.sandbox import Confinement, NoSandbox, SandboxError, choose_confineme
 from bots.house import house_bots
 from botyard.errors import CommandError, UsageError
 from botyard.local.cache import local_workspace
+from botyard.processes import usable_cores
 from engines import GAMES, ComponentError, ComponentSet, Game
 
 
@@ -37,10 +38,6 @@ def _seed(text: str) -> int:
     return seed
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def add_game(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("game", metavar="GAME", choices=list(GAMES), help=", ".join(GAMES))
 
@@ -50,7 +47,7 @@ def add_series_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--jobs",
         type=whole_number(1, 256),
-        default=cores(),
+        default=usable_cores(),
         metavar="N",
         help="matches at once (default: all cores)",
     )
