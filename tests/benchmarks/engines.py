@@ -3,46 +3,17 @@
 The peers and we take many short turns on one core, since a virtual machine's speed drifts within seconds.
 """
 
-import time
 from collections import defaultdict
 from contextlib import ExitStack
 from functools import partial
-from itertools import count
-from random import Random
 from statistics import mean
 
 from engines import GAMES
+from tests.benchmarks.engine_side import clones, playouts, rate
 from tests.benchmarks.peers import keep_to, peer
 from tests.benchmarks.rows import Row, at_least
 
 ROUNDS, SECONDS = 50, 0.1
-
-
-def rate(work, seconds):
-    done, start = 0, time.process_time()
-    while (spent := time.process_time() - start) < seconds:
-        done += work()
-    return done / spent
-
-
-def playouts(game):
-    choice, seeds = Random(1).choice, count()
-
-    def play():
-        state, decisions = game.new(4, next(seeds)), 0
-        while state.seat is not None:
-            state.apply(choice(state.legal()))
-            decisions += 1
-        return decisions
-
-    return play
-
-
-def clones(game):
-    state, rng = game.new(4, 0), Random(1)
-    for _ in range(playouts(game)() // 2):
-        state.apply(rng.choice(state.legal()))
-    return lambda: len([state.clone() for _ in range(100)])
 
 
 def measure():
