@@ -33,12 +33,14 @@ def stylesheet(game: str) -> str:
 
 
 def has_board(game: str) -> bool:
-    return (GAMES[game].folder / "board.js").exists()
+    return any(file.stem == "board" for file in _board(game, "js"))
 
 
 def _board(game: str, suffix: str) -> list[Path]:
-    """A large board is split into `board-*` files, which share one scope with `board.js` and come first."""
-    return sorted(GAMES[game].folder.glob(f"board*.{suffix}"), key=lambda file: (file.stem == "board", file))
+    """The files in the game's `board/`, or else its `board*` files, with `board.js` or `board.css` last."""
+    folder = GAMES[game].folder
+    files = folder.glob(f"board/[!.]*.{suffix}" if (folder / "board").is_dir() else f"board*.{suffix}")
+    return sorted(files, key=lambda file: (file.stem == "board", file))
 
 
 def _joined(files: Iterable[Path]) -> str:
