@@ -1,7 +1,6 @@
 """What happened in a game, and who saw it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 Json = dict[str, Any]
@@ -11,8 +10,8 @@ class Event:
     """One thing that happened: a move, a turn of chance or an automatic step.
 
     Everyone sees `public`. Only `owner` sees `secret`; with no owner, only a finished replay does.
-    Without `public`, the other seats do not learn of the event at all. Events never change, so an
-    engine may build one once and hand it out many times; their values must not alias the state.
+    Without `public`, the other seats do not learn of the event at all. An event never changes, so an
+    engine may build it once and return it many times. Never give it a list that the state goes on changing.
 
     >>> drawn = Event("draw", {"seat": 2}, owner=2, secret={"card": "coal"})
     >>> drawn.view(2), drawn.view(0)
@@ -30,105 +29,70 @@ class Event:
         self.secret = secret
 
     def view(self, seat: int | None) -> Json | None:
-        """What that seat saw of it, or None. `view(None)` is what everyone saw."""
+        """What that seat saw of the event, or None if it saw nothing. `view(None)` is what everyone saw."""
         if seat is not None and seat == self.owner:
             return self.reveal()
-        return None if self.public is None else _detached({"type": self.type, **self.public})
+        return None if self.public is None else _json_copy({"type": self.type, **self.public})
 
     def reveal(self) -> Json:
-        """All of it, for finished replays."""
-        return _detached({"type": self.type, **(self.public or {}), **(self.secret or {})})
+        """The whole event, secrets included, for finished replays."""
+        return _json_copy({"type": self.type, **(self.public or {}), **(self.secret or {})})
 
     def __repr__(self) -> str:
         return f"Event({self.reveal()})"
 
 
-@dataclass(frozen=True, slots=True)
-class _Kind:
-    type: str
-    public: tuple[str, ...]
-    secret: str | None
-    owned: bool
-
-
-class _Noted(Event):
-    """An event kept as its values alone. They get their names when someone looks."""
-
-    __slots__ = ("_kind", "_values")
-    __init__ = object.__init__  # `kind` fills the slots itself, which takes half the time
-    _kind: _Kind
-    _values: tuple[Any, ...]
-
-    @property
-    def type(self) -> str:  # type: ignore[override]
-        return self._kind.type
-
-    @property
-    def public(self) -> Json:  # type: ignore[override]
-        return dict(zip(self._kind.public, self._values, strict=False))
-
-    @property
-    def owner(self) -> int | None:  # type: ignore[override]
-        return self._values[0] if self._kind.owned else None
-
-    @property
-    def secret(self) -> Json | None:  # type: ignore[override]
-        name = self._kind.secret
-        return {name: self._values[-1]} if name else None
-
-    def view(self, seat: int | None) -> Json:
-        kind, values = self._kind, self._values
-        if kind.owned and seat == values[0]:
-            return self.reveal()
-        fields = {"type": kind.type}
-        for place, name in enumerate(kind.public):
-            value = values[place]
-            fields[name] = _copy(value) if type(value) in _NESTED else value
-        return fields
-
-    def reveal(self) -> Json:
-        fields = self.view(None)
-        if self._kind.secret:
-            value = self._values[-1]
-            fields[self._kind.secret] = _copy(value) if type(value) in _NESTED else value
-        return fields
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return Event, (self.type, self.public, self.owner, self.secret)
-
-
 def kind(type: str, *public: str, secret: str | None = None, owned: bool = True) -> Callable[..., Event]:
-    """A quick way to make events of one type, from their values in the order of these names.
+    """A function that makes events of one type, given their values in the order of these names.
 
     The `secret` value comes last. If it is `owned`, the first value is the seat that sees it.
+    A searching bot makes millions of events and reads none, so each is put together only when it is read.
 
     >>> drew = kind("draw", "seat", secret="card")
     >>> drew(2, "coal").view(2), drew(2, "coal").view(0)
     ({'type': 'draw', 'seat': 2, 'card': 'coal'}, {'type': 'draw', 'seat': 2})
     """
-    described = _Kind(type, public, secret, owned and secret is not None)
 
-    def note(*values: Any) -> Event:
-        event: _Noted = _Noted()
-        event._kind = described
-        event._values = values
+    def arguments(values: tuple[Any, ...]) -> _Arguments:
+        fields = dict(zip(public, values, strict=False))
+        if secret is None:
+            return type, fields, None, None
+        return type, fields, values[0] if owned else None, {secret: values[-1]}
+
+    def make(*values: Any) -> Event:
+        event: _LazyEvent = _LazyEvent()
+        event.arguments, event.values = arguments, values
         return event
 
-    return note
+    return make
 
 
-_NESTED = frozenset({list, tuple, dict})
+_Arguments = tuple[str, Json, int | None, Json | None]
 
 
-def _detached(fields: Json) -> Json:
-    """Makes a new dict what `json.loads` would give: tuples become lists, and nothing in it is shared."""
-    for name, value in fields.items():
-        if type(value) in _NESTED:
-            fields[name] = _copy(value)
-    return fields
+class _LazyEvent(Event):
+    """An event that puts off `Event.__init__` until one of its fields is read."""
+
+    __slots__ = ("arguments", "values")
+    __init__ = object.__init__
+    arguments: Callable[[tuple[Any, ...]], _Arguments]
+    values: tuple[Any, ...]
+
+    def __getattr__(self, name: str) -> Any:
+        # Python calls this only for an attribute that has not been set.
+        Event.__init__(self, *self.arguments(self.values))
+        return object.__getattribute__(self, name)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A copied or pickled event is an ordinary one."""
+        return Event, self.arguments(self.values)
 
 
-def _copy(nested: Any) -> Any:
-    if type(nested) is dict:
-        return _detached(nested.copy())
-    return [_copy(item) if type(item) in _NESTED else item for item in nested]
+_CONTAINERS = frozenset({list, tuple, dict})
+
+
+def _json_copy(container: Any) -> Any:
+    """A deep copy in which tuples have become lists, as they would after a trip through JSON."""
+    if type(container) is dict:
+        return {key: _json_copy(it) if type(it) in _CONTAINERS else it for key, it in container.items()}
+    return [_json_copy(it) if type(it) in _CONTAINERS else it for it in container]

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from random import Random
 
 from engines.events import Json
-from engines.kyoto_protocol.state import KyotoState, count_cards
+from engines.kyoto_protocol.cards import count_cards
+from engines.kyoto_protocol.state import KyotoState
 from engines.kyoto_protocol.tables import FUELS, Counts, Tables
 
 
