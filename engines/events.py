@@ -91,8 +91,12 @@ class _LazyEvent(Event):
 _CONTAINERS = frozenset({list, tuple, dict})
 
 
-def _json_copy(container: Any) -> Any:
+def _json_copy(fields: Json) -> Json:
     """A deep copy in which tuples have become lists, as they would after a trip through JSON."""
+    return {name: _copy(value) if type(value) in _CONTAINERS else value for name, value in fields.items()}
+
+
+def _copy(container: Any) -> Json | list[Any]:
     if type(container) is dict:
-        return {key: _json_copy(it) if type(it) in _CONTAINERS else it for key, it in container.items()}
-    return [_json_copy(it) if type(it) in _CONTAINERS else it for it in container]
+        return _json_copy(container)
+    return [_copy(item) if type(item) in _CONTAINERS else item for item in container]

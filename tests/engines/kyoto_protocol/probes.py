@@ -1,6 +1,6 @@
 """What the conformance kit needs to know about Kyoto Protocol."""
 
-from engines.kyoto_protocol.state import count_cards
+from engines.kyoto_protocol.cards import count_cards
 
 MOST_DECISIONS = 342
 HAS_SECRETS = True

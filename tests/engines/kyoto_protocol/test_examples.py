@@ -3,7 +3,7 @@
 import pytest
 
 from engines import GAMES, IllegalMove
-from engines.kyoto_protocol.state import NOTHING
+from engines.kyoto_protocol.cards import NOTHING
 from tests.engines.playouts import decisions
 
 GAME = GAMES["kyoto-protocol"]

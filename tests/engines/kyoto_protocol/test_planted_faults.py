@@ -3,7 +3,8 @@
 import pytest
 
 from engines import Event
-from engines.kyoto_protocol.state import KyotoState, by_name
+from engines.kyoto_protocol.cards import by_name
+from engines.kyoto_protocol.state import KyotoState
 from tests.engines import test_conformance as kit
 
 
