@@ -1,6 +1,6 @@
 """Store this release for later ones to be tested against: `.venv/bin/python -m tests.releases`.
 
-It replaces the folder that is named for the version in pyproject.toml.
+It replaces the folders here and in `house/` that are named for the version in pyproject.toml.
 """
 
 import json
@@ -30,7 +30,7 @@ def main():
             shutil.copytree(HERE / "bots", f"{scratch}/release", ignore=shutil.ignore_patterns("__*"))
         )
         with database():
-            from tests.releases import facts, making
+            from tests.releases import facts, house_matches, making
 
             token = making.run_a_small_site(sorted(draft.glob("*.py")))
             assert cli.main(["backup", str(draft / "site.zip")]) == 0
@@ -40,6 +40,7 @@ def main():
             (draft / "records.jsonl").write_text(
                 "".join(f"{json.dumps(r)}\n" for r in making.a_record_a_game())
             )
+        house_matches.store(ROOT / "bots" / "house", house_matches.HOUSE / version, Path(scratch) / "builds")
         (draft / "site.zip").chmod(0o644)
         shutil.rmtree(HERE / version, ignore_errors=True)
         shutil.copytree(draft, HERE / version)

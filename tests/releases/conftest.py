@@ -1,1 +1,1 @@
-collect_ignore_glob = ["bots", "[0-9]*"]  # These hold bots, which must not be imported for doctests.
+collect_ignore_glob = ["bots", "house", "[0-9]*"]  # These hold bots, which must not be imported for doctests.
