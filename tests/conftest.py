@@ -5,7 +5,7 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import connections
 
-from botyard.postgres.cluster import Cluster
+from botyard.hosting.postgres.cluster import Cluster
 
 pytest.register_assert_rewrite("tests.engines", "tests.browser", "tests.stack")
 

@@ -130,7 +130,7 @@ class Stack:
         return [p for p in psutil.Process(self.process.pid).children(recursive=True) if is_alive(p)]
 
     def part(self, name):
-        """The main process of "web", "worker", "scheduler" or "botyard.postgres.keeper", or None."""
+        """The main process of "web", "worker", "scheduler" or "botyard.hosting.postgres.keeper", or None."""
         for child in psutil.Process(self.process.pid).children():
             with suppress(psutil.Error):
                 if name in child.cmdline():

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from django.conf import settings
 from limits import RateLimitItemPerHour, parse
 
-from arena.accounts.tallies import Allowance, give_back, spend
+from arena.accounts.rate_limits import Allowance, give_back, spend
 
 GUESSES_FROM_ONE_PLACE = parse("10 per 5 minutes")
 GUESSES_AT_AN_ACCOUNT = parse("30 per 5 minutes")

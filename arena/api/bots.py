@@ -7,7 +7,7 @@ from ninja.errors import HttpError
 from pydantic import Field
 
 from arena.api.auth import TOKEN, caller
-from arena.api.common import GameSlug, Id, Name, answers, given, one, page_of
+from arena.api.schemas import GameSlug, Id, Name, answers, given, one, page_of
 from arena.submissions.models import Bot
 from arena.submissions.uploads import set_retired
 from arena.trials.challenges import challenges_left

@@ -6,7 +6,7 @@ from ninja import Router, Schema, Status
 from pydantic import Field
 
 from arena.api.auth import TOKEN, caller
-from arena.api.common import Id, answers, one, page_of
+from arena.api.schemas import Id, answers, one, page_of
 from arena.matches.models import Match
 from arena.trials.challenges import MOST_DEALS, challenge, matches_of, showings, with_matches
 from arena.trials.models import Challenge

@@ -14,7 +14,7 @@ from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 
 from arena import outages
-from arena.submissions.uploads import OverQuota, Refused
+from arena.refusals import OverQuota, Refused
 
 View = Callable[..., HttpResponse]
 

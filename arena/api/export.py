@@ -7,12 +7,12 @@ from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
 from ninja import Query, Router, Schema
 from pydantic import Field
 
-from arena.api.common import GameSlug, Id, Name, Slug, answers, file_answer
 from arena.api.errors import error
+from arena.api.schemas import GameSlug, Id, Name, Slug, answers, file_answer
 from arena.export.lines import END, Shape, lines_of
 from arena.export.selection import Selection, moment
 from arena.export.stored import stored_records
-from arena.submissions.uploads import Refused
+from arena.refusals import Refused
 
 router = Router(tags=["export"])
 

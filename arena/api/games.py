@@ -6,7 +6,7 @@ from ninja import Router, Schema
 from ninja.errors import HttpError
 from pydantic import Field
 
-from arena.api.common import Slug, answers
+from arena.api.schemas import Slug, answers
 from arena.matches.workers import present_workers
 from arena.runner.languages import describe_languages
 from engines import GAMES, Game, Json

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from arena.api.auth import TOKEN
 from arena.api.bots import own_bot
-from arena.api.common import PAGE_SIZE, Id, Slug, answers, next_url, one, page_of
+from arena.api.schemas import PAGE_SIZE, Id, Slug, answers, next_url, one, page_of
 from arena.ladders import entries
 from arena.ladders.models import Ladder
 from arena.ladders.standings import standings

@@ -7,7 +7,7 @@ from ninja.errors import HttpError
 from pydantic import Field
 
 from arena.api.auth import TOKEN, caller
-from arena.api.common import PAGE_SIZE, Id, Slug, answers, next_url, one
+from arena.api.schemas import PAGE_SIZE, Id, Slug, answers, next_url, one
 from arena.ladders.models import Ladder
 from arena.matches.expiry import has_expired
 from arena.matches.models import Match

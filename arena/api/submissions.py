@@ -9,7 +9,7 @@ from pydantic import Field
 
 from arena.accounts.models import User
 from arena.api.auth import TOKEN, TOKEN_IS_OPTIONAL, TOKEN_OR_NONE, caller, caller_if_any
-from arena.api.common import GameSlug, Id, Name, Slug, answers, file_answer, given, one, page_of
+from arena.api.schemas import GameSlug, Id, Name, Slug, answers, file_answer, given, one, page_of
 from arena.ladders import entries
 from arena.ladders.models import Ladder
 from arena.matches.models import Match

@@ -8,10 +8,10 @@ from pydantic import AwareDatetime, ConfigDict, Field
 
 from arena.api.auth import TOKEN, caller, staff_caller
 from arena.api.bots import own_bot
-from arena.api.common import Id, Slug, answers, one, page_of
+from arena.api.schemas import Id, Slug, answers, one, page_of
 from arena.ladders.models import Ladder
-from arena.submissions.uploads import Refused
-from arena.tournaments import entrants, organising
+from arena.refusals import Refused
+from arena.tournaments import entrants, lifecycle
 from arena.tournaments.models import USUAL_DEALS, Entrant, Tournament
 from arena.tournaments.progress import forecast, progress
 from arena.tournaments.standings import entrants_of, standings
@@ -44,14 +44,14 @@ class TournamentIn(Schema):
     )
     description: str = ""
 
-    def draft(self) -> organising.Draft:
+    def draft(self) -> lifecycle.Draft:
         if self.registration and self.top is not None:
             raise HttpError(400, "Give `top` or `registration`, but not both.")
         entry = "open" if self.registration else "chosen" if self.top is None else "top"
         ladder = one(Ladder.objects.all(), slug=self.ladder) if self.ladder else None
         plain = self.dict(include={"name", "format", "top", "deals", "rounds", "starts_at", "description"})
         try:
-            return organising.draft(
+            return lifecycle.draft(
                 self.game, self.entrants, (), ladder, seats=self.players, entry=entry, **plain
             )
         except Refused as refusal:
@@ -185,7 +185,7 @@ def _tournament(id: int) -> Tournament:
 def create_tournament(request: HttpRequest, tournament: TournamentIn) -> Status[Json]:
     """Staff only. It starts at once, unless it has `starts_at` or `registration`."""
     staff_caller(request)
-    return Status(201, describe(organising.create(tournament.draft())))
+    return Status(201, describe(lifecycle.create(tournament.draft())))
 
 
 @router.post("tournaments/estimate", auth=TOKEN, response=answers(ProgressOut))
@@ -233,7 +233,7 @@ def withdraw_from_tournament(request: HttpRequest, id: Id, entrant: Id) -> Statu
 def schedule_tournament(request: HttpRequest, id: Id, when: ScheduleIn) -> Json:
     """Staff only."""
     staff_caller(request)
-    organising.schedule(tournament := _tournament(id), when.starts_at)
+    lifecycle.schedule(tournament := _tournament(id), when.starts_at)
     return describe(tournament)
 
 
@@ -243,5 +243,5 @@ def steer_tournament(
 ) -> Json:
     """Staff only."""
     staff_caller(request)
-    organising.ACTIONS[action](tournament := _tournament(id))
+    lifecycle.ACTIONS[action](tournament := _tournament(id))
     return describe(tournament)

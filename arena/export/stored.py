@@ -9,8 +9,8 @@ from arena.export.selection import Selection
 from arena.ladders.models import Ladder
 from arena.matches.models import Match, Seat
 from arena.matches.records import record_of
+from arena.refusals import Refused
 from arena.submissions.models import Bot, Submission
-from arena.submissions.uploads import Refused
 from engines import GAMES, Json
 
 BATCH = 200

@@ -7,13 +7,13 @@ from django.contrib.admin.helpers import ActionForm
 from django.db.models import QuerySet
 from django.http import FileResponse, HttpRequest
 
-from arena.ladders import entries, founding, rulings
+from arena.ladders import configuration, entries, moderation
 from arena.ladders.archive import archive
 from arena.ladders.models import Entry, Ladder, LadderMatch
 from arena.matches.models import Match
+from arena.refusals import Refused
 from arena.submissions.admin import ReadOnly
-from arena.submissions.uploads import Refused
-from engines.phrases import counted
+from engines.english import counted
 
 
 class ForStaff(admin.ModelAdmin[Any]):
@@ -46,7 +46,7 @@ class LadderAdmin(ForStaff):
             },
         ),
         ("When it rests", {"fields": ["rest_sigma", "rest_matches", "house_matches"]}),
-        ("The rating model", {"fields": [*founding.MODEL]}),
+        ("The rating model", {"fields": [*configuration.MODEL]}),
     ]
     list_display = ["title", "slug", "game", "seats", "stage", "closes_at", "rated", "resting"]
     search_fields = ["title", "slug"]
@@ -56,11 +56,11 @@ class LadderAdmin(ForStaff):
         return ladder.phase.label
 
     def get_readonly_fields(self, request: HttpRequest, obj: Ladder | None = None) -> list[str]:
-        fixed = founding.fixed_fields(obj) if obj else []
-        return [name for name in ("rules", *founding.MODEL) if name in fixed]
+        fixed = configuration.fixed_fields(obj) if obj else []
+        return [name for name in ("rules", *configuration.MODEL) if name in fixed]
 
     def save_model(self, request: HttpRequest, obj: Ladder, form: forms.BaseForm, change: bool) -> None:
-        founding.change_ladder(obj, **form.cleaned_data)
+        configuration.change_ladder(obj, **form.cleaned_data)
 
     def has_delete_permission(self, request: HttpRequest, obj: Ladder | None = None) -> bool:
         kept = obj is not None and (obj.is_default or obj.matches.exists())
@@ -81,7 +81,7 @@ class LadderAdmin(ForStaff):
     @admin.action(description="Rebuild the ratings from the matches")
     def rebuild(self, request: HttpRequest, ladders: QuerySet[Ladder]) -> None:
         for ladder in ladders:
-            rulings.rebuild(ladder)
+            moderation.rebuild(ladder)
             self.message_user(request, f"{ladder} is {'being ' if ladder.rebuilding else ''}rebuilt.")
 
 
@@ -129,15 +129,17 @@ class EntryAdmin(RulingAdmin):
     @admin.action(description="Disqualify, for the reason given")
     def disqualify(self, request: HttpRequest, chosen: QuerySet[Entry]) -> None:
         reason = request.POST.get("reason", "")
-        self._each(request, chosen, lambda entry: rulings.disqualify(entry, reason), "Disqualified")
+        self._each(request, chosen, lambda entry: moderation.disqualify(entry, reason), "Disqualified")
 
     @admin.action(description="Lift the disqualification")
     def reinstate(self, request: HttpRequest, chosen: QuerySet[Entry]) -> None:
-        self._each(request, chosen, rulings.reinstate, "Reinstated")
+        self._each(request, chosen, moderation.reinstate, "Reinstated")
 
     @admin.action(description="Take off the bench")
     def unbench(self, request: HttpRequest, chosen: QuerySet[Entry]) -> None:
-        self._each(request, chosen, lambda entry: entry.rating and rulings.unbench(entry.rating), "Unbenched")
+        self._each(
+            request, chosen, lambda entry: entry.rating and moderation.unbench(entry.rating), "Unbenched"
+        )
 
     @admin.action(description="Withdraw from the ladder")
     def withdraw(self, request: HttpRequest, chosen: QuerySet[Entry]) -> None:
@@ -155,10 +157,10 @@ class LadderMatchAdmin(RulingAdmin):
 
     @admin.action(description="Void, for the reason given")
     def void(self, request: HttpRequest, links: QuerySet[LadderMatch]) -> None:
-        count = rulings.void(Match.objects.filter(on_ladder__in=links), request.POST.get("reason", ""))
+        count = moderation.void(Match.objects.filter(on_ladder__in=links), request.POST.get("reason", ""))
         self.message_user(request, f"Voided {counted(count, 'match', 'matches')}.")
 
     @admin.action(description="Make voided matches count again")
     def restore(self, request: HttpRequest, links: QuerySet[LadderMatch]) -> None:
-        count = rulings.restore(Match.objects.filter(on_ladder__in=links))
+        count = moderation.restore(Match.objects.filter(on_ladder__in=links))
         self.message_user(request, f"Restored {counted(count, 'match', 'matches')}.")

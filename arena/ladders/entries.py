@@ -11,9 +11,10 @@ from django.utils import timezone
 from arena.accounts.models import User
 from arena.ladders.models import Entry, Ladder, Rating
 from arena.ladders.ratings import starting_skill
+from arena.refusals import Refused
 from arena.runner import Clock
 from arena.submissions.models import Bot, Submission
-from arena.submissions.uploads import Receipt, Refused, register, unpack
+from arena.submissions.uploads import Receipt, register, unpack
 from engines import GAMES
 
 

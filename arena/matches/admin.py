@@ -5,7 +5,7 @@ from django.http import HttpRequest
 from arena.matches import leases, queue
 from arena.matches.models import FailedAttempt, Match, Seat, Worker
 from arena.submissions.admin import ReadOnly
-from engines.phrases import counted
+from engines.english import counted
 
 
 class SeatInline(ReadOnly, admin.TabularInline[Seat, Match]):

@@ -10,7 +10,7 @@ from arena.runner.failures import Fault, FaultKind
 from arena.runner.log import Log
 from arena.runner.programs import Entrant, Programs
 from arena.runner.reader import Reader, is_move_for, is_ready
-from arena.runner.rehearsal import Rehearsal, as_lines
+from arena.runner.reproduction import Rehearsal, as_lines
 from arena.sandbox import Sandbox, Spec, runtime
 from engines import Json
 

@@ -4,9 +4,9 @@ from django.conf import settings
 from limits import RateLimitItemPerDay
 
 from arena.accounts.models import User
-from arena.accounts.tallies import Allowance
+from arena.accounts.rate_limits import Allowance
 from arena.submissions.models import Bot
-from engines.phrases import counted
+from engines.english import counted
 
 
 def is_exempt(owner: User) -> bool:

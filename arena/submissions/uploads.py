@@ -9,30 +9,15 @@ from django.db import transaction
 from django.utils import timezone
 
 from arena.accounts.models import User
-from arena.accounts.tallies import Throttled, spend
+from arena.accounts.rate_limits import Throttled, spend
 from arena.intake import Bundle, IntakeError, from_upload
+from arena.refusals import OverQuota, Refused
 from arena.submissions import quotas
 from arena.submissions.models import LONGEST_NAME, Bot, Source, Submission
 from engines import GAMES
-from engines.phrases import counted
+from engines.english import counted
 
 WAITING = "Waiting for its validation match."
-
-
-class Refused(ValueError):
-    """The request changed nothing. `field` is the input at fault, and the message says what to do."""
-
-    def __init__(self, field: str, message: str) -> None:
-        super().__init__(message)
-        self.field = field
-
-
-class OverQuota(Refused):
-    """`seconds` is the wait after which the same request would be taken, or None if waiting will not help."""
-
-    def __init__(self, field: str, message: str, seconds: int | None = None) -> None:
-        super().__init__(field, message)
-        self.seconds = seconds
 
 
 class Receipt(NamedTuple):

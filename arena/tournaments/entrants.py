@@ -10,8 +10,8 @@ from django.utils import timezone
 from arena.accounts.models import User
 from arena.ladders.models import Ladder, Rating
 from arena.ladders.standings import standings as ladder_standings
+from arena.refusals import Refused
 from arena.submissions.models import Bot, Submission
-from arena.submissions.uploads import Refused
 from arena.tournaments import play, rounds
 from arena.tournaments.models import Entrant, Tournament
 

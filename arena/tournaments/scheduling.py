@@ -8,8 +8,8 @@ from django.utils import timezone
 
 from arena.ladders.finals import GRACE
 from arena.matches.competition import advance_each
-from arena.submissions.uploads import Refused
-from arena.tournaments import entrants, organising, play, rounds
+from arena.refusals import Refused
+from arena.tournaments import entrants, lifecycle, play, rounds
 from arena.tournaments.models import TableMatch, Tournament
 from arena.tournaments.standings import standings
 from engines import GAMES
@@ -34,9 +34,9 @@ def _advance(tournament: Tournament) -> bool:
     match tournament.status:
         case Status.SCHEDULED if tournament.starts_at and _is_due(tournament, tournament.starts_at):
             try:
-                organising.start(tournament)
+                lifecycle.start(tournament)
             except Refused as refusal:
-                organising.cancel(tournament, str(refusal))
+                lifecycle.cancel(tournament, str(refusal))
             return True
         case Status.PAUSED:
             play.hold(tournament)  # A worker may have handed a match back.

@@ -9,18 +9,18 @@ from django.db.models import Prefetch, QuerySet
 from limits import RateLimitItemPerDay
 
 from arena.accounts.models import User
-from arena.accounts.tallies import Allowance, Throttled, spend
+from arena.accounts.rate_limits import Allowance, Throttled, spend
 from arena.matches.models import Match
 from arena.matches.queue import Priority, queue_deal
 from arena.matches.records import summary_of, with_seats
 from arena.matches.terms import default_terms
+from arena.refusals import OverQuota, Refused
 from arena.runner.record import win_shares
 from arena.submissions.models import Submission
 from arena.submissions.quotas import is_exempt
-from arena.submissions.uploads import OverQuota, Refused
 from arena.trials.models import Challenge
 from engines import GAMES
-from engines.phrases import counted
+from engines.english import counted
 
 PURPOSE = "challenge"
 MOST_DEALS = 5

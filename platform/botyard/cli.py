@@ -74,7 +74,7 @@ def _dispatch(name: str, arguments: list[str]) -> int:
     if name in command_files():
         return _run(name, arguments)
 
-    from botyard import django_commands
+    from botyard.hosting import django_commands
 
     return django_commands.run(name, arguments, program=program(), ours=list(command_files()))
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import django_stubs_ext
 
-from botyard import environment, mail
+from botyard.project import environment, mail
 
 django_stubs_ext.monkeypatch()  # Lets annotated code write `ModelAdmin[Match]`.
 warnings.filterwarnings("ignore", message=".*invalid escape sequence")  # From trueskill's docstrings.
@@ -87,8 +87,8 @@ LOGIN_URL = "login"
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "arena.web.policy.content_security_policy",
-    "botyard.screening.no_nul_in_the_admin",
+    "botyard.project.middleware.content_security.content_security_policy",
+    "botyard.project.middleware.nul_bytes.no_nul_in_the_admin",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -98,7 +98,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
 
-FILE_UPLOAD_HANDLERS = ["arena.submissions.receiving.CappedUploadHandler"]
+FILE_UPLOAD_HANDLERS = ["arena.submissions.upload_handler.CappedUploadHandler"]
 
 ROOT_URLCONF = "botyard.urls"
 WSGI_APPLICATION = "botyard.wsgi.application"
@@ -139,8 +139,8 @@ LOGGING = {
         "line": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s", "datefmt": "%Y-%m-%d %H:%M:%S"},
     },
     "filters": {
-        "one_line": {"()": "botyard.logs.WithoutTraceback"},
-        "outage": {"()": "botyard.logs.OutageInOneLine"},
+        "one_line": {"()": "botyard.project.logs.WithoutTraceback"},
+        "outage": {"()": "botyard.project.logs.OutageInOneLine"},
     },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line", "filters": ["outage"]}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
@@ -158,7 +158,7 @@ LOGGING = {
 
 CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or "pgmq://the-site-database"
 if not os.environ.get("CELERY_BROKER_URL"):
-    CELERY_BROKER_TRANSPORT = "botyard.broker:Transport"
+    CELERY_BROKER_TRANSPORT = "botyard.hosting.broker:Transport"
 CELERY_BROKER_TRANSPORT_OPTIONS = {
     "visibility_timeout": 600,
     "wait_time_seconds": 0,

@@ -2,11 +2,11 @@ from django.contrib import admin
 from django.urls import include, path
 from django.views.generic import RedirectView
 
-import arena.web.converters  # noqa: F401  Registers <id:>.
+import arena.web.urls.converters  # noqa: F401  Registers <id:>.
 from arena.web.views.accounts import LogIn
-from botyard.monitoring import health, metrics, page
+from botyard.hosting.monitoring import health, metrics, page
 
-handler500 = "botyard.failures.server_error"
+handler500 = "botyard.project.error_pages.server_error"
 
 urlpatterns = [
     path("healthz", health.healthz),

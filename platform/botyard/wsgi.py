@@ -2,7 +2,7 @@ import os
 
 from django.core.wsgi import get_wsgi_application
 
-from botyard.charsets import reading_utf8
+from botyard.project.middleware.utf8 import reading_utf8
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "botyard.settings")
 

@@ -4,8 +4,8 @@ from django.test import Client
 
 from arena.accounts import resets, tokens
 from arena.accounts.models import Invitation, User
+from arena.ladders.configuration import create_ladder
 from arena.ladders.entries import enter
-from arena.ladders.founding import create_ladder
 from arena.matches.models import SeatLog
 from arena.submissions.house import install_house_bots
 from arena.submissions.models import Submission

@@ -1,8 +1,8 @@
 import pytest
 
 from botyard.errors import CommandError
-from botyard.mail import MailServer, mail_server
 from botyard.processes import child_environment, python_module
+from botyard.project.mail import MailServer, mail_server
 from tests.stack import Stack
 
 MAIL = {

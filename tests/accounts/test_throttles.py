@@ -4,9 +4,9 @@ from django.test import Client
 from limits import parse
 
 from arena.accounts import throttles
+from arena.accounts.cleanup import AccountSweeper
 from arena.accounts.models import Tally, User
-from arena.accounts.sweeping import AccountSweeper
-from arena.web.clients import address_of
+from arena.web.access.clients import address_of
 from tests.accounts.visits import at_once, let_pass, log_in, sign_up
 from tests.cast import PASSWORD
 

@@ -1,7 +1,7 @@
 import pytest
 
 from arena.api import ladders as routes
-from arena.ladders.founding import HOUSE_MATCHES, create_ladder
+from arena.ladders.configuration import HOUSE_MATCHES, create_ladder
 from arena.ladders.scheduling import advance_ladders
 from arena.submissions.models import Submission
 from tests.api.calls import call, get, refusal, send_file

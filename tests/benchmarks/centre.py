@@ -18,7 +18,7 @@ GAME, BOTS, WORKERS, MATCHES = "kyoto-protocol", 200, 64, 6000
 def measure():
     inside.attach({})
     inside.prepare()
-    from botyard.database import database
+    from botyard.hosting.database import database
 
     with database():
         yield from _measure()
@@ -27,14 +27,14 @@ def measure():
 def _measure():
     from django.db.models.functions import Now
 
-    from arena.ladders.founding import change_ladder
+    from arena.ladders.configuration import change_ladder
     from arena.ladders.models import Ladder
     from arena.matches import leases
     from arena.matches.models import Match, Worker
     from arena.matches.tasks import SHIFT_SECONDS, play_matches
     from arena.matches.workers import seating
     from arena.submissions.uploads import conclude
-    from botyard.passes import schedule_once
+    from botyard.hosting.scheduler import schedule_once
     from tests.cast import random_record
 
     for number in range(BOTS):

@@ -46,7 +46,7 @@ RESET session_replication_role;
 def measure():
     inside.attach({"BOTYARD_ALLOWED_HOSTS": "testserver"})
     inside.prepare()
-    from botyard.database import database
+    from botyard.hosting.database import database
 
     with database():
         first = _populate()
@@ -65,10 +65,10 @@ def measure():
 
 
 def _populate():
-    from arena.ladders.founding import change_ladder
+    from arena.ladders.configuration import change_ladder
     from arena.ladders.models import Ladder, Rating
     from arena.submissions.uploads import conclude
-    from botyard.passes import schedule_once
+    from botyard.hosting.scheduler import schedule_once
 
     bots = [inside.upload(f"owner{number}", GAME) for number in range(BOTS)]
     for submission in bots:
@@ -102,7 +102,7 @@ def _time_all(first, sizes):
     from django.test import Client
 
     from arena.matches.models import Match
-    from botyard.passes import schedule_once
+    from botyard.hosting.scheduler import schedule_once
     from tests.cast import finish_next
 
     client, deep = Client(), Match.objects.order_by("pk")[2000].pk

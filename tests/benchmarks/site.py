@@ -45,7 +45,7 @@ def rest():
 
 def play_ladder(slug):
     """Matches rated each second, and bytes stored for each decision."""
-    from arena.ladders.founding import change_ladder
+    from arena.ladders.configuration import change_ladder
     from arena.ladders.models import Ladder
 
     def rated_after(least):

@@ -3,7 +3,7 @@
 from django.db import connection
 
 from arena.ladders.models import Ladder, LadderMatch
-from arena.ladders.rulings import rerate
+from arena.ladders.moderation import rerate
 from arena.matches.models import FailedAttempt, Match, Seat
 from arena.matches.records import record_of, with_moves
 from arena.replay.playback import positions

@@ -26,10 +26,10 @@ TOURNAMENTS = {"round-robin": "industrial-waste", "swiss": "kyoto-protocol", "kn
 
 def workload(matches):
     """Steps that bring on at least so many matches, a third of them in tournaments."""
-    from arena.ladders.founding import change_ladder
+    from arena.ladders.configuration import change_ladder
     from arena.ladders.models import Ladder
     from arena.submissions.models import Bot
-    from arena.tournaments import organising
+    from arena.tournaments import lifecycle
     from arena.tournaments.models import Tournament
     from arena.tournaments.progress import forecast
 
@@ -40,13 +40,13 @@ def workload(matches):
     def hold(format, game):
         def plan(deals):
             fields = {"name": format, "format": format, "entry": "chosen", "seats": 4, "deals": deals}
-            return organising.draft(game, (), bots, **fields)
+            return lifecycle.draft(game, (), bots, **fields)
 
         bots = list(Bot.objects.filter(game=game, owner__is_house=False).exclude(current=None))
         if len(bots) < OWNERS:
             return "later"
         if not Tournament.objects.filter(name=format).exists():
-            organising.create(plan(ceil(matches / 9 / forecast(*plan(1)).matches)))
+            lifecycle.create(plan(ceil(matches / 9 / forecast(*plan(1)).matches)))
         return None
 
     for game in GAMES:
@@ -98,7 +98,7 @@ def drill(folder, socket, matches, seed):
     inside.attach(site.env)
     inside.prepare()
     from tests.drills import audit
-    from tests.drills.blows import Blows
+    from tests.drills.injection import Blows
 
     ours = inside.descendants()
     site.start()

@@ -26,7 +26,7 @@ SHARED = {
 }
 HOLD_POSTGRES = """
 import pathlib, sys
-from botyard.postgres.cluster import Cluster
+from botyard.hosting.postgres.cluster import Cluster
 with Cluster(pathlib.Path(sys.argv[1])).running():
     print(flush=True)
     sys.stdin.read()
@@ -70,7 +70,7 @@ def wire(centre, workers):
 
 def serve_postgres(centre, data, cleanup):
     """Starts a Postgres that listens to the hosts. Returns an address by which we reach it, on a socket."""
-    from botyard.postgres.cluster import Cluster
+    from botyard.hosting.postgres.cluster import Cluster
 
     data.mkdir()
     with (cluster := Cluster(data)).running(), psycopg.connect(**cluster.address(), autocommit=True) as admin:
@@ -89,7 +89,7 @@ def serve_postgres(centre, data, cleanup):
 def story(centre, full, plain):
     from django.db import connection
 
-    from arena.ladders.founding import change_ladder
+    from arena.ladders.configuration import change_ladder
     from arena.ladders.models import Ladder
     from arena.matches.models import FailedAttempt, Match
     from tests.drills import audit

@@ -20,8 +20,8 @@ _PR_SET_CHILD_SUBREAPER = 36
 def attach(environment):
     os.environ.update(environment)
     sys.path.append(str(ROOT / "platform"))
-    from botyard.database import set_up_django
-    from botyard.supervisor import interrupt_on_signals
+    from botyard.hosting.database import set_up_django
+    from botyard.hosting.supervisor import interrupt_on_signals
 
     interrupt_on_signals()  # So that a drill which is stopped still stops its site.
     set_up_django()
@@ -55,8 +55,8 @@ def upload(username, game):
 def prepare():
     """Sets the site up, with its house bots retired: they think for far longer than the platform works."""
     from arena.submissions.models import Bot
-    from botyard.database import database
-    from botyard.passes import prepare_site
+    from botyard.hosting.database import database
+    from botyard.hosting.scheduler import prepare_site
 
     with database():
         prepare_site()

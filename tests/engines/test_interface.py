@@ -30,7 +30,7 @@ def imports(path):
 def test_a_game_imports_only_the_standard_library_the_interface_and_itself(slug):
     folder = GAMES[slug].folder
     other_games = {GAMES[other].folder.name for other in GAMES} - {folder.name}
-    interface = ("__init__", "chance", "components", "events", "game", "phrases", "registry")
+    interface = ("__init__", "chance", "components", "english", "events", "game", "phrases", "registry")
     for path in [*folder.rglob("*.py"), *(folder.parent / f"{name}.py" for name in interface)]:
         for module in imports(path):
             package, *inside = module.split(".")

@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from arena.ladders.founding import create_ladder
+from arena.ladders.configuration import create_ladder
 from arena.matches.models import Match
 from arena.matches.queue import queue_deal
 from arena.matches.terms import default_terms

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psutil
 
-from botyard.database import database
+from botyard.hosting.database import database
 from tests.stack import Stack
 
 MARKS = (1_000, 10_000, 99_000)  # The last is short of the end, so that the command is still there.

@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from botyard.local import download
+from botyard.authoring import download
 from tests.api.calls import call
 from tests.cast import GAME
 from tests.local.commands import output_of

@@ -14,7 +14,7 @@ from tests.stack import ROOT, Stack, wait_for
 GAME = "sealed-bids"
 OTHERS_REST = f"""
 from arena.submissions.models import Bot
-from botyard.passes import prepare_site
+from botyard.hosting.scheduler import prepare_site
 prepare_site()
 Bot.objects.exclude(game={GAME!r}).update(retired=True)
 """

@@ -1,6 +1,6 @@
 import pytest
 
-from arena.ladders.founding import create_ladder
+from arena.ladders.configuration import create_ladder
 from arena.submissions import house
 from tests.cast import GAME
 

@@ -2,13 +2,14 @@ import io
 
 import pytest
 
+from arena.ladders.configuration import change_ladder, install_default_ladders
 from arena.ladders.entries import enter, open_to, submit_to, withdraw
-from arena.ladders.founding import change_ladder, install_default_ladders
-from arena.ladders.rulings import disqualify
+from arena.ladders.moderation import disqualify
 from arena.ladders.scheduling import advance_ladders
+from arena.refusals import Refused
 from arena.submissions.house import house_submission
 from arena.submissions.models import Submission
-from arena.submissions.uploads import Refused, conclude, set_retired
+from arena.submissions.uploads import conclude, set_retired
 from tests.cast import GAME, ready
 from tests.ladders.league import board, pass_deadline, play_queue
 

@@ -9,10 +9,10 @@ from django.utils import timezone
 
 from arena.accounts.models import User
 from arena.ladders.archive import archive
+from arena.ladders.configuration import change_ladder
 from arena.ladders.entries import enter, submit_to
-from arena.ladders.founding import change_ladder
 from arena.ladders.models import Ladder
-from arena.ladders.rulings import disqualify, rerate
+from arena.ladders.moderation import disqualify, rerate
 from arena.ladders.scheduling import advance_ladders
 from arena.matches.models import Match
 from arena.stats.rater import UNKNOWN

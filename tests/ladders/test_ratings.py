@@ -1,9 +1,9 @@
 import pytest
 
 from arena.ladders import ratings
-from arena.ladders.founding import change_ladder
+from arena.ladders.configuration import change_ladder
 from arena.ladders.history import curve, effect_of, sidelined
-from arena.ladders.rulings import rerate, unbench
+from arena.ladders.moderation import rerate, unbench
 from arena.ladders.scheduling import advance_ladders
 from arena.matches.models import Seat
 from arena.stats.rater import UNKNOWN, successor

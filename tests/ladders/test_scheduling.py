@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from arena.ladders import ratings
-from arena.ladders.founding import change_ladder, install_default_ladders
+from arena.ladders.configuration import change_ladder, install_default_ladders
 from arena.ladders.models import Ladder
 from arena.ladders.scheduling import advance_ladders
 from arena.matches import leases, queue

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from botyard.local.pairs import NEW, OLD, Pairs
+from botyard.authoring.pairs import NEW, OLD, Pairs
 from tests.local.commands import botyard, output_of
 from tests.runner.scripted import KYOTO, source
 

@@ -10,7 +10,7 @@ from arena.matches.models import Match, SeatLog
 from arena.matches.queue import queue_deal
 from arena.matches.records import record_of
 from arena.matches.terms import default_terms
-from botyard.passes import STEPS
+from botyard.hosting.scheduler import STEPS
 from engines import GAMES
 from tests.cast import GAME, finish_next, ready
 

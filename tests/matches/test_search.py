@@ -3,7 +3,7 @@ from itertools import product
 import pytest
 from django.db.models import Q
 
-from arena.ladders.founding import create_ladder
+from arena.ladders.configuration import create_ladder
 from arena.ladders.models import LadderMatch
 from arena.matches.models import Match
 from arena.matches.queue import queue_deal

@@ -22,7 +22,7 @@ def main():
         del os.environ[name]
 
     from botyard import cli
-    from botyard.database import database
+    from botyard.hosting.database import database
 
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["BOTYARD_DATA"] = f"{scratch}/data"

@@ -12,9 +12,9 @@ from arena.runner import Runner
 from arena.sandbox import choose_confinement
 from arena.submissions import uploads
 from arena.submissions.models import Submission
-from arena.tournaments import organising
+from arena.tournaments import lifecycle
 from arena.tournaments.models import Tournament
-from botyard.passes import prepare_site, schedule_once
+from botyard.hosting.scheduler import prepare_site, schedule_once
 from engines import GAMES
 from tests.cast import GAME, PASSWORD, upload
 
@@ -40,7 +40,7 @@ def run_a_small_site(bots):
         assert not rejected, rejected[0].log
         field = [submission.pk for submission in entered if submission.game == GAME]
         terms = {"name": "Cup", "format": "round-robin", "seats": 2, "deals": 1, "entry": "chosen"}
-        organising.create(organising.draft(GAME, field, **terms))
+        lifecycle.create(lifecycle.draft(GAME, field, **terms))
         play_until(worker, Tournament.objects.filter(status="finished").exists)
         rated = Rating.objects.filter(submission__in=entered, matches__gt=0)
         play_until(worker, lambda: rated.count() == len(entered))

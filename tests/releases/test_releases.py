@@ -13,15 +13,15 @@ from arena import replay
 from arena.accounts.models import User
 from arena.intake import from_path
 from arena.ladders.models import Ladder
-from arena.ladders.rulings import rerate
+from arena.ladders.moderation import rerate
 from arena.matches.models import Match
 from arena.runner import Clock, Deal, Entrant, Runner
 from arena.sandbox import choose_confinement
 from arena.submissions.models import Submission
 from arena.tournaments.models import Tournament
 from botyard import cli
-from botyard.local.records import checked, read_records
-from botyard.passes import prepare_site, schedule_once
+from botyard.authoring.records import checked, read_records
+from botyard.hosting.scheduler import prepare_site, schedule_once
 from engines import GAMES
 from tests.cast import PASSWORD, finish_next
 from tests.databases import new_database

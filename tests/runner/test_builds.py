@@ -13,8 +13,8 @@ import pytest
 
 from arena.runner import Entrant, HostFailure, Runner, builds, workspace
 from arena.sandbox import Confinement, choose_confinement
+from botyard.authoring.cache import local_workspace
 from botyard.cli import main
-from botyard.local.cache import local_workspace
 from tests.intake.packing import upload
 from tests.runner.installed import NEEDS
 from tests.runner.scripted import deal, house

@@ -1,7 +1,7 @@
 import pytest
 
-from arena.stats.benchmark import MATCHES, STEP, Curves, League, botyard, run, targets
 from arena.stats.rater import Skill
+from tests.benchmarks.ratings import MATCHES, STEP, Curves, League, botyard, run, targets
 
 
 def test_accuracy_runs_from_the_true_order_to_its_reverse():

@@ -3,7 +3,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from arena.accounts import tokens
 from arena.accounts.models import User
-from arena.ladders.founding import create_ladder
+from arena.ladders.configuration import create_ladder
 from arena.submissions import uploads
 from arena.submissions.models import Bot, Submission
 from tests.accounts.visits import at_once, let_pass

@@ -2,7 +2,7 @@
 
 from arena.accounts.models import User
 from arena.matches.models import Match
-from arena.tournaments import organising
+from arena.tournaments import lifecycle
 from arena.tournaments.scheduling import advance_tournaments
 from arena.tournaments.standings import standings
 from tests.cast import GAME, finish_next, ready
@@ -16,7 +16,7 @@ def field(size):
 def hold(submissions, format="swiss", seats=2, **fields):
     fields = {"name": "Cup", "deals": 1, "entry": "chosen", **fields}
     ids = [submission.pk for submission in submissions]
-    return organising.create(organising.draft(GAME, ids, format=format, seats=seats, **fields))
+    return lifecycle.create(lifecycle.draft(GAME, ids, format=format, seats=seats, **fields))
 
 
 def newest_wins(match, crashing=()):

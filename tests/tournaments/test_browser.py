@@ -6,7 +6,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from arena.ladders.founding import install_default_ladders
+from arena.ladders.configuration import install_default_ladders
 from tests.accessibility import axe_findings
 from tests.cast import GAME, PASSWORD, ready
 from tests.runner.scripted import source

@@ -3,13 +3,13 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from arena.ladders.configuration import create_ladder, install_default_ladders
 from arena.ladders.entries import follow_bots
-from arena.ladders.founding import create_ladder, install_default_ladders
 from arena.ladders.models import Rating
+from arena.refusals import Refused
 from arena.submissions import uploads
 from arena.submissions.models import Submission
-from arena.submissions.uploads import Refused
-from arena.tournaments import entrants, organising
+from arena.tournaments import entrants, lifecycle
 from arena.tournaments.scheduling import advance_tournaments
 from arena.tournaments.standings import entrants_of
 from tests.cast import GAME, ready, upload
@@ -88,7 +88,7 @@ def test_starting_by_hand_closes_registration_and_waits_for_an_upload_that_is_pe
     tournament = hold(field(2), entry="open")
     pending = upload(owner)
     entrants.register(tournament, pending.bot, owner)
-    organising.start(tournament)
+    lifecycle.start(tournament)
     assert "Play begins once the last uploads" in client.get(tournament.get_absolute_url()).text
     with pytest.raises(Refused, match="not open for registration"):
         entrants.register(tournament, ready(rival).bot, rival)
@@ -116,7 +116,7 @@ def test_only_staff_add_to_a_chosen_field_and_only_bots_of_its_game(owner, staff
     with pytest.raises(Refused, match="does not play Kyoto Protocol"):
         entrants.register(tournament, ready(owner, game="stinky-business").bot, staff)
     entrants.register(tournament, bot, staff)
-    organising.start(tournament)
+    lifecycle.start(tournament)
     assert seeds(tournament) == ["b1 v1", "b2 v1", "bot v1"]
 
 
@@ -124,7 +124,7 @@ def test_too_few_entrants_refuse_a_start_by_hand_and_cancel_a_scheduled_one(owne
     tournament = hold([], entry="open", starts_at=timezone.now() + HOUR)
     entrants.register(tournament, ready(owner).bot, owner)
     with pytest.raises(Refused, match="needs two entrants"):
-        organising.start(tournament)
+        lifecycle.start(tournament)
     assert tournament.entrants.get().submission is None
 
     pass_deadline(tournament)

@@ -6,7 +6,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from arena.ladders.founding import install_default_ladders
+from arena.ladders.configuration import install_default_ladders
 from arena.matches.models import Match
 from arena.tournaments.models import Tournament
 from tests.cast import GAME, ready

@@ -4,18 +4,18 @@ from collections import Counter
 import pytest
 from django.db import IntegrityError, connection, transaction
 
-from arena.ladders.founding import install_default_ladders
+from arena.ladders.configuration import install_default_ladders
 from arena.matches import leases, queue
 from arena.matches.models import Match, Seat
 from arena.matches.status import current_status
+from arena.refusals import Refused
 from arena.stats.points import POINT
 from arena.submissions.house import house_submission
-from arena.submissions.uploads import Refused
-from arena.tournaments import entrants, organising, rounds
+from arena.tournaments import entrants, lifecycle, rounds
 from arena.tournaments.progress import forecast, progress
 from arena.tournaments.scheduling import advance_tournaments
 from arena.tournaments.standings import standings
-from botyard.passes import schedule_once
+from botyard.hosting.scheduler import schedule_once
 from tests.cast import GAME, finish_next, ready, upload
 from tests.tournaments.event import field, hold, newest_wins, play, play_out
 
@@ -118,7 +118,7 @@ def test_a_pause_lets_no_match_begin_but_counts_the_one_being_played(django_asse
     tournament = hold(field(4), "round-robin", seats=4, deals=3)
     advance_tournaments()
     playing, handed_back = leases.claim(["python"]), leases.claim(["python"])
-    organising.pause(tournament)
+    lifecycle.pause(tournament)
     assert leases.claim(["python"]) is None
 
     leases.finish(playing, newest_wins(Match.objects.get(pk=playing.match_id)))
@@ -129,7 +129,7 @@ def test_a_pause_lets_no_match_begin_but_counts_the_one_being_played(django_asse
     with django_assert_num_queries(1):
         advance_tournaments()
 
-    organising.resume(tournament)
+    lifecycle.resume(tournament)
     assert play_out(tournament)["b4"].tally.matches == 12
 
 
@@ -137,14 +137,14 @@ def test_cancelling_keeps_what_was_played_and_stops_the_rest(django_assert_num_q
     tournament = hold(field(4), seats=4)
     advance_tournaments()
     finish_next(newest_wins)
-    organising.cancel(tournament)
+    lifecycle.cancel(tournament)
 
     with django_assert_num_queries(1):
         assert not advance_tournaments()
     assert Counter(Match.objects.values_list("status", flat=True)) == {"finished": 1, "cancelled": 3}
     assert (standings(tournament)[0].tally.matches, tournament.winner) == (1, None)
     with pytest.raises(Refused, match="Cup is cancelled, so it cannot be resumed"):
-        organising.resume(tournament)
+        lifecycle.resume(tournament)
 
 
 def test_tournaments_and_a_ladder_take_turns_and_a_validation_goes_first(owner):
@@ -224,5 +224,5 @@ def test_a_paused_tournament_does_not_make_the_queue_look_stuck():
     tournament = hold(field(2))
     advance_tournaments()
     assert current_status().longest_wait
-    organising.pause(tournament)
+    lifecycle.pause(tournament)
     assert not current_status().longest_wait

@@ -1,11 +1,12 @@
 import pytest
 
-from arena.ladders.founding import create_ladder
+from arena.ladders.configuration import create_ladder
 from arena.ladders.models import Rating
 from arena.ladders.scheduling import advance_ladders
 from arena.matches.models import Match
+from arena.refusals import OverQuota, Refused
 from arena.submissions.house import house_submission
-from arena.submissions.uploads import OverQuota, Refused, set_retired
+from arena.submissions.uploads import set_retired
 from arena.trials.challenges import challenge, challenges_left, matches_of, showings
 from tests.cast import GAME, finish_next, ready, upload
 

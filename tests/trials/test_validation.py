@@ -2,14 +2,14 @@ import io
 
 from django.utils import timezone
 
+from arena.ladders.configuration import create_ladder
 from arena.ladders.entries import enter
-from arena.ladders.founding import create_ladder
 from arena.matches.models import Match
 from arena.matches.queue import cancel
 from arena.runner import Clock
 from arena.submissions.uploads import submit
 from arena.trials.validation import validate_submissions
-from botyard.passes import schedule_once
+from botyard.hosting.scheduler import schedule_once
 from tests.cast import GAME, ready, upload
 from tests.runner.scripted import source
 

@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from arena.ladders.founding import create_ladder
+from arena.ladders.configuration import create_ladder
 from arena.submissions.models import Submission
 from arena.submissions.uploads import conclude
 from tests.cast import GAME, ready, upload

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from arena.ladders.founding import create_ladder
+from arena.ladders.configuration import create_ladder
 from arena.ladders.scheduling import advance_ladders
 from tests.cast import GAME, finish_next
 

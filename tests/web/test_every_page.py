@@ -10,10 +10,10 @@ from django.utils.html import escape
 
 from arena.accounts.models import User
 from arena.ladders.entries import enter
-from arena.ladders.rulings import disqualify, void
+from arena.ladders.moderation import disqualify, void
 from arena.matches.models import Match
-from arena.web.policy import POLICY
 from arena.web.urls import urlpatterns
+from botyard.project.middleware.content_security import POLICY
 from tests.cast import GAME, ready
 from tests.web.playing import HOSTILE, SECRET, STAFF_PAGES, contest, play, public_pages
 

@@ -10,7 +10,7 @@ from django.utils.html import escape
 
 from arena.intake import from_upload
 from arena.matches.models import Worker
-from arena.web.rulebook import render_rules
+from arena.web.rendering.rulebook import render_rules
 from bots.starters import STARTERS
 from engines import GAMES
 from tests.cast import GAME

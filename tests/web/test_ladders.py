@@ -9,9 +9,9 @@ from django.utils import timezone
 
 from arena.ladders import finals
 from arena.ladders.entries import enter
+from arena.ladders.featured import close_match, leaders
 from arena.ladders.models import Ladder, LadderMatch, Rating
 from arena.ladders.scheduling import advance_ladders
-from arena.ladders.showcase import close_match, leaders
 from arena.ladders.standings import standings
 from arena.matches.models import Match, Seat
 from arena.web.views import ladders

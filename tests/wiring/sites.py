@@ -13,7 +13,7 @@ print("done")
 """
 _REST = """
 from arena.ladders.models import Ladder
-from botyard.passes import prepare_site
+from botyard.hosting.scheduler import prepare_site
 prepare_site()
 Ladder.objects.update(house_matches=0)
 """

@@ -12,14 +12,14 @@ from django.db import IntegrityError, connection
 
 from arena.accounts import tokens
 from arena.accounts.models import User
-from arena.ladders.founding import create_ladder
+from arena.ladders.configuration import create_ladder
 from arena.ladders.models import Rating
-from arena.ladders.rulings import rerate
+from arena.ladders.moderation import rerate
 from arena.matches.models import MoveLog, SeatLog
 from arena.submissions.house import install_house_bots
 from botyard import cli
-from botyard.backups import archive, saving
 from botyard.errors import CommandError
+from botyard.hosting.backups import archive, saving
 from tests.cast import GAME, PASSWORD, ready
 from tests.databases import new_database
 from tests.web.playing import play

@@ -5,14 +5,14 @@ from kombu import Connection
 from kombu.exceptions import OperationalError
 from psycopg_pool.base import AttemptWithBackoff
 
-from botyard import broker as broker_module
+from botyard.hosting import broker as broker_module
 from tests.programs import needs
 from tests.stack import redis_server
 
 
 @pytest.mark.parametrize("settle", ["ack", "reject"])
 def test_a_task_that_ends_during_an_outage_frees_its_place(settle, db):
-    with Connection("pgmq://site", transport="botyard.broker:Transport") as broker:
+    with Connection("pgmq://site", transport="botyard.hosting.broker:Transport") as broker:
         queue = broker.SimpleQueue(f"outage_{settle}")
         queue.channel.basic_qos(prefetch_count=1)
         queue.put("wake up")
@@ -32,7 +32,7 @@ def test_the_broker_connects_as_soon_as_the_database_is_back(db, monkeypatch):
     """Left alone, the pool doubles its pause after each failure, up to minutes."""
     monkeypatch.setattr(AttemptWithBackoff, "INITIAL_DELAY", 100)  # As it is late in a long outage.
     monkeypatch.setattr(broker_module, "PATIENCE_SECONDS", 0.5)
-    with Connection("pgmq://site", transport="botyard.broker:Transport") as broker:
+    with Connection("pgmq://site", transport="botyard.hosting.broker:Transport") as broker:
         with monkeypatch.context() as outage:
             outage.setattr(psycopg.Connection, "connect", refuse)
             with pytest.raises(OperationalError):

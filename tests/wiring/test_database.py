@@ -6,9 +6,9 @@ import psycopg
 import pytest
 from django.db import connection
 
-from botyard import database
 from botyard.commands import scheduler
 from botyard.errors import CommandError
+from botyard.hosting import database
 from tests.databases import new_database
 from tests.stack import wait_for
 

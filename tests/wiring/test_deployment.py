@@ -20,7 +20,7 @@ import pytest
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 from arena.intake import MAX_UPLOAD_BYTES
-from botyard.backups.archive import checked_manifest
+from botyard.hosting.backups.archive import checked_manifest
 from tests.cast import GAME, PASSWORD
 from tests.programs import needs
 from tests.releases.test_releases import RELEASES

@@ -2,8 +2,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from botyard import environment
 from botyard.errors import CommandError
+from botyard.project import environment
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ import pytest
 import redis
 from psycopg import sql
 
-from botyard.postgres.cluster import Cluster
+from botyard.hosting.postgres.cluster import Cluster
 from tests.programs import needs
 from tests.stack import Stack, is_alive, redis_server, wait_for
 from tests.wiring.sites import ROUND_TRIP, at_rest

@@ -14,8 +14,8 @@ from arena.matches import leases
 from arena.matches.models import Match, Worker
 from arena.matches.queue import queue_deal
 from arena.matches.terms import default_terms
-from botyard.database import SCHEDULER_LOCK
-from botyard.monitoring import server
+from botyard.hosting.database import SCHEDULER_LOCK
+from botyard.hosting.monitoring import server
 from engines import GAMES
 from tests.cast import GAME, finish_next, ready
 

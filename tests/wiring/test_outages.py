@@ -11,7 +11,7 @@ from django.test import Client
 
 from arena import outages
 from botyard import cli
-from botyard.logs import OutageInOneLine
+from botyard.project.logs import OutageInOneLine
 from tests.cast import PASSWORD
 from tests.stack import MANAGE
 

@@ -9,7 +9,7 @@ import psycopg
 import pytest
 
 from botyard.errors import CommandError
-from botyard.postgres.cluster import Cluster
+from botyard.hosting.postgres.cluster import Cluster
 from tests.stack import Stack
 
 

@@ -10,8 +10,8 @@ import psycopg
 import pytest
 
 from arena.runner.cores import share_of
-from botyard.database import SCHEDULER_LOCK
-from botyard.postgres.cluster import Cluster
+from botyard.hosting.database import SCHEDULER_LOCK
+from botyard.hosting.postgres.cluster import Cluster
 from tests.stack import Stack, is_alive, wait_for
 from tests.wiring.sites import ROUND_TRIP, at_rest
 
@@ -59,7 +59,7 @@ def test_a_request_for_another_host_is_refused(site):
 
 
 def test_postgres_opens_no_network_port(site):
-    (postgres,) = site.part("botyard.postgres.keeper").children()
+    (postgres,) = site.part("botyard.hosting.postgres.keeper").children()
     assert postgres.net_connections("inet") == []
 
 
@@ -104,7 +104,7 @@ def test_parts_that_die_come_back_and_leave_nothing_behind(site):
 
 @pytest.mark.parametrize("victim", ["postgres", "its keeper"])
 def test_the_site_recovers_from_the_death_of(site, victim):
-    keeper = site.part("botyard.postgres.keeper")
+    keeper = site.part("botyard.hosting.postgres.keeper")
     (postgres,) = keeper.children()
     (postgres if victim == "postgres" else keeper).kill()
 

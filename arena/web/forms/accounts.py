@@ -8,8 +8,8 @@ from django.db import IntegrityError
 
 from arena.accounts import admission, throttles
 from arena.accounts.models import User
-from arena.accounts.tallies import Throttled
-from arena.web.clients import address_of, is_known_to
+from arena.accounts.rate_limits import Throttled
+from arena.web.access.clients import address_of, is_known_to
 from arena.web.forms.passwords import MailboxField, explain_new_password
 
 MOST_TOKENS = 20

@@ -5,8 +5,8 @@ from django.db.models import F, Q, QuerySet
 
 from arena.accounts.models import User
 from arena.ladders.models import Rating
+from arena.refusals import Refused
 from arena.submissions.models import Bot, Submission
-from arena.submissions.uploads import Refused
 from arena.trials.challenges import MOST_DEALS, challenge
 from arena.trials.models import Challenge
 from arena.web.forms.fields import IdField

@@ -6,12 +6,12 @@ from django.db.models import Q, QuerySet
 from django.db.models.functions import Lower
 
 from arena.accounts.models import User
-from arena.ladders import founding
+from arena.ladders import configuration
 from arena.ladders.models import Ladder
 from arena.ladders.standings import SORTS
 from arena.matches.models import Match
 from arena.web.forms.fields import IdField, game_choices
-from arena.web.forms.zones import MomentField, ZonedForm
+from arena.web.forms.time_zones import MomentField, ZonedForm
 from engines import GAMES
 from engines.components import MAX_FILE_BYTES
 
@@ -74,9 +74,9 @@ class LadderForm(ZonedForm):
         super().__init__(*args)
         self.ladder = ladder
         if ladder:
-            fixed = [name.removesuffix("_id") for name in founding.fixed_fields(ladder)]
+            fixed = [name.removesuffix("_id") for name in configuration.fixed_fields(ladder)]
             if ladder.is_default:
-                fixed += [*founding.CONTEST, "owners"]
+                fixed += [*configuration.CONTEST, "owners"]
             if "closes_at" in fixed:
                 fixed += ["time_zone"]
             self.fields = {name: field for name, field in self.fields.items() if name not in fixed}
@@ -106,14 +106,14 @@ class LadderForm(ZonedForm):
         if file := fields.pop("components", None):
             game = self.ladder.engine if self.ladder else GAMES[fields["game"]]
             try:
-                fields["components_id"] = founding.components_from(game, file.read(MAX_FILE_BYTES + 1))
+                fields["components_id"] = configuration.components_from(game, file.read(MAX_FILE_BYTES + 1))
             except forms.ValidationError as error:
                 self.add_error("components", error)
                 return None
         try:
             if self.ladder is None:
-                return founding.create_ladder(**fields)
-            founding.change_ladder(self.ladder, **fields)
+                return configuration.create_ladder(**fields)
+            configuration.change_ladder(self.ladder, **fields)
         except forms.ValidationError as error:
             for name, problems in error.update_error_dict({}).items():
                 self.add_error(name if name in self.fields else None, forms.ValidationError(problems))

@@ -8,7 +8,7 @@ from django.core.exceptions import NON_FIELD_ERRORS
 
 from arena.accounts import resets, throttles
 from arena.accounts.models import User
-from arena.accounts.tallies import Throttled
+from arena.accounts.rate_limits import Throttled
 
 
 def explain_new_password(form: forms.BaseForm, prefix: str) -> None:

@@ -7,8 +7,9 @@ from arena.accounts.models import User
 from arena.intake.limits import MAX_UPLOAD_BYTES, MIB
 from arena.ladders.entries import open_to, submit_to
 from arena.ladders.models import Ladder
+from arena.refusals import Refused
 from arena.submissions.models import LONGEST_NAME
-from arena.submissions.uploads import Receipt, Refused, submit
+from arena.submissions.uploads import Receipt, submit
 from arena.web.forms.fields import game_choices
 
 

@@ -5,12 +5,12 @@ from django.db.models import QuerySet
 from django.utils.html import format_html
 
 from arena.ladders.models import Ladder
+from arena.refusals import Refused
 from arena.submissions.models import Bot
-from arena.submissions.uploads import Refused
-from arena.tournaments import organising
+from arena.tournaments import lifecycle
 from arena.tournaments.models import USUAL_DEALS, Tournament
 from arena.web.forms.fields import IdField
-from arena.web.forms.zones import MomentField, ZonedForm
+from arena.web.forms.time_zones import MomentField, ZonedForm
 from engines import Game
 
 Entry, Format = Tournament.Entry, Tournament.Format
@@ -79,14 +79,14 @@ class TournamentForm(ScheduleForm):
         fields["entrants"].queryset = playing_bots(game.slug)
         fields["starts_at"].help_text = "Empty starts it now or, with open registration, when you say."
 
-    def draft(self) -> organising.Draft | None:
+    def draft(self) -> lifecycle.Draft | None:
         """None if it was refused. The form then says why. Fields that do not apply are ignored."""
         if not self.is_valid():
             return None
         asked = self.cleaned_data
         plain = ("name", "description", "format", "seats", "deals", "ladder", "entry", "starts_at")
         try:
-            return organising.draft(
+            return lifecycle.draft(
                 self.game.slug,
                 bots=list(asked["entrants"]) if asked["entry"] == Entry.CHOSEN else [],
                 top=asked["top"] if asked["entry"] == Entry.TOP else None,

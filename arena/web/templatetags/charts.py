@@ -6,7 +6,7 @@ from django import template
 from django.utils.html import format_html, format_html_join
 
 from arena.stats.rater import Skill
-from arena.web.charts import Scale, trend_line
+from arena.web.rendering.charts import Scale, trend_line
 
 register = template.Library()
 

@@ -6,8 +6,8 @@ from django import template
 
 from arena.stats.points import POINT
 from arena.tournaments.models import Place
-from arena.web.bracket import round_title
-from engines.phrases import counted
+from arena.web.rendering.bracket import round_title
+from engines.english import counted
 
 register = template.Library()
 

@@ -16,10 +16,10 @@ from django.views.decorators.http import require_POST
 
 from arena.accounts import admission, tokens
 from arena.accounts.models import Admission
-from arena.web.clients import address_of, remember_browser
+from arena.web.access.clients import address_of, remember_browser
+from arena.web.access.permissions import user_of
 from arena.web.forms.accounts import LogInForm, SignUpForm, TokenForm
 from arena.web.forms.passwords import status_of
-from arena.web.visitors import user_of
 
 LONGEST_ONWARD = 1000
 

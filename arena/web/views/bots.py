@@ -15,10 +15,11 @@ from arena.ladders.models import Rating
 from arena.ladders.standings import standing_of
 from arena.matches.results import recent_results
 from arena.matches.search import find_matches
+from arena.refusals import Refused
 from arena.submissions.models import Bot, Submission
-from arena.submissions.uploads import Refused, set_retired
-from arena.web.charts import rating_chart
-from arena.web.visitors import manages, require_manager
+from arena.submissions.uploads import set_retired
+from arena.web.access.permissions import manages, require_manager
+from arena.web.rendering.charts import rating_chart
 
 SUBMISSIONS_A_PAGE = 12
 BOTS_A_PAGE = 30

@@ -10,8 +10,8 @@ from arena.matches.waiting import where_it_stands
 from arena.submissions.models import Bot
 from arena.trials.challenges import challenges_left, matches_of, showings, with_matches
 from arena.trials.models import Challenge
+from arena.web.access.permissions import user_of
 from arena.web.forms.challenges import ChallengeForm, own_submissions
-from arena.web.visitors import user_of
 from engines import GAMES
 
 RECENT = 10

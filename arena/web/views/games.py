@@ -7,13 +7,13 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from arena.intake import limits
+from arena.ladders.featured import close_match, leaders
 from arena.ladders.models import Ladder
-from arena.ladders.showcase import close_match, leaders
 from arena.matches.workers import present_workers
 from arena.runner import Clock
 from arena.runner.languages import describe_languages
-from arena.web.downloads import attachment
-from arena.web.rulebook import example_exchange, rulebook
+from arena.web.rendering.downloads import attachment
+from arena.web.rendering.rulebook import example_exchange, rulebook
 from arena.web.views.home import LEADERS
 from arena.web.views.replays import embedding
 from bots.starters import STARTERS, starter_files

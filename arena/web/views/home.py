@@ -2,8 +2,8 @@ from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from arena.ladders.featured import close_match, leaders
 from arena.ladders.models import Ladder
-from arena.ladders.showcase import close_match, leaders
 from arena.web.views.replays import embedding
 from engines import GAMES
 

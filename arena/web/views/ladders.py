@@ -13,14 +13,14 @@ from django.views.decorators.http import require_POST
 
 from arena.accounts.models import User
 from arena.ladders import entries
+from arena.ladders.featured import finals_progress, leaders
 from arena.ladders.models import Entry, Ladder
-from arena.ladders.showcase import finals_progress, leaders
 from arena.ladders.standings import standings
+from arena.refusals import Refused
 from arena.submissions.models import Bot
-from arena.submissions.uploads import Refused
-from arena.web.charts import Scale
+from arena.web.access.permissions import require_manager
 from arena.web.forms.ladders import EntryForm, LeaderboardQuery
-from arena.web.visitors import require_manager
+from arena.web.rendering.charts import Scale
 from engines import GAMES
 
 ROWS_A_PAGE = 50

@@ -9,9 +9,9 @@ from arena.matches.records import with_seats
 from arena.matches.search import find_matches
 from arena.matches.waiting import where_it_stands
 from arena.tournaments.models import TableMatch
+from arena.web.access.permissions import manages
 from arena.web.forms.matches import MOST_SUBMISSIONS, MatchFilter
 from arena.web.views.replays import embedding
-from arena.web.visitors import manages
 
 
 def matches(request: HttpRequest) -> HttpResponse:

@@ -12,9 +12,9 @@ from django.urls import reverse_lazy
 from django.views.decorators.debug import sensitive_post_parameters
 
 from arena.accounts import resets
-from arena.web.clients import address_of, remember_browser
+from arena.web.access.clients import address_of, remember_browser
+from arena.web.access.permissions import user_of
 from arena.web.forms.passwords import EmailForm, ForgotForm, NewPasswordForm, ResetForm, status_of
-from arena.web.visitors import user_of
 
 
 def _changed(request: HttpRequest, response: HttpResponse) -> HttpResponse:

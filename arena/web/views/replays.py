@@ -18,8 +18,8 @@ from arena import replay
 from arena.matches import expiry
 from arena.matches.models import Match, Seat
 from arena.matches.records import record_of, with_moves
-from arena.web.downloads import attachment
-from arena.web.visitors import manages, require_manager
+from arena.web.access.permissions import manages, require_manager
+from arena.web.rendering.downloads import attachment
 from engines import GAMES, Json
 
 DAY = 24 * 3600

@@ -13,14 +13,15 @@ from arena.ladders.models import Rating
 from arena.ladders.standings import standing_of
 from arena.matches.models import Match
 from arena.matches.waiting import where_it_stands
+from arena.refusals import Refused
 from arena.submissions import quotas
 from arena.submissions.arrival import arrival
 from arena.submissions.models import Submission
-from arena.submissions.uploads import Refused, go_back_to
-from arena.web.charts import rating_chart
-from arena.web.downloads import attachment
+from arena.submissions.uploads import go_back_to
+from arena.web.access.permissions import manages, require_manager
 from arena.web.forms.submissions import SubmitForm
-from arena.web.visitors import manages, require_manager
+from arena.web.rendering.charts import rating_chart
+from arena.web.rendering.downloads import attachment
 from bots.starters import opponents
 from engines import GAMES
 

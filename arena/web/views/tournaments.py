@@ -12,18 +12,18 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from arena.matches.search import find_matches
+from arena.refusals import Refused
 from arena.submissions.models import Bot
-from arena.submissions.uploads import Refused
 from arena.tournaments import entrants
 from arena.tournaments.models import Entrant, Tournament
 from arena.tournaments.progress import Progress, progress
 from arena.tournaments.standings import Standing, entrants_of, standings, standings_csv
 from arena.tournaments.tables import sheets
-from arena.web.bracket import MOST_COLUMNS, bracket
-from arena.web.downloads import attachment
+from arena.web.access.permissions import require_manager, user_of
 from arena.web.forms.ladders import EntryForm
 from arena.web.forms.tournaments import TournamentQuery
-from arena.web.visitors import require_manager, user_of
+from arena.web.rendering.bracket import MOST_COLUMNS, bracket
+from arena.web.rendering.downloads import attachment
 from engines import GAMES
 
 PAGE_SIZE = 50

@@ -8,10 +8,10 @@ import argparse
 import sys
 from pathlib import Path
 
-from botyard import environment
-from botyard.backups.saving import save
-from botyard.database import database
 from botyard.errors import CommandError
+from botyard.hosting.backups.saving import save
+from botyard.hosting.database import database
+from botyard.project import environment
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -9,12 +9,12 @@ from contextlib import closing
 from statistics import fmean
 
 from arena.stats.sequential import MARGIN, Comparison, Verdict
+from botyard.authoring import options
+from botyard.authoring.deals import seed_text
+from botyard.authoring.pairs import NEW, OLD, Pairs
+from botyard.authoring.progress import progress
+from botyard.authoring.results import Results, Totals
 from botyard.errors import UsageError
-from botyard.local import options
-from botyard.local.deals import seed_text
-from botyard.local.pairs import NEW, OLD, Pairs
-from botyard.local.progress import progress
-from botyard.local.results import Results, Totals
 from engines import GAMES, Json
 
 SENTENCES = {

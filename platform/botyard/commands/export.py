@@ -11,13 +11,13 @@ from pathlib import Path
 
 from arena.export.lines import Shape, full_name, lines_of
 from arena.export.selection import Selection, moment
+from botyard.authoring import options
+from botyard.authoring.download import site_records
+from botyard.authoring.records import checked, read_records
+from botyard.authoring.site import Site
 from botyard.errors import UsageError
-from botyard.local import options
-from botyard.local.download import site_records
-from botyard.local.records import checked, read_records
-from botyard.local.site import Site
 from engines import GAMES, Json
-from engines.phrases import counted
+from engines.english import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -78,11 +78,11 @@ def _from_files(paths: list[Path], wanted: Selection) -> Iterator[tuple[int, Jso
 
 
 def _print_stored(wanted: Selection, shape: Shape, with_state: bool) -> None:
-    from botyard.database import database
+    from botyard.hosting.database import database
 
     with database():
         from arena.export.stored import stored_records
-        from arena.submissions.uploads import Refused
+        from arena.refusals import Refused
 
         try:
             records = stored_records(wanted)

@@ -11,13 +11,13 @@ from pathlib import Path
 
 import orjson
 
+from botyard.authoring import options
+from botyard.authoring.deals import rotated_tables, seed_text
+from botyard.authoring.progress import progress
+from botyard.authoring.results import Results
 from botyard.errors import CommandError, UsageError
-from botyard.local import options
-from botyard.local.deals import rotated_tables, seed_text
-from botyard.local.progress import progress
-from botyard.local.results import Results
 from engines import GAMES, Json
-from engines.phrases import counted
+from engines.english import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

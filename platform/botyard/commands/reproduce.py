@@ -10,13 +10,13 @@ from pathlib import Path
 
 from arena.runner.debugging import rehearse_unclocked
 from arena.runner.log import by_turn
-from arena.runner.rehearsal import Rehearsal, as_lines, inputs_of, rehearse
+from arena.runner.reproduction import Rehearsal, as_lines, inputs_of, rehearse
 from arena.sandbox import Sandbox
+from botyard.authoring import options
+from botyard.authoring.records import fetch_record, read_records
 from botyard.errors import CommandError, UsageError
-from botyard.local import options
-from botyard.local.records import fetch_record, read_records
 from engines import GAMES, Json
-from engines.phrases import counted
+from engines.english import counted
 
 MOST_LISTED = 10
 

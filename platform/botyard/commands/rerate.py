@@ -8,9 +8,9 @@ import argparse
 
 from tqdm import tqdm
 
-from botyard.database import database
 from botyard.errors import UsageError
-from engines.phrases import counted
+from botyard.hosting.database import database
+from engines.english import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     with database():
         from arena.ladders.models import Ladder
-        from arena.ladders.rulings import rerate
+        from arena.ladders.moderation import rerate
 
         ladders = {ladder.slug: ladder for ladder in Ladder.objects.order_by("slug")}
         if unknown := [slug for slug in args.ladders if slug not in ladders]:

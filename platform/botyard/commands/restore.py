@@ -7,8 +7,8 @@ import argparse
 import sys
 from pathlib import Path
 
-from botyard.backups import archive, restoring
-from botyard.database import bring_up_to_date, database, set_up_django
+from botyard.hosting.backups import archive, restoring
+from botyard.hosting.database import bring_up_to_date, database, set_up_django
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

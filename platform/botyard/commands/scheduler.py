@@ -10,8 +10,8 @@ from contextlib import suppress
 
 from django.db import InterfaceError, OperationalError, connection
 
-from botyard.database import SCHEDULER_LOCK, Unreachable, database, first_line, setting_up, try_lock
-from botyard.supervisor import interrupt_on_signals
+from botyard.hosting.database import SCHEDULER_LOCK, Unreachable, database, first_line, setting_up, try_lock
+from botyard.hosting.supervisor import interrupt_on_signals
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _schedule() -> None:
-    from botyard.passes import prepare_site, schedule_once
+    from botyard.hosting.scheduler import prepare_site, schedule_once
 
     with setting_up():
         prepare_site()

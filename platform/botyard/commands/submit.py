@@ -10,9 +10,9 @@ import time
 from pathlib import Path
 
 from arena.intake import MAX_UPLOAD_BYTES, IntakeError, from_path
+from botyard.authoring import options
+from botyard.authoring.site import Site, Unavailable
 from botyard.errors import CommandError, UsageError
-from botyard.local import options
-from botyard.local.site import Site, Unavailable
 from engines import Json
 
 LONGEST_PAUSE = 3.0

@@ -2,8 +2,8 @@
 
 import argparse
 
-from botyard.database import database
 from botyard.errors import CommandError
+from botyard.hosting.database import database
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

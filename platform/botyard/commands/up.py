@@ -13,12 +13,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from botyard import environment, listening, preflight
 from botyard.cli import program
-from botyard.database import database, setting_up
 from botyard.errors import CommandError
+from botyard.hosting import listening, preflight
+from botyard.hosting.database import database, setting_up
+from botyard.hosting.supervisor import Child, interrupt_on_signals, stopping
 from botyard.processes import python_module, try_flock
-from botyard.supervisor import Child, interrupt_on_signals, stopping
+from botyard.project import environment
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,7 +34,7 @@ def run(args: argparse.Namespace) -> int:
         if args.workers:
             preflight.check_sandbox(no_sandbox=args.no_sandbox)
         with database():
-            from botyard.passes import prepare_site
+            from botyard.hosting.scheduler import prepare_site
 
             preflight.check_broker()
             with setting_up():

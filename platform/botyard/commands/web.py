@@ -8,8 +8,8 @@ from django.db import connections
 from django.urls import get_resolver
 from gunicorn.app.base import BaseApplication
 
-from botyard import listening
-from botyard.database import database
+from botyard.hosting import listening
+from botyard.hosting.database import database
 from botyard.processes import bound_to_this_process, usable_cores
 
 MOST_PROCESSES = 4

@@ -6,9 +6,9 @@ import warnings
 
 from django.db import connections
 
-from botyard import preflight
-from botyard.database import database
 from botyard.errors import UsageError
+from botyard.hosting import preflight
+from botyard.hosting.database import database
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -1,0 +1,1 @@
+"""Who is making a request, and what they may do."""

@@ -1,0 +1,1 @@
+"""Prepares what templates and responses show: charts, brackets, rules pages and downloads."""

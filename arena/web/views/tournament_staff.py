@@ -1,0 +1,73 @@
+"""What staff do to tournaments: create, schedule, start, pause, resume and cancel them."""
+
+from django.contrib import messages
+from django.core.exceptions import BadRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from arena.refusals import Refused
+from arena.tournaments import lifecycle
+from arena.tournaments.progress import forecast
+from arena.tournaments.standings import entrants_of
+from arena.web.access.permissions import staff_required
+from arena.web.forms.fields import game_choices
+from arena.web.forms.tournaments import ScheduleForm, TournamentForm, playing_bots
+from arena.web.views.tournaments import tournament_at
+from engines import GAMES
+
+
+@staff_required
+def choose_game(request: HttpRequest) -> HttpResponse:
+    return render(request, "tournaments/new.html", {"games": game_choices()})
+
+
+@staff_required
+def create(request: HttpRequest, game: str) -> HttpResponse:
+    """With `estimate` in the form, it only says how large the tournament would be."""
+    data = request.POST.copy() if request.method == "POST" else None
+    estimating = data is not None and "estimate" in data
+    if data and estimating and not data.get("name", "").strip():
+        data["name"] = f"{GAMES[game].title} tournament"
+    form = TournamentForm(GAMES[game], data)
+    draft = form.draft()
+    if draft and not estimating:
+        try:
+            return redirect(lifecycle.create(draft))
+        except Refused as refusal:
+            form.refuse(refusal)
+            draft = None
+    context = {"form": form, "game": GAMES[game], "draft": draft, "progress": draft and forecast(*draft)}
+    return render(request, "tournaments/create.html", context)
+
+
+@staff_required
+def manage(request: HttpRequest, tournament_id: int) -> HttpResponse:
+    tournament = tournament_at(tournament_id)
+    data = request.POST if request.method == "POST" else None
+    form = ScheduleForm(data, initial={"starts_at": tournament.starts_at})
+    if form.is_valid():
+        try:
+            lifecycle.schedule(tournament, form.cleaned_data["starts_at"])
+        except Refused as refusal:
+            form.refuse(refusal)
+        else:
+            messages.success(request, "The start is changed.")
+            return redirect(tournament)
+    field = entrants_of(tournament)
+    spare = playing_bots(tournament.game).exclude(pk__in=[entrant.bot_id for entrant in field])
+    context = {"tournament": tournament, "form": form, "field": field, "spare": spare}
+    return render(request, "tournaments/manage.html", context)
+
+
+@staff_required
+@require_POST
+def steer(request: HttpRequest, tournament_id: int) -> HttpResponse:
+    tournament = tournament_at(tournament_id)
+    if (action := lifecycle.ACTIONS.get(request.POST.get("action", ""))) is None:
+        raise BadRequest
+    try:
+        action(tournament)
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+    return redirect(tournament)

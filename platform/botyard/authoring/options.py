@@ -1,0 +1,124 @@
+"""The arguments that say what to play, and the series of matches they describe."""
+
+import argparse
+import os
+import secrets
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from arena.intake import IntakeError, from_path
+from arena.runner import Clock, Deal, Entrant, HostFailure
+from arena.runner.series import Series
+from arena.sandbox import Confinement, NoSandbox, SandboxError, choose_confinement
+from bots.house import house_bots
+from botyard.authoring.cache import local_workspace
+from botyard.errors import CommandError, UsageError
+from botyard.processes import usable_cores
+from engines import GAMES, ComponentError, ComponentSet, Game
+
+
+def whole_number(least: int, most: int = 10**9) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not text.isdecimal() or not least <= int(text) <= most:
+            raise argparse.ArgumentTypeError(f"give a whole number from {least} to {most}, not {text!r}")
+        return int(text)
+
+    return parse
+
+
+def _seed(text: str) -> int:
+    try:
+        seed = int(text, 16 if len(text) == 32 or text.startswith("0x") else 10)
+    except ValueError:
+        seed = -1
+    if not 0 <= seed < 2**128:
+        raise argparse.ArgumentTypeError(f"give a whole number, or a record's 32 hex digits, not {text!r}")
+    return seed
+
+
+def add_game(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("game", metavar="GAME", choices=list(GAMES), help=", ".join(GAMES))
+
+
+def add_series_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--seed", type=_seed, metavar="S", help="fixes the deals (default: random)")
+    parser.add_argument(
+        "--jobs",
+        type=whole_number(1, 256),
+        default=usable_cores(),
+        metavar="N",
+        help="matches at once (default: all cores)",
+    )
+    parser.add_argument("--components", type=Path, metavar="FILE", help="another component set, as TOML")
+    parser.add_argument("--no-sandbox", action="store_true", help="run unconfined: only for bots you wrote")
+    clock = parser.add_argument_group("clock and memory (the defaults are the site's)")
+    for name, least, meaning in (
+        ("start_ms", 1, "CPU time to start"),
+        ("bank_ms", 0, "CPU time for the whole match"),
+        ("increment_ms", 0, "CPU time added at each decision"),
+        ("memory_mib", 16, "memory that a bot can count on"),
+    ):
+        clock.add_argument(
+            f"--{name.replace('_', '-')}",
+            type=whole_number(least, 3_600_000),
+            default=getattr(Clock, name),
+            metavar="N",
+            help=f"{meaning} (default: %(default)s)",
+        )
+
+
+def check_table_size(game: Game[Any], seats: int) -> None:
+    if seats not in game.players:
+        raise UsageError(f"{game.title} needs {game.players[0]} to {game.players[-1]} bots, not {seats}.")
+
+
+def find_entrant(game: Game[Any], word: str) -> Entrant:
+    """A house bot's name means the house bot; `./greedy` means a folder called that."""
+    house = house_bots(game.slug)
+    path = house.get(word) or Path(word)
+    if not word or not os.path.lexists(path):
+        raise UsageError(f"{word!r} is no file or folder, and not a house bot ({', '.join(house)}).")
+    try:
+        return Entrant.of(word if word in house else name_of(path), from_path(path))
+    except IntakeError as error:
+        raise CommandError(f"{word}: {error}") from None
+
+
+def name_of(path: Path) -> str:
+    path = path.resolve()
+    name = path.name if path.is_dir() else path.name.removesuffix(".tar.gz").rsplit(".", 1)[0]
+    name = path.parent.name if name.lower() == "main" else name
+    return os.fsencode(name).decode(errors="replace") or "bot"
+
+
+def _components(game: Game[Any], path: Path | None) -> ComponentSet[Any]:
+    try:
+        return game.read_components(path.read_bytes()) if path else game.components
+    except OSError as error:
+        raise UsageError(f"{path} cannot be read: {error.strerror}.") from None
+    except ComponentError as error:
+        raise CommandError(f"{path}: {error}") from None
+
+
+@contextmanager
+def series_of(args: argparse.Namespace, bots: Sequence[str]) -> Iterator[Series]:
+    game = GAMES[args.game]
+    found = {word: find_entrant(game, word) for word in dict.fromkeys(bots)}
+    clock = Clock(args.start_ms, args.bank_ms, args.increment_ms, args.memory_mib)
+    seed = secrets.randbits(128) if args.seed is None else args.seed
+    deal = Deal(game, game.rules, _components(game, args.components), clock, seed)
+    with this_host(confined=not args.no_sandbox) as (workspace, confinement):
+        yield Series(deal, [found[word] for word in bots], workspace, confinement)
+
+
+@contextmanager
+def this_host(*, confined: bool) -> Iterator[tuple[Path, Confinement]]:
+    """Where and how to run bots. Inside, the host's failures become the command's errors."""
+    try:
+        confinement = choose_confinement() if confined else Confinement.NONE
+        with local_workspace() as workspace:
+            yield workspace, confinement
+    except (NoSandbox, SandboxError, HostFailure) as error:
+        raise CommandError(str(error)) from None

@@ -1,0 +1,76 @@
+"""Match records from outside: a file of them, or a site. Each is checked before anything relies on it."""
+
+import io
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from arena.runner import Clock
+from arena.runner.record import FORMAT, first_state, was_asked, win_shares
+from botyard.authoring.site import Site
+from botyard.errors import CommandError, UsageError
+from engines import GAMES, Json
+
+
+def checked(record: Any, where: str) -> Json:
+    """The record, if it is a finished match that this Botyard can replay."""
+    if not isinstance(record, dict) or "format" not in record:
+        raise CommandError(f"{where} is not a match record. Make one with `play --json` or `export`.")
+    if record["format"] != FORMAT or str(record.get("game")) not in GAMES:
+        raise CommandError(
+            f"{where} is in a format or of a game that this Botyard does not know. Upgrade it."
+        )
+    if "moves" not in record:
+        raise CommandError(f"{where} has no moves: the match is {record.get('status', 'not finished')}.")
+    try:
+        Clock(**record["clock"])
+        state = first_state(record)
+        for turn, move in enumerate(record["moves"]):
+            was_asked(record, turn)
+            if move["seat"] != state.seat or type(move["cpu_us"]) is not int:
+                raise ValueError(f"Move {turn} has the wrong seat, or no time.")
+            state.apply(move["move"])
+        if state.result().scores != [seat["score"] for seat in record["seats"]]:
+            raise ValueError("Its moves do not lead to its scores.")
+        win_shares(record)
+    except KeyError as error:
+        raise CommandError(f"{where} lacks the field {error}.") from None
+    except (TypeError, ValueError, IndexError) as error:
+        raise CommandError(f"{where} does not replay. {error}") from None
+    return record
+
+
+def read_records(path: Path) -> Iterator[Json]:
+    """Streams JSON Lines, or one record laid out over many lines, as any shell's redirection saves them.
+
+    The path `-` is standard input.
+    """
+    try:
+        with open(0 if path == Path("-") else path, "rb") as raw:  # noqa: PTH123 (it may be a descriptor)
+            wide = raw.peek(2)[:2] in (b"\xff\xfe", b"\xfe\xff")
+            lines = io.TextIOWrapper(raw, "utf-16" if wide else "utf-8-sig", errors="replace")
+            for number, line in enumerate(lines, 1):
+                if line.strip():
+                    where = f"{path}, line {number},"
+                    yield checked(_parsed(line + lines.read() if line.strip() == "{" else line, where), where)
+    except OSError as error:
+        raise UsageError(f"{path} cannot be read: {error.strerror}.") from None
+
+
+def _parsed(text: str, where: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        raise CommandError(
+            f"{where} is not JSON. Give a file that `play --json` or `export` wrote."
+        ) from None
+
+
+def fetch_record(url: str) -> Json:
+    """From the address of a match's page, or of its API route."""
+    site, found = Site(url), re.search(r"/matches/([0-9]+)", url)
+    if not found:
+        raise UsageError(f"{url} is not a match's address, which looks like {site.url}/matches/12/.")
+    return checked(site.call(f"matches/{found[1]}"), f"Match {found[1]}")

@@ -1,0 +1,1 @@
+"""Running a site: its processes, database, broker, scheduler, backups and monitoring."""

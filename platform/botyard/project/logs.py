@@ -1,0 +1,23 @@
+import logging
+
+from arena.outages import is_outage
+from botyard.hosting.database import first_line
+
+
+class WithoutTraceback(logging.Filter):
+    """For errors that any visitor can cause, where the message says it all."""
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        record.exc_info = None
+        return True
+
+
+class OutageInOneLine(logging.Filter):
+    """In an outage every request fails in the same way, and their tracebacks would bury the cause."""
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        error = record.exc_info[1] if record.exc_info else None
+        if error and is_outage(error):
+            record.msg, record.args = f"{record.getMessage()}: {first_line(error)}", None
+            record.exc_info = None
+        return True
