@@ -1,21 +1,19 @@
 """Component sets: a game's numbers, read from TOML, checked, and known by their hash."""
 
-import codecs
 import json
-import re
-import tomllib
 from collections.abc import Callable, Collection, Iterator, Mapping
 from difflib import get_close_matches
 from hashlib import sha256
 from typing import Any, Generic, NoReturn, TypeVar
 
 from engines.events import Json
+from engines.text import to_text
+from engines.toml import TomlError, read_toml
+from engines.toml import without_fence as without_fence  # Programs written for 0.1.0 import it from here.
 
 Tables = TypeVar("Tables")
 
 MAX_FILE_BYTES = 256 * 1024
-# Text pasted from a web page or a document brings spaces that look ordinary, and that TOML refuses.
-_PLAIN_SPACING = str.maketrans({"\r": "\n", "\N{NO-BREAK SPACE}": " ", "\N{NARROW NO-BREAK SPACE}": " "})
 
 
 class ComponentError(ValueError):
@@ -115,28 +113,13 @@ class ComponentSet(Mapping[str, Any], Generic[Tables]):
         return len(self.data)
 
 
-def without_fence(text: str) -> str:
-    """What lies in the code fence, if it was copied from a chat or a README. Lines keep their numbers."""
-    fenced = re.fullmatch(r"(\s*)```\w*(.*)```", text.rstrip(), re.DOTALL)
-    return fenced[1] + fenced[2] if fenced else text
-
-
 def parse_toml(content: bytes) -> Json:
-    """Reads TOML in any encoding that editors save it in, with any line ends."""
+    """The data in a component file, however an editor saved it."""
     if len(content) > MAX_FILE_BYTES:
         raise ComponentError(f"The file is larger than {MAX_FILE_BYTES // 1024} KiB.")
-    wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        text = content.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = content.decode("cp1252", errors="replace")
-    try:
-        data = tomllib.loads(without_fence(text.replace("\r\n", "\n").translate(_PLAIN_SPACING)))
-        repr(data)  # fails here, and not in a later message, on a number with thousands of digits
-    except tomllib.TOMLDecodeError as error:
-        raise ComponentError(f"The file is not valid TOML: {error}.") from None
-    except ValueError:
-        raise ComponentError("The file holds a number that is too long to read.") from None
-    except RecursionError:
-        raise ComponentError("The file nests its lists or tables too deeply.") from None
-    return data
+        return read_toml(to_text(content))
+    except UnicodeError:
+        raise ComponentError("The file is not plain text. Save it from a text editor, as UTF-8.") from None
+    except TomlError as error:
+        raise ComponentError(f"The file {error}.") from None

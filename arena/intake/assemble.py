@@ -14,7 +14,7 @@ from arena.intake.limits import MAX_DEPTH, MAX_FILES, MAX_NAME_BYTES, MAX_PATH_B
 from arena.intake.litter import is_litter, is_node_module, tool_output
 from arena.intake.manifest import MANIFEST, Manifest, read_manifest
 from arena.intake.members import Member
-from arena.intake.text import clean_source
+from arena.intake.source import clean_source
 
 _PAPERWORK = re.compile(r"(readme|licen[cs]e|copying)(\.(md|txt|rst|pdf))?", re.IGNORECASE)
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]")

@@ -31,7 +31,7 @@ def is_main(path: str) -> bool:
 
 def _named(paths: Collection[str], entry: str) -> str:
     for path in paths:
-        if path.casefold() == entry.casefold():
+        if path.casefold().split() == entry.casefold().split():  # Any kind of space matches any other.
             return path
     raise IntakeError(
         f"bot.toml names {shown(entry)} as the entry file, but there is no such file. "

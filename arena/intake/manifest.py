@@ -1,15 +1,14 @@
 """bot.toml, the optional file that names a bot's entry file or its language."""
 
 import re
-import tomllib
 from dataclasses import dataclass
 
 from arena.intake.errors import IntakeError, listed, shown
 from arena.intake.languages import LANGUAGES, Language
 from arena.intake.limits import MAX_MANIFEST_BYTES
 from arena.intake.members import Member, relative_path
-from arena.intake.text import clean_source
-from engines.components import without_fence
+from arena.intake.source import clean_source
+from engines.toml import TomlError, read_toml
 
 MANIFEST = "bot.toml"
 
@@ -21,8 +20,6 @@ _LANGUAGES = {
 }
 # In "src\bot.py" the backslash is a Windows separator, though TOML would read it as a backspace.
 _SEPARATOR = re.compile(r"\\+(?!u[0-9A-Fa-f]{4})")
-# A line copied from a web page can have no-break spaces around its equals sign.
-_PASTED_SPACE = re.compile(r"\xa0(?=\s*=)|(?<==)\xa0")
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,11 +32,10 @@ def read_manifest(member: Member) -> Manifest:
     if member.size > MAX_MANIFEST_BYTES:
         raise IntakeError(f"bot.toml is over {MAX_MANIFEST_BYTES // 1024} KiB. {_EXAMPLE}")
     text = clean_source(MANIFEST, member.read()).decode()
-    text = _PASTED_SPACE.sub(" ", without_fence(text))
     try:
-        table = tomllib.loads(_SEPARATOR.sub("/", text))
-    except (ValueError, RecursionError) as error:
-        raise IntakeError(f"bot.toml is not valid TOML: {shown(str(error))}. {_EXAMPLE}") from error
+        table = read_toml(_SEPARATOR.sub("/", text))
+    except TomlError as error:
+        raise IntakeError(f"bot.toml {error}. {_EXAMPLE}") from error
 
     settings = {key.lower(): value for key, value in table.items()}
     if unknown := settings.keys() - {"entry", "language"}:

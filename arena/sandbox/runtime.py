@@ -6,7 +6,7 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-PYTHON_PACKAGES = ("bots", "engines", "numpy", "orjson")
+PYTHON_PACKAGES = ("bots", "charset_normalizer", "engines", "numpy", "orjson")
 """All that confined Python can import beside the standard library and its own folder."""
 
 ENVIRONMENT = {

@@ -204,6 +204,28 @@ def test_source_becomes_utf8_with_lf(encoding, newline):
 
 
 @pytest.mark.parametrize(
+    "line", ["é", "# бот играет", "s = '♠♥♦♣ 🎲'", "'┌──┬──┐│██░░│'", "RED = '\x1b[31m'"]
+)
+def test_utf8_source_is_never_taken_for_another_encoding(line):
+    for indent in range(24):
+        source = f"{line}\n{' ' * indent}return float(self.tally)\n".encode()
+        assert upload(source, "a.py").files == {"main.py": source}
+
+
+@pytest.mark.parametrize("encoding", ["cp932", "gbk", "euc-jp"])
+@pytest.mark.parametrize("comments", [1, 2, 40])
+def test_code_with_comments_in_another_code_page_still_runs(encoding, comments):
+    source = (
+        "import math\n"
+        + "# 重みを計算する、そして一番良い手を選ぶ。\n" * comments
+        + "BEST = math.floor(7.5)\n"
+    )
+    names = {}
+    exec(upload(source.encode(encoding), "a.py").files["main.py"], names)
+    assert names["BEST"] == 7
+
+
+@pytest.mark.parametrize(
     ("declared", "saved"), [("cp1251", "cp1251"), ("cp1251", "utf-16"), ("utf-8", "utf-8-sig")]
 )
 def test_python_source_with_a_coding_line_keeps_its_meaning(declared, saved):

@@ -34,7 +34,8 @@ def warm_up(packages: dict[str, str], preload: list[str]) -> None:
         pkgutil.resolve_name(name)
     sys.dont_write_bytecode = True
     site.setquit()
-    for name in [name for name in sys.modules if name.partition(".")[0] == __package__]:
+    # `logging` was imported only by the library that decodes component files.
+    for name in [name for name in sys.modules if name.partition(".")[0] in (__package__, "logging")]:
         del sys.modules[name]  # A bot may have a module of that name.
     gc.freeze()  # Or a child's first collection would copy every page that it shares with us.
 

@@ -17,6 +17,7 @@ from botyard.authoring.cache import local_workspace
 from botyard.errors import CommandError, UsageError
 from botyard.processes import usable_cores
 from engines import GAMES, ComponentError, ComponentSet, Game
+from engines.components import MAX_FILE_BYTES
 
 
 def whole_number(least: int, most: int = 10**9) -> Callable[[str], int]:
@@ -95,7 +96,10 @@ def name_of(path: Path) -> str:
 
 def _components(game: Game[Any], path: Path | None) -> ComponentSet[Any]:
     try:
-        return game.read_components(path.read_bytes()) if path else game.components
+        if path is None:
+            return game.components
+        with path.open("rb") as file:
+            return game.read_components(file.read(MAX_FILE_BYTES + 1))
     except OSError as error:
         raise UsageError(f"{path} cannot be read: {error.strerror}.") from None
     except ComponentError as error:

@@ -1,6 +1,5 @@
 """Match records from outside: a file of them, or a site. Each is checked before anything relies on it."""
 
-import io
 import json
 import re
 from collections.abc import Iterator
@@ -12,6 +11,10 @@ from arena.runner.record import FORMAT, first_state, was_asked, win_shares
 from botyard.authoring.site import Site
 from botyard.errors import CommandError, UsageError
 from engines import GAMES, Json
+from engines.text import json_text
+
+MAX_RECORD_LENGTH = 8 * 2**20
+"""In characters. A real record, with its logs, is far shorter."""
 
 
 def checked(record: Any, where: str) -> Json:
@@ -49,17 +52,19 @@ def read_records(path: Path) -> Iterator[Json]:
     """
     try:
         with open(0 if path == Path("-") else path, "rb") as raw:  # noqa: PTH123 (it may be a descriptor)
-            wide = raw.peek(2)[:2] in (b"\xff\xfe", b"\xfe\xff")
-            lines = io.TextIOWrapper(raw, "utf-16" if wide else "utf-8-sig", errors="replace")
-            for number, line in enumerate(lines, 1):
+            text = json_text(raw)
+            for number, line in enumerate(iter(lambda: text.readline(MAX_RECORD_LENGTH + 1), ""), 1):
                 if line.strip():
                     where = f"{path}, line {number},"
-                    yield checked(_parsed(line + lines.read() if line.strip() == "{" else line, where), where)
+                    whole = line + text.read(MAX_RECORD_LENGTH) if line.strip() == "{" else line
+                    yield checked(_parsed(whole, where), where)
     except OSError as error:
         raise UsageError(f"{path} cannot be read: {error.strerror}.") from None
 
 
 def _parsed(text: str, where: str) -> Any:
+    if len(text) > MAX_RECORD_LENGTH:
+        raise CommandError(f"{where} is over {MAX_RECORD_LENGTH // 2**20} MiB, the limit for one record.")
     try:
         return json.loads(text)
     except (ValueError, RecursionError):
