@@ -1,8 +1,11 @@
 """Fixtures that drive the system's Chromium."""
 
+import os
 import shutil
 
 import pytest
+
+from tests import fonts
 
 NAMES = ("chromium", "chromium-browser", "google-chrome")
 QUIET = [
@@ -12,6 +15,7 @@ QUIET = [
     "--disable-quic",
     "--disable-sync",
     "--no-first-run",
+    "--no-proxy-server",
 ]
 
 
@@ -19,7 +23,9 @@ def launch(playwright):
     program = next(filter(None, map(shutil.which, NAMES)), None)
     if program is None:
         pytest.skip("needs chromium, not found on PATH")
-    return playwright.chromium.launch(executable_path=program, args=QUIET)
+    fonts.require(fonts.WIDE_FONT)
+    env = {**os.environ, "FONTCONFIG_FILE": str(fonts.CONFIGURATION)}
+    return playwright.chromium.launch(executable_path=program, args=QUIET, env=env)
 
 
 @pytest.fixture(scope="module")

@@ -38,6 +38,25 @@
       const [across, down] = [box.scrollWidth - box.clientWidth, box.scrollHeight - box.clientHeight];
       if (across > 1 || down > 1) yield `${named(box)} overflows by ${across} px across and ${down} px down`;
     }
+    yield* spiltText();
+  }
+
+  /** Text that is wider than the card or cell that holds it. Text that ends in an ellipsis is cut on purpose. */
+  function* spiltText() {
+    const [texts, range] = [document.createTreeWalker(board, NodeFilter.SHOW_TEXT), document.createRange()];
+    while (texts.nextNode()) {
+      range.selectNode(texts.currentNode);
+      const text = range.getBoundingClientRect();
+      for (let box = texts.currentNode.parentElement; text.width && box !== board; box = box.parentElement) {
+        const { textOverflow, backgroundColor } = getComputedStyle(box);
+        if (textOverflow === "ellipsis") break;
+        if (backgroundColor === "rgba(0, 0, 0, 0)") continue;
+        const { left, right } = box.getBoundingClientRect();
+        const beyond = Math.max(left - text.left, text.right - right);
+        if (beyond > 1) yield `"${texts.currentNode.data}" sticks out of ${named(box)} by ${Math.round(beyond)} px`;
+        break;
+      }
+    }
   }
 
   const problems = [];

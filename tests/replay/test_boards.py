@@ -9,6 +9,7 @@ from arena.replay import has_board
 from bots.house import house_bots
 from engines import GAMES
 from tests.accessibility import axe_findings
+from tests.fonts import NARROW_FONT, WIDE_FONT, draw_in, fonts_of
 from tests.replay.records import played, views
 from tests.replay.site import PHONE, WIDE, watch
 
@@ -27,14 +28,17 @@ def problems(page, record, viewpoint="all", whole=False):
     return page.evaluate(INSPECT, {"views": json.dumps(seen), "fitEvery": stride if whole else 1})
 
 
+def match_of(slug, players):
+    """Random bots make the unusual moves, at the smallest table. Greedy bots fill the largest."""
+    greedy = players > GAMES[slug].players[0] and "greedy" in house_bots(slug)
+    return played(slug, players, bot="greedy" if greedy else "random")
+
+
 @pytest.mark.parametrize(("slug", "players"), TABLES)
 def test_a_whole_match_is_drawn_as_the_engine_has_it_accessibly_on_a_laptop_and_a_phone(tab, slug, players):
-    # Random play makes the odd moves, and greedy play the fullest tables.
-    smallest = players == GAMES[slug].players[0]
-    record = played(
-        slug, players, bot="greedy" if not smallest and "greedy" in house_bots(slug) else "random"
-    )
+    record, smallest = match_of(slug, players), players == GAMES[slug].players[0]
     watch(tab, record, size=WIDE, own=[0])
+    assert fonts_of(tab, "h1") == [WIDE_FONT]
     assert tab.locator(".board").bounding_box() == {"x": 10, "y": 54, "width": 940, "height": 640}
     assert problems(tab, record, whole=True) == []
     if smallest:
@@ -50,9 +54,29 @@ def test_a_whole_match_is_drawn_as_the_engine_has_it_accessibly_on_a_laptop_and_
     assert problems(tab, record, viewpoint) == []
 
 
-def test_the_inspection_notices_a_wrong_value_and_a_board_that_overflows(tab):
+@pytest.mark.parametrize("slug", BOARDS)
+def test_a_board_also_fits_in_a_narrow_font(tab, slug):
+    record = match_of(slug, GAMES[slug].players[-1])
+    watch(tab, record, size=WIDE, own=[0])
+    draw_in(tab, NARROW_FONT)
+    assert problems(tab, record) == []
+    tab.set_viewport_size(PHONE)
+    tab.locator(".replay.narrow").wait_for()
+    assert problems(tab, record) == []
+
+
+def test_the_browser_does_not_use_the_hosts_other_fonts(tab):
+    watch(tab, played("kyoto-protocol", 2, bot="greedy"))
+    tab.evaluate("document.documentElement.style.setProperty('--font', 'Roboto')")
+    assert fonts_of(tab, "h1") == [WIDE_FONT]
+
+
+def test_the_inspection_notices_a_wrong_value_text_that_sticks_out_and_a_board_that_overflows(tab):
     record = played("kyoto-protocol", 2, bot="greedy")
     watch(tab, record)
     assert "but is drawn as" in " ".join(problems(tab, played("kyoto-protocol", 2, seed=2, bot="greedy")))
+    tab.evaluate("document.querySelector('.board').style.letterSpacing = '1em'")
+    assert "sticks out of" in " ".join(problems(tab, record))
+    tab.evaluate("document.querySelector('.board').style.letterSpacing = ''")
     tab.evaluate("document.querySelector('.board').style.gridTemplateRows = '148px 600px'")
     assert "overflows" in " ".join(problems(tab, record))
