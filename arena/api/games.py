@@ -15,7 +15,7 @@ router = Router(tags=["games"])
 
 
 class GameOut(Schema):
-    slug: str = Field(description="Also the slug of its default ladder.")
+    slug: str = Field(description="Also the slug of its default ladder, unless an older ladder had it.")
     title: str
     credit: str
     aim: str

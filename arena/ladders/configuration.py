@@ -1,6 +1,7 @@
 """Making a ladder, and changing one."""
 
 from collections.abc import Collection
+from itertools import count
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -50,7 +51,8 @@ def create_ladder(game: str, slug: str, title: str, owners: Collection[User] = (
     """`fields` are the Ladder's own, and default to the game's. Raises ValidationError."""
     if game not in GAMES:
         raise ValidationError({"game": f"There is no game {game!r:.60}. Choose one of: {', '.join(GAMES)}."})
-    ladder = Ladder(slug=slug, title=title, **_defaults_for(GAMES[game]) | fields)
+    fields = _defaults_for(GAMES[game]) | {"is_default": slug == game} | fields
+    ladder = Ladder(slug=slug, title=title, **fields)
     ladder.full_clean()
     _check_entry_rules(ladder, owners)
     ladder.save()
@@ -106,17 +108,26 @@ def _check_entry_rules(ladder: Ladder, owners: Collection[User]) -> None:
     if owners and (others := sorted(bots.keys() - {owner.username for owner in owners})):
         message = f"Already entered: {', '.join(others)}. Choose them too, or withdraw their bots first."
         raise ValidationError({"owners": message})
-    if ladder.one_bot_each and (several := [name for name, count in bots.items() if count > 1]):
+    if ladder.one_bot_each and (several := [name for name, entered in bots.items() if entered > 1]):
         message = f"Entered with several bots: {', '.join(several)}. Withdraw their other bots first."
         raise ValidationError({"one_bot_each": message})
 
 
-def install_default_ladders() -> None:
+def install_default_ladders(games: Collection[str] = GAMES) -> None:
     """Gives each game its ladder, and every open ladder any new house bots. Safe to repeat."""
-    for slug, game in GAMES.items():
-        if not Ladder.objects.filter(slug=slug).exists():
-            create_ladder(slug, slug, game.title, house_matches=HOUSE_MATCHES)
-    for ladder in Ladder.objects.filter(frozen_at=None):
+    for game in games:
+        if not Ladder.objects.filter(game=game, is_default=True).exists():
+            title = GAMES[game].title
+            create_ladder(game, _free_slug(game), title, is_default=True, house_matches=HOUSE_MATCHES)
+    for ladder in Ladder.objects.filter(game__in=list(games), frozen_at=None):
         with transaction.atomic():
             ladder.lock()
             enter_house_bots(ladder)
+
+
+def _free_slug(game: str) -> str:
+    """The game's own slug, or `slug-2` and so on if an older ladder has that address."""
+    taken = {*Ladder.objects.values_list("slug", flat=True), *GAMES}
+    if not Ladder.objects.filter(slug=game).exists():
+        return game
+    return next(slug for number in count(2) if (slug := f"{game}-{number}") not in taken)

@@ -15,19 +15,18 @@ from arena.refusals import Refused
 from arena.runner import Clock
 from arena.submissions.models import Bot, Submission
 from arena.submissions.uploads import Receipt, register, unpack
-from engines import GAMES
 
 
 def open_to(owner: User, asked_at: datetime | None = None) -> QuerySet[Ladder]:
     """The ladders that this owner can enter a bot in now. Default ladders need no entering."""
     chosen = Ladder.owners.through.objects.filter(ladder=OuterRef("pk"))
-    ladders = _taking_entries(asked_at).exclude(slug=F("game"))
+    ladders = _taking_entries(asked_at).filter(is_default=False)
     return ladders.filter(~Exists(chosen) | Exists(chosen.filter(user=owner))).order_by("closes_at", "pk")
 
 
 def clocks_awaiting(submission: Submission) -> list[Clock]:
     """Of the ladders that would take this submission on, once it is ready."""
-    on = Q(slug=submission.game) | Q(entries__bot=submission.bot_id)
+    on = Q(game=submission.game, is_default=True) | Q(entries__bot=submission.bot_id)
     return [ladder.clock for ladder in Ladder.objects.filter(on, frozen_at=None).distinct()]
 
 
@@ -102,18 +101,15 @@ def enter_house_bots(ladder: Ladder) -> None:
 
 def follow_bots() -> bool:
     """Brings every open ladder up to date with uploads and retirements. Returns whether any had changed."""
-    at_home = Entry.objects.filter(bot=OuterRef("pk"), ladder__slug=OuterRef("game"))
-    newcomers = Bot.objects.filter(
-        ~Exists(at_home), current__isnull=False, game__in=Ladder.objects.values("slug")
-    )
+    at_home = Entry.objects.filter(bot=OuterRef("pk"), ladder__is_default=True)
+    newcomers = Bot.objects.filter(~Exists(at_home), current__isnull=False)
     behind = _behind(Entry.objects.filter(ladder__in=_taking_entries()))
-    slugs = newcomers.values_list("game").union(behind.values_list("ladder__slug"))
-    due = Ladder.objects.filter(slug__in=[slug for (slug,) in slugs], game__in=list(GAMES))
-    ladders = list(due.values_list("pk", flat=True))
+    joined = Ladder.objects.filter(is_default=True, game__in=newcomers.values("game"))
+    ladders = [pk for (pk,) in joined.values_list("pk").union(behind.values_list("ladder"))]
     for pk in ladders:
         with transaction.atomic():
             if ladder := Ladder.lock_if_free(pk):  # One that is being rerated can wait for a later pass.
-                arrivals = newcomers.filter(game=ladder.slug)
+                arrivals = newcomers.filter(game=ladder.game) if ladder.is_default else ()
                 Entry.objects.bulk_create(Entry(ladder=ladder, bot=bot) for bot in arrivals)
                 _follow(ladder)
     return bool(ladders)

@@ -28,6 +28,9 @@ class Ladder(Competition):
     title = models.CharField(max_length=80)
     description = models.TextField(blank=True, max_length=4000, help_text="Plain text for its page.")
     seats = models.PositiveSmallIntegerField("table size")
+    is_default = models.BooleanField(
+        default=False, editable=False, help_text="Every bot of the game plays on it, without being entered."
+    )
 
     opens_at = models.DateTimeField(
         null=True, blank=True, help_text="Bots may enter earlier, but do not play."
@@ -70,10 +73,13 @@ class Ladder(Competition):
                 violation_error_message="The ladder must open before it closes.",
             ),
             models.CheckConstraint(
-                condition=~Q(slug=F("game")) | Q(closes_at=None, one_bot_each=False),
+                condition=Q(is_default=False) | Q(closes_at=None, one_bot_each=False),
                 name="a_default_ladder_is_for_all",
                 violation_error_message="A game's default ladder takes every bot and never closes. "
                 "Add another ladder for a competition.",
+            ),
+            models.UniqueConstraint(
+                fields=["game"], condition=Q(is_default=True), name="one_default_ladder_a_game"
             ),
         ]
 
@@ -91,15 +97,12 @@ class Ladder(Competition):
             problems["seats"] = f"{game.title} is for {game.players[0]} to {game.players[-1]} players."
         if self.rules is not None and not 1 <= self.rules <= game.rules:
             problems["rules"] = f"The newest rules version of {game.title} is {game.rules}."
-        if self.slug in GAMES and not self.is_default:
+        # A ladder that had its address before a game of that name was installed keeps it.
+        unchanged = Ladder.objects.filter(pk=self.pk, slug=self.slug)
+        if self.slug in GAMES and self.slug != self.game and not unchanged.exists():
             problems["slug"] = "That is the address of another game's default ladder. Choose another."
         if problems:
             raise ValidationError(problems)
-
-    @property
-    def is_default(self) -> bool:
-        """Every bot of the game plays on it, without being entered."""
-        return self.slug == self.game
 
     @property
     def phase(self) -> "Ladder.Phase":

@@ -1,5 +1,7 @@
 """The house bots as submissions, like anyone else's."""
 
+from collections.abc import Iterable
+
 from arena.accounts.models import house
 from arena.intake import from_path
 from arena.submissions.models import Submission
@@ -8,11 +10,11 @@ from bots.house import house_bots
 from engines import GAMES
 
 
-def install_house_bots() -> None:
+def install_house_bots(games: Iterable[str] = GAMES) -> None:
     """Safe to repeat. A house bot whose source has changed gets a new submission."""
     owner = house()
     playing = set(owner.bots.values_list("game", "current__source"))
-    for game in GAMES:
+    for game in games:
         for name, path in house_bots(game).items():
             bundle = from_path(path)
             if (game, bundle.hash) not in playing:

@@ -41,7 +41,7 @@ def draft(
     """
     if game not in GAMES:
         raise Refused("game", f"There is no game {game!r:.60}. Choose one of: {', '.join(GAMES)}.")
-    ladder = ladder or Ladder.objects.filter(slug=game).first()
+    ladder = ladder or Ladder.objects.filter(game=game, is_default=True).first()
     if ladder and ladder.game != game:
         raise Refused("ladder", f"{ladder} is not a ladder for {GAMES[game].title}.")
     terms = ladder.terms() if ladder else default_terms(GAMES[game])

@@ -27,7 +27,9 @@ def _playable(game: str) -> QuerySet[Submission]:
 
 
 def _others(asker: User, bot: Bot) -> list[Submission]:
-    ratings = Rating.objects.filter(ladder__slug=bot.game, submission__bot__current=F("submission"))
+    ratings = Rating.objects.filter(
+        ladder__game=bot.game, ladder__is_default=True, submission__bot__current=F("submission")
+    )
     best = ratings.order_by("-mu").values("submission")[:MOST_OFFERED]
     current = _playable(bot.game).filter(bot__current=F("pk")).exclude(owner=asker)
     wanted = Q(pk__in=best) | Q(owner__is_house=True) | Q(bot=bot)

@@ -71,11 +71,13 @@ class TournamentForm(ScheduleForm):
     )
 
     def __init__(self, game: Game[Any], data: Any = None) -> None:
-        super().__init__(data, initial={"seats": game.usual_players, "ladder": game.slug})
+        ladders = Ladder.objects.filter(game=game.slug).order_by("pk")
+        initial = {"seats": game.usual_players, "ladder": ladders.filter(is_default=True).first}
+        super().__init__(data, initial=initial)
         self.game = game
         fields: Any = self.fields
         fields["seats"].choices = [(seats, seats) for seats in game.players]
-        fields["ladder"].queryset = Ladder.objects.filter(game=game.slug).order_by("pk")
+        fields["ladder"].queryset = ladders
         fields["entrants"].queryset = playing_bots(game.slug)
         fields["starts_at"].help_text = "Empty starts it now or, with open registration, when you say."
 

@@ -9,6 +9,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from arena.intake import LANGUAGES
+from arena.ladders.models import Ladder
 from arena.ladders.standings import Standing
 from arena.matches.models import Seat
 from arena.web.views import ladders
@@ -27,6 +28,15 @@ def game_title(slug: str) -> str:
 @register.filter
 def game_aim(slug: str) -> str:
     return GAMES[slug].aim
+
+
+@register.simple_tag(takes_context=True)
+def default_ladder_url(context: template.Context, game: str) -> str:
+    """It makes one query for a page, however many games the page lists."""
+    if "default_ladders" not in context.render_context:
+        slugs = Ladder.objects.filter(is_default=True).values_list("game", "slug")
+        context.render_context["default_ladders"] = dict(slugs)
+    return reverse("ladder", args=[context.render_context["default_ladders"].get(game, game)])
 
 
 @register.filter

@@ -3,7 +3,7 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
-from django.db.models import F, OuterRef, Subquery
+from django.db.models import OuterRef, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -30,7 +30,7 @@ def bot(request: HttpRequest, bot_id: int) -> HttpResponse:
     bot = get_object_or_404(Bot.objects.select_related("owner", "current").defer("current__log"), pk=bot_id)
     submissions = bot.submissions.defer("log").order_by("-version")
     page = Paginator(submissions, SUBMISSIONS_A_PAGE).get_page(request.GET.get("page"))
-    at_home = Rating.objects.filter(ladder__slug=bot.game, submission__in=[each.pk for each in page])
+    at_home = Rating.objects.filter(ladder__is_default=True, submission__in=[each.pk for each in page])
     ratings = list(at_home.select_related("submission").defer("submission__log").order_by("submission"))
     rating_of = {rating.submission_id: rating for rating in ratings}
     entries = list(bot.entries.select_related("ladder", "rating").order_by("ladder"))
@@ -69,7 +69,7 @@ def owner(request: HttpRequest, username: str) -> HttpResponse:
     bots = owner.bots.select_related("current").defer("current__log").annotate(newest=Subquery(newest))
     page = Paginator(bots.order_by("retired", "game", "name"), BOTS_A_PAGE).get_page(request.GET.get("page"))
     playing = [bot.current_id for bot in page if bot.current_id]
-    ratings = Rating.objects.filter(submission__in=playing, ladder__slug=F("submission__game"))
+    ratings = Rating.objects.filter(submission__in=playing, ladder__is_default=True)
     rating_of = {rating.submission_id: rating for rating in ratings.defer("history")}
     context = {
         "owner": owner,

@@ -26,7 +26,7 @@ def games(request: HttpRequest) -> HttpResponse:
 
 def rules(request: HttpRequest, game: str) -> HttpResponse:
     message, reply = example_exchange(game)
-    match = close_match(leaders(list(Ladder.objects.filter(slug=game)), LEADERS).values())
+    match = close_match(leaders(list(Ladder.objects.filter(game=game, is_default=True)), LEADERS).values())
     context = {
         "game": GAMES[game],
         "rules": rulebook(game),

@@ -51,7 +51,7 @@ def submission(request: HttpRequest, submission_id: int) -> HttpResponse:
     submission = get_object_or_404(submissions, pk=submission_id)
     validation = Match.objects.filter(validation__submission=submission).order_by("validation").last()
     ratings = Rating.objects.select_related("ladder", "submission").defer("submission__log")
-    rating = ratings.filter(submission=submission, ladder__slug=submission.game).first()
+    rating = ratings.filter(submission=submission, ladder__is_default=True).first()
     playing = submission.bot.current_id == submission.pk and not submission.bot.retired
     context = {
         "submission": submission,
