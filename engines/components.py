@@ -21,7 +21,7 @@ class ComponentError(ValueError):
 
 
 class Entry:
-    """One value in a component set. It knows its path, so a failed check can name it.
+    """One value in a component set. It keeps its path, so that a failed check can name it.
 
     >>> Entry({"cards": {"coal": -1}})["cards"]["coal"].integer(0, 200)
     Traceback (most recent call last):

@@ -9,10 +9,9 @@ from ninja.openapi.docs import DocsBase
 from ninja.openapi.schema import OpenAPISchema
 from ninja.operation import Operation
 
-from arena.api.reference import sections
-
 DESCRIPTION = """\
 Reading needs no token, except for what is private. To write, send `Authorization: Bearer <token>`.
+To try that here, make a token on [your account page](/account/) and paste it under Authorize.
 
 Lists are `{"items": [...], "next": ...}`, where `next` is the address of the next page, or null.
 Errors are `{"detail": "<a sentence>"}`, with a 4xx status, or 503 in an outage. Times are ISO 8601, in UTC.
@@ -20,10 +19,15 @@ Errors are `{"detail": "<a sentence>"}`, with a 4xx status, or 503 in an outage.
 
 
 class ReferencePage(DocsBase):
-    """Ninja's own pages need a CDN or inline styles, and the site's policy allows neither."""
+    """The Swagger UI that comes with Ninja, in a page that also suits phones and screen readers."""
 
     def render_page(self, request: HttpRequest, api: NinjaAPI, **kwargs: Any) -> HttpResponse:
-        return render(request, "api/reference.html", sections(api.get_openapi_schema()))
+        settings = {
+            "url": self.get_openapi_url(api, kwargs),
+            "defaultModelsExpandDepth": -1,  # Each route shows its own schemas.
+            "validatorUrl": None,  # The default is a service on another host.
+        }
+        return render(request, "api/reference.html", {"settings": settings})
 
 
 class Api(NinjaAPI):

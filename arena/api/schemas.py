@@ -14,8 +14,10 @@ from engines import GAMES, Json
 Row = TypeVar("Row", bound=Model)
 
 Id = Annotated[int, Field(ge=1, le=2**53)]
-Slug = Annotated[str, Field(pattern=r"^[-a-zA-Z0-9_]+$", max_length=60)]
-Name = Annotated[str, Field(pattern=r"^[^\x00]+$", max_length=200)]
+# Without an empty example, the reference page fills each of these fields with random text.
+Slug = Annotated[str, Field(pattern=r"^[-a-zA-Z0-9_]+$", max_length=60, examples=[""])]
+SlugOrBlank = Annotated[str, Field(pattern=r"^[-a-zA-Z0-9_]*$", max_length=60, examples=[""])]
+Name = Annotated[str, Field(pattern=r"^[^\x00]+$", max_length=200, examples=[""])]
 if TYPE_CHECKING:
     GameSlug = str
 else:

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from arena.accounts.models import User
 from arena.api.auth import TOKEN, TOKEN_IS_OPTIONAL, TOKEN_OR_NONE, caller, caller_if_any
-from arena.api.schemas import GameSlug, Id, Name, Slug, answers, file_answer, given, one, page_of
+from arena.api.schemas import GameSlug, Id, Name, SlugOrBlank, answers, file_answer, given, one, page_of
 from arena.ladders import entries
 from arena.ladders.models import Ladder
 from arena.matches.models import Match
@@ -83,14 +83,14 @@ def create_submission(
     game: Form[str],
     name: Form[str],
     file: File[UploadedFile],
-    ladder: Form[Slug | None] = None,
+    ladder: Form[SlugOrBlank | None] = None,
 ) -> Status[Json]:
     """Upload a source file, a zip or a tar.gz. Content that you sent before gives the same submission.
 
     With `ladder`, the bot is entered there too, or else nothing happens.
     """
     owner, filename, stream = caller(request), file.name or "", cast("BinaryIO", file)
-    if ladder is None:
+    if not ladder:
         receipt = uploads.submit(owner, game, name, filename, stream, arrival(request))
     else:
         chosen = one(Ladder.objects.all(), slug=ladder)

@@ -31,7 +31,7 @@ class TournamentIn(Schema):
     game: str
     format: Format
     players: int = Field(description="The table size.")
-    entrants: list[Id] = Field([], description="Ids of ready submissions.")
+    entrants: list[Id] = Field([], fail_fast=True, description="Ids of ready submissions.")
     top: int | None = Field(None, description="Instead of `entrants`: so many from the top of the ladder.")
     registration: bool = Field(False, description="Owners may enter one bot each, until it starts.")
     ladder: Slug | None = Field(

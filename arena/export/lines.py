@@ -15,14 +15,14 @@ END = b'{"end":true}\n'
 
 
 def lines_of(record: Json, shape: Shape, with_state: bool = False, number: int = 1) -> bytes:
-    """`number` stands in for the id of a match that was not played on a site."""
+    """A match that was not played on a site has no id, so its rows use `number`."""
     items = training_rows(record, with_state, number) if shape == "rows" else [record]
     return b"".join(orjson.dumps(item, option=orjson.OPT_APPEND_NEWLINE) for item in items)
 
 
 def training_rows(record: Json, with_state: bool = False, number: int = 1) -> Iterator[Json]:
-    # pandas turns a column of text into numbers if it can. So a seed starts with 0x, and a bot called 007
-    # goes with its owner.
+    # pandas turns a column of text into numbers if it can. To prevent that, a seed starts with 0x, and a
+    # bot's name, which could be 007, is written as owner/name.
     state, seats, wins = first_state(record), record["seats"], win_shares(record)
     match = {
         "match": record.get("id", number),

@@ -13,7 +13,7 @@ class Selection:
     since: datetime | None = None
     until: datetime | None = None
     after: int = 0
-    """A match's id."""
+    """Only matches with a higher id than this are taken."""
 
 
 def moment(text: str) -> datetime:

@@ -17,7 +17,7 @@ BATCH = 200
 
 
 def stored_records(wanted: Selection) -> Iterator[Json]:
-    """In order of id. A filter that names nothing is Refused at once, before the first record."""
+    """In order of id. An unknown game, ladder or bot raises at once, before the first record is read."""
     return _in_batches(_matches(wanted), wanted.after)
 
 
@@ -45,7 +45,7 @@ def _bots(text: str) -> QuerySet[Bot]:
     owner, _, name = text.partition("/")
     named = Q(name__iexact=text) | Q(owner__username__iexact=owner, name__iexact=name)
     bots = Bot.objects.filter(named)
-    if re.fullmatch("[1-9][0-9]{0,17}", text):  # An id, unless no bot has it and one is called so.
+    if re.fullmatch("[1-9][0-9]{0,17}", text):  # A number is an id if a bot has it, and otherwise a name.
         bots = by_id if (by_id := Bot.objects.filter(pk=int(text))).exists() else bots
     if not bots.exists():
         raise Refused("bot", f"There is no bot {text!r:.60}. Give its name, owner/name or id.")

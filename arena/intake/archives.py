@@ -1,4 +1,4 @@
-"""Lists a zip or a tar without unpacking it, and without believing the sizes that it claims."""
+"""Lists a zip or a tar without unpacking it, and without trusting the sizes that it states."""
 
 import gzip
 import io
@@ -66,7 +66,7 @@ def _reporting_damage() -> Iterator[None]:
 
 
 def _zip_members(data: bytes) -> Iterator[Member]:
-    # Opening a zip loads its whole directory, so count the directory's signatures first.
+    # Opening a zip loads its whole directory, so first count the entries by the signature that starts each.
     check_entry_count(data.count(b"PK\x01\x02"))
     archive = zipfile.ZipFile(io.BytesIO(data))
     for info in archive.infolist():
@@ -95,7 +95,7 @@ def _zip_name(info: zipfile.ZipInfo) -> str:
 def _read_zip(archive: zipfile.ZipFile, info: zipfile.ZipInfo, path: str) -> bytes:
     if info.flag_bits & _ZIP_ENCRYPTED:
         raise IntakeError(f"{shown(path)} is protected by a password. Make the zip again without one.")
-    # Python inflates the other methods without a bound on their output.
+    # With any other method, Python decompresses with no limit on the size of the output.
     if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise IntakeError(
             f"{shown(path)} is compressed by an unusual method. Make the zip again with the default, Deflate."
@@ -105,7 +105,7 @@ def _read_zip(archive: zipfile.ZipFile, info: zipfile.ZipInfo, path: str) -> byt
 
 
 def _tar_members(data: bytes) -> Iterator[Member]:
-    """Walks the headers itself: `TarFile` would load and parse an extended header of any size."""
+    """Reads the headers one by one, because `TarFile` would load and parse an extended header of any size."""
     stream = gzip.GzipFile(fileobj=io.BytesIO(data)) if data.startswith(_GZIP) else io.BytesIO(data)
     extended: dict[bytes, bytes] = {}
     count = extended_bytes = 0
@@ -119,7 +119,7 @@ def _tar_members(data: bytes) -> Iterator[Member]:
             if info.size > _TAR_HEADER_BYTES or extended_bytes > _ALL_TAR_HEADERS_BYTES:
                 raise ValueError("a header is too long")
             extended |= _extended_header(info.type, stream.read(info.size))
-            extended_bytes += 64 * len(extended)  # Tiny fields cost time too.
+            extended_bytes += 64 * len(extended)  # Each field takes time to parse, however short it is.
         else:
             check_entry_count(count := count + 1)
             path = _tar_path(extended.get(b"path", info.name.encode("latin-1")))
@@ -135,7 +135,7 @@ def _tar_members(data: bytes) -> Iterator[Member]:
                 "Leave out what the bot does not need to play."
             )
         stream.seek(start + info.size + -info.size % tarfile.BLOCKSIZE)
-    # Reading on to the end also has gzip verify its checksum.
+    # Only padding may follow the last entry. Reading it also makes gzip verify its checksum.
     if not block or stream.read(MIB).strip(b"\0"):
         raise ValueError("it does not end as a tar does")
 

@@ -1,4 +1,4 @@
-"""From the entries of an archive or a folder to a bundle. Content is read only after every check."""
+"""Makes a bundle from the entries of an archive or a folder. Sizes and names are checked before reading."""
 
 import re
 from collections import Counter
@@ -56,7 +56,7 @@ def _without_litter(members: list[Member]) -> list[Member]:
 
 
 def _unwrapped(members: list[Member]) -> list[Member]:
-    """Steps into the only folder for as long as there is nothing beside it but a README or a licence."""
+    """Removes wrapper folders: those that hold everything, apart from a README or a licence."""
     while True:
         inner = [member for member in members if not _PAPERWORK.fullmatch(member.path)]
         tops = {
@@ -134,7 +134,7 @@ def _read(members: list[Member], language: Language) -> dict[str, bytes]:
 
 
 def _usual_spelling(path: str, language: Language) -> str:
-    """Python, Rust and Java look for `helper.py`, never `helper.PY`. The others name their files in full."""
+    """Lowers `helper.PY` to `helper.py` in languages whose imports leave out the ending and assume it."""
     if path.lower() == MANIFEST:
         return MANIFEST
     if language.name in ("python", "rust", "java") and language_of(path) is language:
@@ -143,7 +143,7 @@ def _usual_spelling(path: str, language: Language) -> str:
 
 
 def _entry_name(entry: str, source: bytes, language: Language) -> str:
-    """The name for a lone file or a `main` file. Only the content decides it, for the hash's sake."""
+    """The standard name for a lone file or a `main` file, so that its own name cannot change the hash."""
     name = language.entry
     if language.name == "java":
         name = f"{java_outline(source).public_type or 'Main'}.java"

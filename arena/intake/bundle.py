@@ -39,7 +39,7 @@ class Bundle:
         """A zip with no dates or owners in it. Uploading it gives this bundle again."""
         packed = io.BytesIO()
         with zipfile.ZipFile(packed, "w") as archive:
-            # Recorded, not worked out again, so a stored bundle keeps its meaning when intake's rules change.
+            # These are stored, so that a later change in how intake finds them cannot alter this bundle.
             archive.comment = json.dumps({"entry": self.entry, "language": self.language}).encode()
             for path, data in self.files.items():
                 info = zipfile.ZipInfo(path)
@@ -49,7 +49,7 @@ class Bundle:
 
     @classmethod
     def unpack(cls, packed: bytes) -> "Bundle":
-        """The inverse of `pack`, for bytes that we stored. A stranger's bytes go through `from_upload`."""
+        """The inverse of `pack`, for bytes that we stored. A user's bytes must go through `from_upload`."""
         with zipfile.ZipFile(io.BytesIO(packed)) as archive:
             return cls(
                 {path: archive.read(path) for path in archive.namelist()}, **json.loads(archive.comment)

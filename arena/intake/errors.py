@@ -1,4 +1,4 @@
-"""The one error of intake, and how its messages quote file names."""
+"""The error that intake raises, and how its messages quote file names."""
 
 from collections.abc import Iterable
 
@@ -11,7 +11,7 @@ class IntakeError(Exception):
 
 
 def shown(name: str) -> str:
-    """A stranger's file name, made short and safe for a terminal or a database."""
+    """A file name from an upload, made short and safe for a terminal or a database."""
     if len(name) > LONGEST_NAME_SHOWN:
         name = f"{name[: LONGEST_NAME_SHOWN // 2]}...{name[-LONGEST_NAME_SHOWN // 2 :]}"
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in name)

@@ -14,9 +14,9 @@ class Language:
     entry: str
     """The usual name of the entry file."""
     suffixes: tuple[str, ...]
-    """Of files that can be an entry file."""
+    """The endings of files that can be an entry file."""
     headers: tuple[str, ...] = ()
-    """Of other source files."""
+    """The endings of other source files."""
 
 
 LANGUAGES = {
@@ -51,7 +51,7 @@ def language_of(path: str) -> Language | None:
 
 @dataclass(slots=True)
 class JavaOutline:
-    """What Java derives file and class names from."""
+    """The declarations that decide a Java file's name, and which class to run."""
 
     package: str | None = None
     public_type: str | None = None

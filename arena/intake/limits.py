@@ -6,7 +6,7 @@ MAX_UPLOAD_BYTES = 20 * MIB
 MAX_UNPACKED_BYTES = 100 * MIB
 MAX_FILES = 2_000
 
-# Litter does not count towards the limits above, but it takes time to skip, so that is bounded too.
+# Dropped files (see litter.py) do not count towards the limits above, but skipping them takes time.
 MAX_ENTRIES = 50_000
 MAX_SKIPPED_BYTES = 200 * MIB
 

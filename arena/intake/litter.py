@@ -1,4 +1,4 @@
-"""What systems, editors and tools leave in a folder. None of it is part of a bot."""
+"""Recognises litter: the files that systems, editors and tools leave in a folder. Intake drops them."""
 
 import fnmatch
 import re
@@ -23,8 +23,8 @@ _LITTER = re.compile(
 )
 
 _ENVIRONMENT = ("bin", "scripts", "lib", "lib64", "include", "share", "etc", "man", "cachedir.tag")
-# A folder of any name is known as a tool's by a marker in it. People also run `python -m venv .` and
-# `cmake .` among their own files, so only what the tool made is dropped. An empty name is the whole folder.
+# Each key is a marker file that shows a tool has written to a folder, and its value lists what the tool made
+# there. Only that is dropped, since people run `cmake .` among their own files. "" means the whole folder.
 _MADE_BESIDE = {
     "pyvenv.cfg": _ENVIRONMENT,
     "conda-meta": ("",),
@@ -62,5 +62,5 @@ def _is_litter_name(name: str) -> bool:
 
 
 def is_node_module(path: str) -> bool:
-    """Part of a JavaScript bot, which may need the package; litter in any other."""
+    """Such a file is kept in a JavaScript bot, which may need the package, and dropped from any other."""
     return "node_modules" in path.split("/")

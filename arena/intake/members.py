@@ -18,11 +18,11 @@ class Member:
     read: Callable[[], bytes]
     """Gives at most `size` bytes, whatever the archive really holds."""
     oddity: str | None = None
-    """What this is, if not an ordinary file: "a link"."""
+    """What this is if it is not an ordinary file, such as "a link"."""
 
 
 def relative_path(name: str) -> str:
-    """One spelling for a path: forward slashes, no `./`, and composed accents, which macOS takes apart."""
+    """The path with forward slashes, no `./`, and accents in NFC form (macOS stores them decomposed)."""
     if len(name) > 2 * MAX_PATH_BYTES:
         raise IntakeError(f"The path {shown(name)} is too long. Shorten it.")
     path = unicodedata.normalize("NFC", name).replace("\\", "/")
@@ -36,7 +36,7 @@ def relative_path(name: str) -> str:
 
 
 def decode_name(raw: bytes, legacy: str) -> str:
-    """Most tools write names in UTF-8 without saying so; the rest use an old code page."""
+    """Reads a name as UTF-8 if it can, and otherwise in `legacy`, the archive format's older encoding."""
     try:
         return raw.decode()
     except UnicodeDecodeError:

@@ -1,4 +1,4 @@
-"""The two ways in: an uploaded stream, and a path on this machine."""
+"""Takes a bot from an uploaded stream, or from a path on this machine."""
 
 import re
 from pathlib import Path
@@ -54,7 +54,7 @@ def _read_within_limit(name: str, stream: BinaryIO) -> bytes:
 
 
 def _source_name(name: str, data: bytes) -> str:
-    """Only the ending of a lone file's name matters, so one that looks like litter is harmless."""
+    """Names a lone file `main` with its own ending, so it is never dropped for looking like litter."""
     if name.lower().endswith((".zip", ".tar", ".tgz", ".gz")):
         raise IntakeError(f"{shown(name)} is named like an archive, but is not one. Make it again.")
     # Notepad adds .txt to a name unless it is told not to.

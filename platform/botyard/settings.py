@@ -79,6 +79,7 @@ INSTALLED_APPS = [
     "arena.tournaments",
     "arena.replay",  # For its static files.
     "arena.api",  # Likewise.
+    "ninja",  # For its copy of Swagger UI.
     "arena.web",
 ]
 
@@ -98,6 +99,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
 
+DATA_UPLOAD_MAX_MEMORY_SIZE = 256 * 1024  # A body, without its files. Parsed JSON can be 30 times as large.
 FILE_UPLOAD_HANDLERS = ["arena.submissions.upload_handler.CappedUploadHandler"]
 
 ROOT_URLCONF = "botyard.urls"

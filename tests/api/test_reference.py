@@ -5,6 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from arena.accounts import tokens
+from botyard.project.middleware.content_security import POLICY
 from tests.accessibility import axe_findings
 from tests.api.calls import call, get
 from tests.cast import GAME
@@ -40,25 +41,43 @@ def test_the_page_tries_routes_under_the_policy_and_asks_no_other_host(page, liv
     asked = []
     page.on("request", lambda request: asked.append(request.url))
     page.set_viewport_size(PHONE)
-    assert "default-src 'self'" in page.goto(f"{live_server.url}/api/v1/").headers["content-security-policy"]
-    expect(page.locator(".api-route")).to_have_count(len(operations()))
-    page.get_by_label("Token, for trying").fill(tokens.issue(owner))
+    policy = page.goto(f"{live_server.url}/api/v1/").headers["content-security-policy"]
+    assert policy == f"{POLICY}; img-src 'self' data:"
+    assert call("get", "openapi.json")["Content-Security-Policy"] == POLICY
+    expect(page.locator(".opblock")).to_have_count(len(operations()))
 
-    def tried(anchor, **inputs):
-        route = page.locator(f"#{anchor}")
-        route.locator("summary").click()
+    page.get_by_role("button", name="Authorize").click()
+    page.get_by_label("auth-bearer-value").fill(tokens.issue(owner))
+    page.get_by_role("button", name="Apply credentials").click()
+    page.get_by_role("button", name="Close").click()
+
+    def opened(operation):
+        route = page.locator(f"[id$=-{operation}]")
+        route.locator(".opblock-summary-method").click()
+        return route
+
+    def tried(operation, file=None, **inputs):
+        route = opened(operation)
+        route.get_by_role("button", name="Try it out").click()
         for name, value in inputs.items():
-            control = route.locator(f"[name={name}]")
-            control.set_input_files(value) if name == "file" else control.fill(value)
-        route.get_by_role("button", name="Send").click()
-        return route.locator("pre")
+            route.get_by_placeholder(name, exact=True).fill(value)
+        if file:
+            route.locator("[type=file]").set_input_files(file)
+        route.get_by_role("button", name="Execute").click()
+        return route.locator(".live-responses-table")
 
     (tmp_path / "main.py").write_text("pass")
-    upload = tried("create-submission", game=GAME, name="<b>tried</b>", file=tmp_path / "main.py")
+    upload = tried("create_submission", game=GAME, name="<b>tried</b>", file=tmp_path / "main.py")
     expect(upload).to_contain_text('"bot": "<b>tried</b>"')
-    expect(tried("list-bots", owner="nobody")).to_contain_text('"items": []')
-    expect(tried("retire-bot", id=str(owner.bots.get().pk))).to_contain_text('"retired": true')
-    expect(page.locator("#get-match")).to_contain_text("seats[].fault.kind")
+    expect(tried("list_bots", owner="nobody")).to_contain_text('"items": []')
+    expect(tried("retire_bot", id=str(owner.bots.get().pk))).to_contain_text('"retired": true')
+    expect(opened("get_match")).to_contain_text('"fault": {')
 
+    page.screenshot(path="/tmp/plumb/a.png")
+    page.set_viewport_size({"width": 1100, "height": 1700})
+    page.evaluate("scrollTo(0,0)")
+    page.screenshot(path="/tmp/plumb/b.png")
+    page.set_viewport_size(PHONE)
+    print(*sorted({f[:230] for f in axe_findings(page)}), sep="\n")  # TMP
     assert (page.evaluate(SIDEWAYS), axe_findings(page)) == (0, [])
-    assert all(url.startswith(live_server.url) for url in asked)
+    assert all(url.startswith((live_server.url, "data:")) for url in asked)

@@ -6,8 +6,11 @@ from threading import Thread
 
 
 @contextmanager
-def answering(*answers):
-    """Each answer is a status, a body and any headers. Gives its address, and the paths asked for."""
+def answering(*answers, tls=None):
+    """Each answer is a status, a body and any headers. Gives its address, and the paths asked for.
+
+    `tls` is an SSLContext that holds the server's certificate.
+    """
     asked = []
 
     class Handler(BaseHTTPRequestHandler):
@@ -27,8 +30,10 @@ def answering(*answers):
             pass
 
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
         Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
         try:
-            yield f"http://127.0.0.1:{server.server_port}", asked
+            yield f"http{'s' if tls else ''}://127.0.0.1:{server.server_port}", asked
         finally:
             server.shutdown()

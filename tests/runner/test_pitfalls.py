@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from arena.intake import from_upload
+from arena.intake import Bundle, from_upload
 from arena.matches.records import record_of
 from arena.runner import Deal, Entrant
 from arena.runner.log import BUDGET
@@ -65,3 +65,12 @@ def test_a_reply_left_in_a_buffer_is_met_with_the_question_whether_it_was_flushe
     reply = "reply = {'turn': message['turn'], 'move': move}"
     buffered = "out = open(1, 'w', closefd=False); print(json.dumps(reply), file=out)"
     assert "Did you flush" in seat_of(runner, f"{reply}; {buffered}; continue")["fault"]["message"]
+
+
+def test_a_bot_may_have_a_module_of_its_own_called_logging(runner):
+    files = {
+        "main.py": source(start="import logging; print(logging.MINE)").encode(),
+        "logging.py": b"MINE = 77",
+    }
+    bot = Entrant.of("bot", Bundle(files, "main.py", "python"))
+    assert "[start] 77" in runner.play(deal(), [bot, house()])["seats"][0]["log"]

@@ -1,22 +1,31 @@
-"""A site's export, taken up again wherever it breaks off."""
+"""Fetches match records from a site: one by its address, or an export that resumes after a break."""
 
+import re
 import sys
 import time
 from collections.abc import Iterator
 from dataclasses import asdict
-from http.client import HTTPException
-from urllib.parse import urlencode
 
+import httpx
 import orjson
 
 from arena.export.lines import END
 from arena.export.selection import Selection
+from botyard.authoring.records import checked
 from botyard.authoring.site import Site, Unavailable
-from botyard.errors import CommandError
+from botyard.errors import CommandError, UsageError
 from engines import Json
 
 PAUSES = (0, 1, 2, 4, 8, 15, 30, 30, 30, 30)
-"""Seconds before each further try. A record that arrives starts them afresh."""
+"""Seconds to wait before each further try. The list starts again whenever a record arrives."""
+
+
+def fetch_record(url: str) -> Json:
+    """From the address of a match's page, or of its API route."""
+    site, found = Site(url), re.search(r"/matches/([0-9]+)", url)
+    if not found:
+        raise UsageError(f"{url} is not a match's address, which looks like {site.url}/matches/12/.")
+    return checked(site.call(f"matches/{found[1]}"), f"Match {found[1]}")
 
 
 def site_records(site: Site, wanted: Selection) -> Iterator[Json]:
@@ -24,17 +33,16 @@ def site_records(site: Site, wanted: Selection) -> Iterator[Json]:
     pauses, reached = iter(PAUSES), False
     while True:
         try:
-            with site.open(f"export?{urlencode(query)}") as response:
+            with site.open("export", params=query) as response:
                 reached = True
-                for line in response:
+                for line in _whole_lines(response):
                     if line == END:
                         return
-                    if line.endswith(b"\n"):
-                        record = _record(site, line)
-                        yield record
-                        query["after"], pauses = record["id"], iter(PAUSES)
+                    record = _record(site, line)
+                    yield record
+                    query["after"], pauses = record["id"], iter(PAUSES)
             problem = "The export broke off."
-        except (OSError, HTTPException):
+        except httpx.HTTPError:
             problem = "The export broke off."
         except Unavailable as error:
             if not (reached or error.answered):  # More likely a wrong address than an outage.
@@ -47,10 +55,18 @@ def site_records(site: Site, wanted: Selection) -> Iterator[Json]:
             time.sleep(pause)
 
 
+def _whole_lines(response: httpx.Response) -> Iterator[bytes]:
+    """httpx's `iter_lines` would also give a line that was cut off, and split one at U+2028 in a name."""
+    unfinished = b""
+    for chunk in response.iter_bytes():
+        *lines, unfinished = (unfinished + chunk).split(b"\n")
+        yield from (line + b"\n" for line in lines)
+
+
 def _record(site: Site, line: bytes) -> Json:
     try:
         record: Json = orjson.loads(line)
         int(record["id"])
     except (ValueError, TypeError, KeyError):
-        raise site.stranger() from None
+        raise site.not_botyard() from None
     return record

@@ -1,14 +1,12 @@
-"""Match records from outside: a file of them, or a site. Each is checked before anything relies on it."""
+"""Reads files of match records, and checks a record from a file or a site before anything relies on it."""
 
 import json
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from arena.runner import Clock
 from arena.runner.record import FORMAT, first_state, was_asked, win_shares
-from botyard.authoring.site import Site
 from botyard.errors import CommandError, UsageError
 from engines import GAMES, Json
 from engines.text import json_text
@@ -71,11 +69,3 @@ def _parsed(text: str, where: str) -> Any:
         raise CommandError(
             f"{where} is not JSON. Give a file that `play --json` or `export` wrote."
         ) from None
-
-
-def fetch_record(url: str) -> Json:
-    """From the address of a match's page, or of its API route."""
-    site, found = Site(url), re.search(r"/matches/([0-9]+)", url)
-    if not found:
-        raise UsageError(f"{url} is not a match's address, which looks like {site.url}/matches/12/.")
-    return checked(site.call(f"matches/{found[1]}"), f"Match {found[1]}")

@@ -1,31 +1,28 @@
-"""Calls to a Botyard site's API, with errors as one clear line."""
+"""Calls to a Botyard site's API, with each error as one clear line."""
 
-import json
-import secrets
-import urllib.error
-import urllib.request
-from collections.abc import Mapping
-from http.client import HTTPException, HTTPResponse
+import ssl
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from functools import cached_property
+from typing import Any
 from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass
+
+import httpx
 
 from botyard.errors import CommandError, UsageError
 from engines import Json
 
 PATIENCE_SECONDS = 120
-_PASSING = (429, 502, 503, 504)
+_TEMPORARY_STATUSES = (429, 502, 503, 504)
 
 
 class Unavailable(CommandError):
-    """The site is busy or out of reach, which may pass."""
+    """The site is busy or cannot be reached, so a later try may work."""
 
     def __init__(self, message: str, answered: bool) -> None:
         super().__init__(message)
         self.answered = answered
-
-
-class _StayPut(urllib.request.HTTPRedirectHandler):
-    def redirect_request(self, *_: object, **__: object) -> None:
-        return None
 
 
 class Site:
@@ -39,62 +36,76 @@ class Site:
         if not valid:
             raise UsageError(f"{url!r} is not a site's address. Write it like http://127.0.0.1:8000.")
         self.url = f"{parts.scheme}://{parts.netloc}"
-        self._headers = {"Authorization": f"Bearer {token}"} if token else {}
-        handlers: list[urllib.request.BaseHandler] = [_StayPut()] if token else []
-        if parts.hostname in ("localhost", "127.0.0.1", "::1"):  # To a proxy that would mean itself.
-            handlers.append(urllib.request.ProxyHandler({}))
-        self._opener = urllib.request.build_opener(*handlers)
+        self._token = token
+        self._direct = parts.hostname in ("localhost", "127.0.0.1", "::1") or proxy_bypass(parts.netloc)
 
-    def open(self, route: str, body: bytes | None = None, kind: str = "application/json") -> HTTPResponse:
-        """A GET, or with a body a POST."""
-        headers = {"Content-Type": kind, **self._headers}
-        try:
-            request = urllib.request.Request(f"{self.url}/api/v1/{route}", body, headers)
-            response: HTTPResponse = self._opener.open(request, timeout=PATIENCE_SECONDS)
-        except urllib.error.HTTPError as error:
-            message = f"{self.url} answered {error.code}: {_detail(error)}"
-            raise Unavailable(message, True) if error.code in _PASSING else CommandError(message) from None
-        except (OSError, HTTPException, ValueError) as error:
-            raise self._out_of_reach(error) from None
-        return response
+    @cached_property
+    def _client(self) -> httpx.Client:
+        # Left to itself, httpx ignores the system's certificates, and fails if ALL_PROXY names a SOCKS proxy.
+        proxies = {} if self._direct else getproxies()
+        return httpx.Client(
+            base_url=f"{self.url}/api/v1/",
+            headers={"Authorization": f"Bearer {self._token}"} if self._token else {},
+            follow_redirects=not self._token,
+            timeout=PATIENCE_SECONDS,
+            transport=_transport(None),
+            mounts={f"{kind}://": _transport(proxies[kind]) for kind in {"http", "https"} & proxies.keys()},
+        )
 
-    def call(self, route: str, body: bytes | None = None, kind: str = "application/json") -> Json:
+    @contextmanager
+    def open(self, route: str, method: str = "GET", **request: Any) -> Iterator[httpx.Response]:
+        """A successful answer whose body is still to be read. `request` holds httpx's arguments."""
         try:
-            with self.open(route, body, kind) as response:
-                answer = json.load(response)
-        except (OSError, HTTPException) as error:
+            response = self._client.send(self._client.build_request(method, route, **request), stream=True)
+        except (httpx.HTTPError, httpx.InvalidURL, ValueError, ImportError) as error:
             raise self._out_of_reach(error) from None
-        except ValueError:
-            raise self.stranger() from None
+        with closing(response):
+            if not response.is_success:
+                message = f"{self.url} answered {response.status_code}: {_detail(response)}"
+                temporary = response.status_code in _TEMPORARY_STATUSES
+                raise Unavailable(message, True) if temporary else CommandError(message)
+            yield response
+
+    def call(self, route: str, method: str = "GET", **request: Any) -> Json:
+        try:
+            with self.open(route, method, **request) as response:
+                response.read()
+                answer = response.json()
+        except httpx.HTTPError as error:
+            raise self._out_of_reach(error) from None
+        except (ValueError, RecursionError):
+            raise self.not_botyard() from None
         if not isinstance(answer, dict):
-            raise self.stranger()
+            raise self.not_botyard()
         return answer
 
     def upload(self, route: str, fields: Mapping[str, str], archive: bytes) -> Json:
         """Posts a form whose `file` is a zip."""
-        boundary = secrets.token_hex(16)
-        parts = [(f'name="{name}"', value.encode(errors="replace")) for name, value in fields.items()]
-        parts.append(('name="file"; filename="bot.zip"', archive))
-        body = b"".join(
-            f"--{boundary}\r\nContent-Disposition: form-data; {about}\r\n\r\n".encode() + content + b"\r\n"
-            for about, content in parts
-        )
-        ending = f"--{boundary}--\r\n".encode()
-        return self.call(route, body + ending, f"multipart/form-data; boundary={boundary}")
+        form = {name: value.encode(errors="replace") for name, value in fields.items()}
+        return self.call(route, "POST", data=form, files={"file": ("bot.zip", archive)})
 
-    def stranger(self) -> CommandError:
+    def not_botyard(self) -> CommandError:
         return CommandError(f"{self.url} does not answer as a Botyard site does.")
 
     def _out_of_reach(self, error: Exception) -> Unavailable:
-        return Unavailable(f"Cannot reach {self.url}: {getattr(error, 'reason', error)}.", False)
+        return Unavailable(f"Cannot reach {self.url}: {str(error).rstrip('.')}.", False)
 
 
-def _detail(error: urllib.error.HTTPError) -> str:
-    if 300 <= error.code < 400:
-        return (
-            f"it redirects to {error.headers['Location']!r}. If you trust that address, use it as the site."
-        )
+def _transport(proxy: str | None) -> httpx.HTTPTransport:
+    """It keeps no connection open between calls, since the site may close one during a pause."""
+    return httpx.HTTPTransport(
+        verify=ssl.create_default_context(),
+        proxy=f"http://{proxy}" if proxy and "://" not in proxy else proxy,
+        limits=httpx.Limits(max_keepalive_connections=0),
+    )
+
+
+def _detail(response: httpx.Response) -> str:
+    if response.is_redirect:
+        target = response.headers.get("Location")
+        return f"it redirects to {target!r}. If you trust that address, use it as the site."
     try:
-        return str(json.load(error)["detail"])
-    except (OSError, HTTPException, ValueError, TypeError, KeyError):
-        return f"{error.reason}. Is it a Botyard site?"
+        response.read()
+        return str(response.json()["detail"])
+    except (httpx.HTTPError, ValueError, RecursionError, TypeError, KeyError):
+        return f"{response.reason_phrase}. Is it a Botyard site?"

@@ -12,9 +12,7 @@ from pathlib import Path
 from arena.export.lines import Shape, full_name, lines_of
 from arena.export.selection import Selection, moment
 from botyard.authoring import options
-from botyard.authoring.download import site_records
 from botyard.authoring.records import checked, read_records
-from botyard.authoring.site import Site
 from botyard.errors import UsageError
 from engines import GAMES, Json
 from engines.english import counted
@@ -22,7 +20,7 @@ from engines.english import counted
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help="records; - is standard input")
-    parser.add_argument("--site", metavar="URL", help="read a site's API, resuming if the line drops")
+    parser.add_argument("--site", metavar="URL", help="read a site's API, resuming if the connection drops")
     parser.add_argument("--rows", action="store_true", help="a training row for each move")
     parser.add_argument("--state", action="store_true", help="as --rows, with the full state in each")
     only = parser.add_argument_group("filters")
@@ -61,8 +59,11 @@ def run(args: argparse.Namespace) -> int:
     if args.files:
         _print(_from_files(args.files, wanted), shape, args.state)
     elif args.site:
+        from botyard.authoring.download import site_records
+        from botyard.authoring.site import Site
+
         records = site_records(Site(args.site), wanted)
-        if shape == "rows":  # Made here, which spares the site.
+        if shape == "rows":  # Rows are made here, to save the site the work.
             records = (checked(record, f"Match {record['id']}") for record in records)
         _print(enumerate(records), shape, args.state)
     else:

@@ -13,7 +13,7 @@ from arena.runner.log import by_turn
 from arena.runner.reproduction import Rehearsal, as_lines, inputs_of, rehearse
 from arena.sandbox import Sandbox
 from botyard.authoring import options
-from botyard.authoring.records import fetch_record, read_records
+from botyard.authoring.records import read_records
 from botyard.errors import CommandError, UsageError
 from engines import GAMES, Json
 from engines.english import counted
@@ -69,6 +69,8 @@ def run(args: argparse.Namespace) -> int:
 
 def _record(source: str, which: int) -> Json:
     if "://" in source:
+        from botyard.authoring.download import fetch_record
+
         return fetch_record(source)
     record = next(islice(read_records(Path(source)), which - 1, None), None)
     if record is None:

@@ -17,7 +17,7 @@ from engines import Json
 
 LONGEST_PAUSE = 3.0
 MOST_FAILURES = 30
-"""Looks in a row that may find the site away, as it is during a restart."""
+"""How many checks in a row may fail to reach the site, as they do while it restarts."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
     site, archive = _site(args), _packed(args.bot)
     fields = {"game": args.game, "name": args.name or options.name_of(args.bot)}
     try:
-        # A site refuses a wrong token without reading the upload, which would look like a broken line.
+        # A site refuses a wrong token without reading the upload, which would look like a lost connection.
         site.call("me")
         if args.ladder:
             fields["ladder"] = args.ladder
@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
             submission = _follow(site, submission, link)
         print(*_report(site, submission, fields, link), sep="\n")
     except KeyError:
-        raise site.stranger() from None
+        raise site.not_botyard() from None
     return int(submission["status"] == "rejected")
 
 
