@@ -4,10 +4,7 @@ from django.db import transaction
 from django.db.models import Count, QuerySet
 
 from arena.accounts.models import Admission, Invitation, User
-
-
-class NotAdmitted(ValueError):
-    pass
+from arena.refusals import Refused
 
 
 def current_mode() -> Admission.Mode:
@@ -33,9 +30,9 @@ def invitation_for(typed: str) -> Invitation:
     code = "".join(filter(str.isalnum, typed)).upper()
     invitation = Invitation.objects.select_for_update(no_key=True).filter(code=code, withdrawn=False).first()
     if invitation is None:
-        raise NotAdmitted("That code is not valid. Check it, or ask the site's staff for another.")
+        raise Refused("code", "That code is not valid. Check it, or ask the site's staff for another.")
     if invitation.guests.count() >= invitation.places:
-        raise NotAdmitted("That code is used up. Ask the site's staff for another.")
+        raise Refused("code", "That code is used up. Ask the site's staff for another.")
     return invitation
 
 
@@ -44,7 +41,7 @@ def admit(user: User, code: str = "") -> None:
     """Saves a new user, who takes one of the invitation's places if there is a code."""
     mode = current_mode()
     if mode == Admission.Mode.CLOSED:
-        raise NotAdmitted("Sign-up is closed.")
+        raise Refused("", "Sign-up is closed.")
     if code or mode == Admission.Mode.INVITATION:
         user.invitation = invitation_for(code)
     user.save()

@@ -14,6 +14,7 @@ from limits.storage import Storage
 from limits.strategies import FixedWindowRateLimiter
 
 from arena.accounts.models import Tally
+from arena.refusals import OverQuota
 from engines.english import counted
 
 _ADD = """
@@ -80,12 +81,11 @@ class Allowance(NamedTuple):
         return _limiter.get_window_stats(self.rate, self.key).remaining
 
 
-class Throttled(Exception):
+class Throttled(OverQuota):
     def __init__(self, refusal: str, seconds: int) -> None:
         minutes = math.ceil(seconds / 60)
         wait = counted(minutes, "minute") if minutes < 120 else counted(math.ceil(minutes / 60), "hour")
-        super().__init__(f"{refusal} Try again in {wait}.")
-        self.seconds = seconds
+        super().__init__("", f"{refusal} Try again in {wait}.", seconds)
 
 
 def spend(*allowances: Allowance) -> None:

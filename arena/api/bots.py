@@ -1,14 +1,14 @@
 from datetime import datetime
 
-from django.db.models import QuerySet
 from django.http import HttpRequest
 from ninja import Router, Schema
 from ninja.errors import HttpError
 from pydantic import Field
 
 from arena.api.auth import TOKEN, caller
-from arena.api.schemas import GameSlug, Id, Name, answers, given, one, page_of
+from arena.api.schemas import GameSlug, Id, Name, answers, one, page_of
 from arena.submissions.models import Bot
+from arena.submissions.queries import find_bots
 from arena.submissions.uploads import set_retired
 from arena.trials.challenges import challenges_left
 from engines import Json
@@ -37,12 +37,8 @@ class BotList(Schema):
     next: str | None
 
 
-def bots() -> QuerySet[Bot]:
-    return Bot.objects.select_related("owner")
-
-
 def own_bot(request: HttpRequest, id: int) -> Bot:
-    bot = one(bots(), pk=id)
+    bot = one(find_bots(), pk=id)
     if not caller(request).may_manage(bot.owner_id):
         raise HttpError(403, f"Bot {id} is not yours.")
     return bot
@@ -69,15 +65,14 @@ def list_bots(
     cursor: Id | None = None,
 ) -> Json:
     """Newest first. Names match whole, in any letter case."""
-    wanted = bots().filter(given(game=game, owner__username__iexact=owner, name__iexact=name))
-    found, following = page_of(request, wanted, cursor)
+    found, following = page_of(request, find_bots(game, owner, name), cursor)
     return {"items": [describe(bot) for bot in found], "next": following}
 
 
 @router.get("bots/{id}", response=answers(BotOut))
 def get_bot(request: HttpRequest, id: Id) -> Json:
     """Its versions are at `submissions?bot=`, and its matches at `matches?bot=`."""
-    return describe(one(bots(), pk=id))
+    return describe(one(find_bots(), pk=id))
 
 
 @router.post("bots/{id}/retire", auth=TOKEN, response=answers(BotOut))

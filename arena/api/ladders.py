@@ -86,7 +86,7 @@ def list_ladders(request: HttpRequest, cursor: Id | None = None) -> Json:
 @router.get("ladders/{slug}", response=answers(LadderWithStandings))
 def get_ladder(request: HttpRequest, slug: Slug, cursor: Id | None = None) -> Json:
     """With its first 100 standings, continued at `standings_next`."""
-    ladder, start = one(Ladder.objects.all(), slug=slug), cursor or 0
+    ladder, start = one(Ladder, slug=slug), cursor or 0
     page = standings(ladder, start, PAGE_SIZE)
     return describe(ladder) | {
         "standings": [row.as_json() for row in page.rows],
@@ -97,11 +97,11 @@ def get_ladder(request: HttpRequest, slug: Slug, cursor: Id | None = None) -> Js
 @router.post("ladders/{slug}/entries", auth=TOKEN, response=answers(EntryOut, 201))
 def enter_ladder(request: HttpRequest, slug: Slug, entry: EntryIn) -> Status[Json]:
     """Enter one of your bots. A game's default ladder takes every bot without this."""
-    entries.enter(one(Ladder.objects.all(), slug=slug), own_bot(request, entry.bot))
+    entries.enter(one(Ladder, slug=slug), own_bot(request, entry.bot))
     return Status(201, {"ladder": slug, "bot": entry.bot})
 
 
 @router.delete("ladders/{slug}/entries/{bot}", auth=TOKEN, response=answers(None, 204))
 def withdraw_from_ladder(request: HttpRequest, slug: Slug, bot: Id) -> Status[None]:
-    entries.withdraw(one(Ladder.objects.all(), slug=slug), own_bot(request, bot))
+    entries.withdraw(one(Ladder, slug=slug), own_bot(request, bot))
     return Status(204, None)

@@ -1,6 +1,5 @@
 from typing import Any, Literal
 
-from django.db.models import QuerySet
 from django.http import HttpRequest
 from ninja import Query, Router, Schema
 from ninja.errors import HttpError
@@ -8,13 +7,12 @@ from pydantic import Field
 
 from arena.api.auth import TOKEN, caller
 from arena.api.schemas import PAGE_SIZE, Id, Slug, answers, next_url, one
+from arena.filtering import MatchFilter
 from arena.ladders.models import Ladder
 from arena.matches.expiry import has_expired
 from arena.matches.models import Match
 from arena.matches.records import private_logs, record_of, summary_of, with_moves
-from arena.matches.search import Outcome, find_matches
-from arena.submissions.models import Submission
-from arena.tournaments.models import TableMatch
+from arena.matches.search import Outcome
 from engines import GAMES, Json
 
 router = Router(tags=["matches"])
@@ -71,7 +69,7 @@ class MatchList(Schema):
     next: str | None
 
 
-class MatchFilter(Schema):
+class MatchQuery(Schema):
     game: Slug | None = None
     ladder: Slug | None = None
     tournament: Id | None = None
@@ -81,17 +79,6 @@ class MatchFilter(Schema):
     outcome: Outcome | None = Field(None, description="For the given submission or bot.")
     fault: bool = Field(False, description="Only matches with a fault: by the submission or bot, if given.")
     cursor: Id | None = None
-
-    def event(self) -> QuerySet[Any] | None:
-        if self.ladder and self.tournament:
-            raise HttpError(400, "A match is a ladder's or a tournament's, never both. Give one of them.")
-        if self.tournament:
-            return TableMatch.objects.filter(tournament=self.tournament)
-        return one(Ladder.objects.all(), slug=self.ladder).matches.all() if self.ladder else None
-
-    def submission_ids(self) -> list[int] | None:
-        given = {key: value for key, value in (("pk", self.submission), ("bot", self.bot)) if value}
-        return list(Submission.objects.filter(**given).values_list("pk", flat=True)) if given else None
 
 
 class LogOut(Schema):
@@ -106,22 +93,15 @@ class LogList(Schema):
 
 
 @router.get("matches", response=answers(MatchList))
-def list_matches(request: HttpRequest, wanted: Query[MatchFilter]) -> Json:
+def list_matches(request: HttpRequest, wanted: Query[MatchQuery]) -> Json:
     """Summaries, newest first."""
     if wanted.game and wanted.game not in GAMES:
         raise HttpError(400, f"There is no game {wanted.game!r}. Choose one of: {', '.join(GAMES)}.")
-    if wanted.outcome and not (wanted.submission or wanted.bot):
-        raise HttpError(400, "An outcome is somebody's: give `submission` or `bot` with it.")
-    page = find_matches(
-        game=wanted.game,
-        status=wanted.status,
-        submissions=wanted.submission_ids(),
-        outcome=wanted.outcome,
-        fault=wanted.fault,
-        event=wanted.event(),
-        before=wanted.cursor,
-        size=PAGE_SIZE,
-    )
+    page = MatchFilter(
+        ladder=one(Ladder, slug=wanted.ladder) if wanted.ladder else None,
+        bots=[wanted.bot] if wanted.bot else None,
+        **wanted.dict(exclude={"ladder", "bot", "cursor"}),
+    ).page(wanted.cursor, PAGE_SIZE)
     return {"items": [summary_of(match) for match in page.matches], "next": next_url(request, page.next)}
 
 
@@ -134,7 +114,7 @@ def get_match(request: HttpRequest, id: Id) -> Json:
 @router.get("matches/{id}/logs", auth=TOKEN, response=answers(LogList))
 def get_match_logs(request: HttpRequest, id: Id) -> Json:
     """The private logs of your own seats. Staff get every seat's."""
-    match = one(Match.objects.all(), pk=id)
+    match = one(Match, pk=id)
     items = [
         {"seat": seat, "log": log, "expired": has_expired(log, match.finished_at)}
         for seat, log in private_logs(match, caller(request)).items()

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
-from django.db.models import Model, Q, QuerySet
+from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 from ninja import Schema
 from ninja.errors import HttpError
@@ -40,12 +40,8 @@ def file_answer(media_type: str, description: str) -> Json:
     return {"responses": {200: {"description": description, "content": {media_type: {}}}}}
 
 
-def given(**conditions: object) -> Q:
-    """Those of a route's filters that the caller gave."""
-    return Q(**{name: value for name, value in conditions.items() if value is not None})
-
-
-def one(rows: QuerySet[Row], **key: object) -> Row:
+def one(source: type[Row] | QuerySet[Row], **key: object) -> Row:
+    rows = source if isinstance(source, QuerySet) else source._default_manager.all()
     row = rows.filter(**key).first()
     if row is None:
         raise HttpError(404, f"There is no {rows.model._meta.verbose_name} {next(iter(key.values()))}.")

@@ -1,7 +1,6 @@
 from datetime import datetime
 from typing import BinaryIO, Literal, cast
 
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from ninja import File, Form, Router, Schema, Status, UploadedFile
 from ninja.errors import HttpError
@@ -9,14 +8,15 @@ from pydantic import Field
 
 from arena.accounts.models import User
 from arena.api.auth import TOKEN, TOKEN_IS_OPTIONAL, TOKEN_OR_NONE, caller, caller_if_any
-from arena.api.schemas import GameSlug, Id, Name, SlugOrBlank, answers, file_answer, given, one, page_of
+from arena.api.schemas import GameSlug, Id, Name, SlugOrBlank, answers, file_answer, one, page_of
 from arena.ladders import entries
 from arena.ladders.models import Ladder
-from arena.matches.models import Match
 from arena.matches.waiting import where_it_stands
 from arena.submissions import uploads
 from arena.submissions.arrival import arrival
 from arena.submissions.models import Submission
+from arena.submissions.queries import find_submissions
+from arena.trials.validation import last_validation
 from engines import Json
 
 router = Router(tags=["submissions"])
@@ -49,12 +49,8 @@ class SubmissionList(Schema):
     next: str | None
 
 
-def submissions() -> QuerySet[Submission]:
-    return Submission.objects.select_related("bot", "owner")
-
-
 def own_submission(request: HttpRequest, id: int) -> Submission:
-    submission = one(submissions(), pk=id)
+    submission = one(find_submissions(), pk=id)
     if not caller(request).may_manage(submission.owner_id):
         raise HttpError(403, f"Submission {id} is not yours.")
     return submission
@@ -70,9 +66,8 @@ def summarise(submission: Submission) -> Json:
 
 
 def describe(submission: Submission, reader: User | None) -> Json:
-    validation = Match.objects.filter(validation__submission=submission, status__in=Match.OPEN).first()
     return summarise(submission) | {
-        "progress": where_it_stands(validation) if validation else None,
+        "progress": where_it_stands(last_validation(submission)),
         "log": submission.log if reader and reader.may_manage(submission.owner_id) else None,
     }
 
@@ -90,14 +85,9 @@ def create_submission(
     With `ladder`, the bot is entered there too, or else nothing happens.
     """
     owner, filename, stream = caller(request), file.name or "", cast("BinaryIO", file)
-    if not ladder:
-        receipt = uploads.submit(owner, game, name, filename, stream, arrival(request))
-    else:
-        chosen = one(Ladder.objects.all(), slug=ladder)
-        if chosen.game != game:
-            raise HttpError(400, f"The ladder {ladder} is for {chosen.game}, not {game!r:.60}.")
-        receipt = entries.submit_to(chosen, owner, name, filename, stream, arrival(request))
-    return Status(201, describe(submissions().get(pk=receipt.submission.pk), caller(request)))
+    chosen = one(Ladder, slug=ladder) if ladder else None
+    receipt = entries.upload(owner, game, name, filename, stream, arrival(request), chosen)
+    return Status(201, get_submission(request, receipt.submission.pk))
 
 
 @router.get("submissions", response=answers(SubmissionList))
@@ -110,8 +100,7 @@ def list_submissions(
     cursor: Id | None = None,
 ) -> Json:
     """Newest first."""
-    wanted = submissions().filter(given(game=game, owner__username__iexact=owner, bot=bot, status=status))
-    found, following = page_of(request, wanted.defer("log"), cursor)
+    found, following = page_of(request, find_submissions(game, owner, bot, status), cursor)
     return {"items": [summarise(submission) for submission in found], "next": following}
 
 
@@ -120,7 +109,7 @@ def list_submissions(
 )
 def get_submission(request: HttpRequest, id: Id) -> Json:
     """Poll it until `status` is no longer `pending`. Send your token to get its `log`."""
-    return describe(one(submissions(), pk=id), caller_if_any(request))
+    return describe(one(find_submissions(), pk=id), caller_if_any(request))
 
 
 @router.get(

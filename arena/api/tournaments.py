@@ -48,7 +48,7 @@ class TournamentIn(Schema):
         if self.registration and self.top is not None:
             raise HttpError(400, "Give `top` or `registration`, but not both.")
         entry = "open" if self.registration else "chosen" if self.top is None else "top"
-        ladder = one(Ladder.objects.all(), slug=self.ladder) if self.ladder else None
+        ladder = one(Ladder, slug=self.ladder) if self.ladder else None
         plain = self.dict(include={"name", "format", "top", "deals", "rounds", "starts_at", "description"})
         try:
             return lifecycle.draft(
@@ -177,10 +177,6 @@ def _entrant(entrant: Entrant) -> Json:
     }
 
 
-def _tournament(id: int) -> Tournament:
-    return one(Tournament.objects.all(), pk=id)
-
-
 @router.post("tournaments", auth=TOKEN, response=answers(TournamentOut, 201))
 def create_tournament(request: HttpRequest, tournament: TournamentIn) -> Status[Json]:
     """Staff only. It starts at once, unless it has `starts_at` or `registration`."""
@@ -204,26 +200,26 @@ def list_tournaments(request: HttpRequest, cursor: Id | None = None) -> Json:
 @router.get("tournaments/{id}", response=answers(TournamentOut))
 def get_tournament(request: HttpRequest, id: Id) -> Json:
     """With all its standings. Its matches are at `matches?tournament=`."""
-    return describe(_tournament(id))
+    return describe(one(Tournament, pk=id))
 
 
 @router.get("tournaments/{id}/rounds/{round}", response=answers(TableList))
 def get_round(request: HttpRequest, id: Id, round: Id) -> Json:
     """Its tables: none until it has been paired."""
-    tournament = _tournament(id)
-    return {"items": [sheet.as_json() for sheet in sheets(tournament, tournament.tables.filter(round=round))]}
+    tournament = one(Tournament, pk=id)
+    return {"items": [sheet.as_json() for sheet in sheets(tournament, round=round)]}
 
 
 @router.post("tournaments/{id}/entrants", auth=TOKEN, response=answers(EntrantOut, 201))
 def register_for_tournament(request: HttpRequest, id: Id, entrant: EntrantIn) -> Status[Json]:
     """Enter one of your bots, in place of any other. Its last good upload before the deadline plays."""
     bot = own_bot(request, entrant.bot)
-    return Status(201, _entrant(entrants.register(_tournament(id), bot, caller(request))))
+    return Status(201, _entrant(entrants.register(one(Tournament, pk=id), bot, caller(request))))
 
 
 @router.delete("tournaments/{id}/entrants/{entrant}", auth=TOKEN, response=answers(None, 204))
 def withdraw_from_tournament(request: HttpRequest, id: Id, entrant: Id) -> Status[None]:
-    leaving = one(_tournament(id).entrants.all(), pk=entrant)
+    leaving = one(one(Tournament, pk=id).entrants.all(), pk=entrant)
     own_bot(request, leaving.bot_id)
     entrants.withdraw(leaving)
     return Status(204, None)
@@ -233,7 +229,7 @@ def withdraw_from_tournament(request: HttpRequest, id: Id, entrant: Id) -> Statu
 def schedule_tournament(request: HttpRequest, id: Id, when: ScheduleIn) -> Json:
     """Staff only."""
     staff_caller(request)
-    lifecycle.schedule(tournament := _tournament(id), when.starts_at)
+    lifecycle.schedule(tournament := one(Tournament, pk=id), when.starts_at)
     return describe(tournament)
 
 
@@ -243,5 +239,5 @@ def steer_tournament(
 ) -> Json:
     """Staff only."""
     staff_caller(request)
-    lifecycle.ACTIONS[action](tournament := _tournament(id))
+    lifecycle.ACTIONS[action](tournament := one(Tournament, pk=id))
     return describe(tournament)

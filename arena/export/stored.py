@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from django.db.models import Prefetch, Q, QuerySet
 
 from arena.export.selection import Selection
+from arena.filtering import MatchFilter
 from arena.ladders.models import Ladder
-from arena.matches.models import Match, Seat
+from arena.matches.models import Match
 from arena.matches.records import record_of
 from arena.refusals import Refused
 from arena.submissions.models import Bot, Submission
@@ -24,21 +25,14 @@ def stored_records(wanted: Selection) -> Iterator[Json]:
 def _matches(wanted: Selection) -> QuerySet[Match]:
     if wanted.game and wanted.game not in GAMES:
         raise Refused("game", f"There is no game {wanted.game!r:.60}. Choose one of: {', '.join(GAMES)}.")
-    given = {"game": wanted.game, "finished_at__gte": wanted.since, "finished_at__lt": wanted.until}
-    matches = Match.objects.filter(
-        status=Match.Status.FINISHED, game__in=list(GAMES), **{key: it for key, it in given.items() if it}
+    ladder = Ladder.objects.filter(slug=wanted.ladder).first() if wanted.ladder else None
+    if wanted.ladder and ladder is None:
+        raise Refused("ladder", f"There is no ladder {wanted.ladder!r:.60}. Give its address's last part.")
+    bots = [bot.pk for bot in _bots(wanted.bot)] if wanted.bot else None
+    finished = MatchFilter(
+        wanted.game, ladder, status=Match.Status.FINISHED, since=wanted.since, until=wanted.until, bots=bots
     )
-    if wanted.ladder:
-        ladder = Ladder.objects.filter(slug=wanted.ladder).first()
-        if ladder is None:
-            raise Refused(
-                "ladder", f"There is no ladder {wanted.ladder!r:.60}. Give its address's last part."
-            )
-        matches = matches.filter(on_ladder__ladder=ladder)
-    if wanted.bot:
-        played = Submission.objects.filter(bot__in=_bots(wanted.bot)).values_list("pk", flat=True)
-        matches = matches.filter(pk__in=Seat.objects.filter(submission__in=list(played)).values("match"))
-    return matches
+    return finished.all().filter(game__in=list(GAMES))
 
 
 def _bots(text: str) -> QuerySet[Bot]:

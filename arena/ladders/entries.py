@@ -14,7 +14,7 @@ from arena.ladders.ratings import starting_skill
 from arena.refusals import Refused
 from arena.runner import Clock
 from arena.submissions.models import Bot, Submission
-from arena.submissions.uploads import Receipt, register, unpack
+from arena.submissions.uploads import Receipt, register, submit, unpack
 
 
 def open_to(owner: User, asked_at: datetime | None = None) -> QuerySet[Ladder]:
@@ -59,15 +59,26 @@ def enter(ladder: Ladder, bot: Bot, asked_at: datetime | None = None) -> Entry:
     return entry
 
 
-def submit_to(
-    ladder: Ladder, owner: User, name: str, filename: str, stream: BinaryIO, arrived: datetime | None = None
+def upload(
+    owner: User,
+    game: str,
+    name: str,
+    filename: str,
+    stream: BinaryIO,
+    arrived: datetime,
+    ladder: Ladder | None,
 ) -> Receipt:
-    """Uploads and enters in one step. If either is refused, neither happens."""
-    arrived = arrived or timezone.now()
+    """Takes an upload, and enters its bot in the ladder if one is given. Both happen, or neither."""
+    if ladder is None:
+        return submit(owner, game, name, filename, stream, arrived)
+    if ladder.game != game:
+        raise Refused(
+            "ladder", f"{ladder} is for {ladder.game}, not {game!r:.60}. Choose that game, or another ladder."
+        )
     _refuse_if_closed(ladder, arrived)
-    name, bundle = unpack(owner, ladder.game, name, filename, stream)
+    name, bundle = unpack(owner, game, name, filename, stream)
     with transaction.atomic():
-        receipt = register(owner, ladder.game, name, bundle, arrived)
+        receipt = register(owner, game, name, bundle, arrived)
         enter(ladder, Bot.objects.get(pk=receipt.submission.bot_id), arrived)
     return receipt
 

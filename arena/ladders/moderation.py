@@ -1,13 +1,13 @@
-"""What staff can do to a ladder's results. Each ruling can be undone, and no log is ever lost.
+"""What staff can do to a ladder's results. Each action can be undone, and no log is ever lost.
 
-A ruling rebuilds the ratings. A small ladder is done when the call returns; the scheduler finishes a large
-one, and `Ladder.rebuilding` is true meanwhile.
+Voiding and disqualifying rebuild the ratings. A small ladder is done when the call returns. The scheduler
+finishes a large one, and `Ladder.rebuilding` is true meanwhile.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from arena.ladders import ratings
 from arena.ladders.models import Entry, Ladder, LadderMatch, Rating
@@ -15,6 +15,12 @@ from arena.matches.models import Match
 from arena.refusals import Refused
 
 LONGEST_REASON = 500
+
+
+def numbered_matches(ladder: Ladder, ranges: Iterable[tuple[int, int]]) -> QuerySet[Match]:
+    """The ladder's matches whose ids lie in any of these inclusive ranges."""
+    chosen = Q(Q(pk__in=[]), *(Q(pk__range=each) for each in ranges), _connector=Q.OR)
+    return Match.objects.filter(chosen, on_ladder__ladder=ladder)
 
 
 def void(matches: QuerySet[Match], reason: str) -> int:
@@ -70,14 +76,14 @@ def rerate(ladder: Ladder, progress: Callable[[int], object] = lambda matches: N
     Visitors see the old ratings until it is done. `progress` is told the size of each batch.
     """
     ladder.lock()
-    table = ladder.ratings.values_list("pk", *ratings.DERIVED).order_by("pk")
-    before = list(table.all())
+    rows = ladder.ratings.values_list("pk", *ratings.DERIVED).order_by("pk")
+    before = list(rows.all())
     ratings.start_over(ladder)
     while ladder.rebuilding:
         done = ladder.rated
         ratings.rate_batch(ladder)
         progress(ladder.rated - done)
-    return sum(old != new for old, new in zip(before, table.all(), strict=True))
+    return sum(old != new for old, new in zip(before, rows.all(), strict=True))
 
 
 @transaction.atomic

@@ -16,6 +16,9 @@ class Deal(Terms):
     def __str__(self) -> str:
         return f"Deal {self.pk}"
 
+    def match_ids(self) -> list[int]:
+        return list(self.matches.order_by("pk").values_list("pk", flat=True))
+
 
 class Match(models.Model):
     class Status(models.TextChoices):

@@ -52,6 +52,10 @@ def with_seats(matches: QuerySet[Match]) -> QuerySet[Match]:
     return matches.prefetch_related(Prefetch("seats", seats))
 
 
+def with_deal_and_seats() -> QuerySet[Match]:
+    return with_seats(Match.objects.select_related("deal"))
+
+
 def with_moves(matches: QuerySet[Match]) -> QuerySet[Match]:
     """Fetches all that `record_of` reads, in two queries."""
     return with_seats(matches).select_related("deal", "move_log")

@@ -51,11 +51,10 @@ def find_matches(
     matches, order = matches.filter(pk__range=span), ["-pk"]
 
     if submissions is not None:
-        seats = Seat.objects.filter(_within(span), _seat_condition(outcome, fault))
+        seats = Seat.objects.filter(_within(span), seat_condition(outcome, fault))
         if game:
-            submissions = Submission.objects.filter(pk__in=submissions, game=game).values_list(
-                "pk", flat=True
-            )
+            of_game = Submission.objects.filter(pk__in=submissions, game=game)
+            submissions = of_game.values_list("pk", flat=True)
         if also or status or event is not None:
             seats = seats.filter(match__in=matches)
         matches = Match.objects.filter(pk__in=_newest(seats, submissions, size + 1))
@@ -76,12 +75,11 @@ def _newest(seats: QuerySet[Seat], submissions: Iterable[int], count: int) -> li
     """Each submission's newest come straight off its index. One query for all would sort them all."""
     ids = seats.order_by("-match_id").values_list("match_id").distinct()
     each = [ids.filter(submission=submission)[:count] for submission in submissions]
-    return sorted({pk for (pk,) in Seat.objects.none().values_list("match_id").union(*each, all=True)})[
-        -count:
-    ]
+    found = Seat.objects.none().values_list("match_id").union(*each, all=True)
+    return sorted({pk for (pk,) in found})[-count:]
 
 
-def _seat_condition(outcome: Outcome | None, fault: bool) -> Q:
+def seat_condition(outcome: Outcome | None, fault: bool) -> Q:
     condition = ~Q(fault="") if fault else Q()
     if outcome == "won":
         return condition & Q(rank=1, fault="")

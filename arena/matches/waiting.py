@@ -6,8 +6,10 @@ from arena.matches.queue import place_in_queue
 from arena.matches.workers import present_workers
 
 
-def where_it_stands(match: Match) -> str:
-    """A sentence or two about a queued or running match, for whoever is waiting for it."""
+def where_it_stands(match: Match | None) -> str | None:
+    """A sentence or two for whoever is waiting for the match. None unless it is queued or running."""
+    if match is None or match.status not in Match.OPEN:
+        return None
     if match.status == Match.Status.RUNNING:
         return "It is being played now."
     offers = [set(languages) for languages in present_workers().values_list("languages", flat=True)]

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from arena.accounts.models import User
-from arena.accounts.rate_limits import Throttled, spend
+from arena.accounts.rate_limits import spend
 from arena.intake import Bundle, IntakeError, from_upload
 from arena.refusals import OverQuota, Refused
 from arena.submissions import quotas
@@ -39,12 +39,10 @@ def unpack(owner: User, game: str, name: str, filename: str, stream: BinaryIO) -
         raise Refused("game", f"There is no game {game!r:.60}. Choose one of: {', '.join(GAMES)}.")
     name = _tidy_name(name)
     _require_room(owner, game, name)
+    if not quotas.is_exempt(owner):
+        spend(quotas.daily_uploads(owner))
     try:
-        if not quotas.is_exempt(owner):
-            spend(quotas.daily_uploads(owner))
         return name, from_upload(filename, stream)
-    except Throttled as refusal:
-        raise OverQuota("file", str(refusal), refusal.seconds) from refusal
     except IntakeError as error:
         raise Refused("file", str(error)) from error
 
@@ -79,9 +77,8 @@ def register(owner: User, game: str, name: str, bundle: Bundle, arrived: datetim
     )
     bot = Bot.objects.filter(Bot.called(name), owner=owner, game=game).first()
     if known:
-        if (
-            known.status == Submission.Status.REJECTED
-        ):  # It may have been unlucky, or the host may have changed.
+        # A rejected upload is validated again: it may have been unlucky, or the host may have changed.
+        if known.status == Submission.Status.REJECTED:
             known.status, known.message, known.log = Submission.Status.PENDING, WAITING, ""
             known.save(update_fields=["status", "message", "log"])
         if known.bot == bot:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from django.db.models import Prefetch, QuerySet
+from django.db.models import Prefetch
 
 from arena.stats.points import POINT
 from arena.tournaments.models import Place, Table, Tournament
@@ -36,8 +36,9 @@ class Sheet(NamedTuple):
         return where | {"status": self.status, "fillers": self.fillers, "places": places}
 
 
-def sheets(tournament: Tournament, tables: QuerySet[Table]) -> list[Sheet]:
-    """Two queries."""
+def sheets(tournament: Tournament, **conditions: int) -> list[Sheet]:
+    """For the tables that meet the conditions, such as `round=2`. It takes two queries."""
+    tables = tournament.tables.filter(**conditions)
     places = Prefetch("places", Place.objects.select_related("entrant__bot__owner"))
     return [_sheet(tournament, table) for table in tables.prefetch_related(places)]
 

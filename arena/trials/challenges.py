@@ -2,21 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Prefetch, QuerySet
+from django.db.models import F, Prefetch, Q, QuerySet
 from limits import RateLimitItemPerDay
 
 from arena.accounts.models import User
-from arena.accounts.rate_limits import Allowance, Throttled, spend
+from arena.accounts.rate_limits import Allowance, spend
 from arena.matches.models import Match
 from arena.matches.queue import Priority, queue_deal
 from arena.matches.records import summary_of, with_seats
 from arena.matches.terms import default_terms
-from arena.refusals import OverQuota, Refused
+from arena.refusals import Refused
 from arena.runner.record import win_shares
-from arena.submissions.models import Submission
+from arena.submissions.models import Bot, Submission
+from arena.submissions.queries import find_submissions
 from arena.submissions.quotas import is_exempt
 from arena.trials.models import Challenge
 from engines import GAMES
@@ -24,6 +26,8 @@ from engines.english import counted
 
 PURPOSE = "challenge"
 MOST_DEALS = 5
+MOST_OFFERED = 100
+"""The form lists this many of the asker's submissions, and this many of the best on the ladder."""
 
 
 @transaction.atomic
@@ -32,7 +36,8 @@ def challenge(asker: User, submission_id: int, opponent_ids: Sequence[int], deal
     if not 1 <= deals <= MOST_DEALS:
         raise Refused("deals", f"Ask for 1 to {MOST_DEALS} deals, not {deals}.")
     lineup = _lineup(asker, submission_id, opponent_ids)
-    _spend_one(asker)
+    if not is_exempt(asker):
+        spend(_daily(asker))  # Inside the transaction, so that only a challenge that is queued counts.
     terms = default_terms(GAMES[lineup[0].game])
     made = Challenge.objects.create(asker=asker, submission=lineup[0])
     for _ in range(deals):
@@ -51,17 +56,8 @@ def _daily(asker: User) -> Allowance:
     return Allowance(RateLimitItemPerDay(most), f"challenge {asker.pk}", refusal)
 
 
-def _spend_one(asker: User) -> None:
-    """Inside the challenge's transaction, so that only one that is queued counts."""
-    try:
-        if not is_exempt(asker):
-            spend(_daily(asker))
-    except Throttled as refusal:
-        raise OverQuota("quota", str(refusal), refusal.seconds) from refusal
-
-
 def _lineup(asker: User, submission_id: int, opponent_ids: Sequence[int]) -> list[Submission]:
-    found = Submission.objects.select_related("bot").defer("log").in_bulk([submission_id, *opponent_ids])
+    found = find_submissions().in_bulk([submission_id, *opponent_ids])
     own = found.get(submission_id)
     if own is None or not asker.may_manage(own.owner_id) or own.game not in GAMES:
         raise Refused("submission", f"You have no submission {submission_id}.")
@@ -87,6 +83,27 @@ def _check_can_play(field: str, submission: Submission) -> None:
         raise Refused(field, f"{submission} is {submission.status}. Only a ready submission can play.")
     if submission.bot.retired:
         raise Refused(field, f"{submission.bot} is retired, so it plays no matches.")
+
+
+def own_submissions(asker: User, game: str) -> list[Submission]:
+    """Those that can play, the last chosen first."""
+    return list(_playable(game).filter(owner=asker).order_by("-chosen_at")[:MOST_OFFERED])
+
+
+def opponents_offered(asker: User, bot: Bot, best: QuerySet[Any]) -> list[Submission]:
+    """The current submissions of this bot, the house bots and the `best` ratings, less the asker's own."""
+    current = _playable(bot.game).filter(bot__current=F("pk")).exclude(owner=asker)
+    wanted = Q(pk__in=best.values("submission")) | Q(owner__is_house=True) | Q(bot=bot)
+    return list(current.filter(wanted).order_by("bot__name", "pk"))
+
+
+def _playable(game: str) -> QuerySet[Submission]:
+    return find_submissions(game, status=Submission.Status.READY).filter(bot__retired=False)
+
+
+def challenges_by(asker: User, game: str) -> QuerySet[Challenge]:
+    challenges = asker.challenges.filter(submission__game=game).select_related("submission__bot")
+    return challenges.defer("submission__log").order_by("-pk")
 
 
 @dataclass
@@ -127,14 +144,14 @@ def matches_of(challenge: Challenge) -> list[Match]:
 
 def showings(matches: Sequence[Match]) -> list[Showing]:
     """The challenger's, then each opponent's in the order given."""
-    table = [Showing(seat.submission) for seat in sorted(matches[0].seats.all(), key=lambda s: s.entrant)]
+    lineup = [Showing(seat.submission) for seat in sorted(matches[0].seats.all(), key=lambda s: s.entrant)]
     for match in matches:
         if match.status == Match.Status.FINISHED:
             for seat, share in zip(match.seats.all(), win_shares(summary_of(match)), strict=True):
-                showing = table[seat.entrant]
+                showing = lineup[seat.entrant]
                 showing.matches += 1
                 showing.wins += share
                 showing.faults += bool(seat.fault)
                 showing.ranks += seat.rank or 0
                 showing.scores += seat.score or 0
-    return table
+    return lineup

@@ -39,6 +39,10 @@ def validate_submissions(clocks_awaiting: Callable[[Submission], Iterable[Clock]
     return bool(ended or waiting or _turn_away_unplayable())
 
 
+def last_validation(submission: Submission) -> Match | None:
+    return Match.objects.filter(validation__submission=submission).order_by("validation").last()
+
+
 def _turn_away_unplayable() -> int:
     """A submission in a language that no worker has would otherwise wait for ever."""
     queued = Validation.objects.filter(concluded=False, match__status=Match.Status.QUEUED)

@@ -1,6 +1,3 @@
-import io
-from zipfile import ZipFile
-
 import pytest
 
 from arena.ladders.models import Ladder
@@ -70,24 +67,22 @@ def test_only_a_ladder_that_never_played_can_be_deleted(admin_client, cup, ladde
     assert list(Ladder.objects.all()) == [ladder]
 
 
-def test_staff_void_disqualify_and_download(admin_client, cup):
-    (mine,) = entered(cup, "mine")
-    advance_ladders(), play_queue(), advance_ladders()
-    rated = [cup.matches.exclude(order=None).earliest("order")]
-    assert "Give a reason" in act(admin_client, MATCHES, "void", rated).text
-    assert "Voided 1 match." in act(admin_client, MATCHES, "void", rated, reason="A test.").text
-    assert board(cup)["mine"].matches == 3
-    assert "Restored 1 match." in act(admin_client, MATCHES + "?q=mine", "restore", cup.matches.all()).text
+def test_staff_rebuild_a_ladder(admin_client, cup):
     assert "Cup is rebuilt." in act(admin_client, LADDERS, "rebuild", [cup]).text
 
-    download = act(admin_client, LADDERS, "download", [cup])
-    assert "standings.csv" in ZipFile(io.BytesIO(download.getvalue())).namelist()
 
-    entry = mine.bot.entries.all()
-    assert (
-        "Disqualified mine on Cup." in act(admin_client, ENTRIES, "disqualify", entry, reason="Copied.").text
-    )
-    assert "stays on record" in act(admin_client, ENTRIES, "withdraw", entry).text
-    assert "mine" not in board(cup)
-    act(admin_client, ENTRIES, "reinstate", entry), act(admin_client, ENTRIES, "unbench", entry)
+def test_the_admin_leads_to_the_pages_where_staff_moderate(admin_client, cup):
+    (mine,) = entered(cup, "mine")
+    advance_ladders(), play_queue(), advance_ladders()
+    entry, link = mine.bot.entries.get(ladder=cup), cup.matches.earliest("pk")
+    assert f'href="/bots/{mine.bot_id}/"' in admin_client.get(f"{ENTRIES}{entry.pk}/change/").text
+    assert f'href="/matches/{link.pk}/"' in admin_client.get(f"{MATCHES}{link.pk}/change/").text
+
+    withdraw, moderate = f"/ladders/{cup.slug}/withdraw/", f"/entries/{entry.pk}/ruling/"
+    assert f'formaction="{withdraw}"' in admin_client.get(f"/bots/{mine.bot_id}/").text
+    admin_client.post(moderate, {"ruling": "disqualify", "reason": "Copied."})
+    assert "stays on record" in admin_client.post(withdraw, {"bot": mine.bot_id}, follow=True).text
+    admin_client.post(moderate, {"ruling": "reinstate"})
     assert board(cup)["mine"].matches == 4
+    admin_client.post(withdraw, {"bot": mine.bot_id})
+    assert "mine" not in board(cup)

@@ -1,9 +1,11 @@
 import io
 
 import pytest
+from django.utils import timezone
 
+from arena.ladders import entries
 from arena.ladders.configuration import change_ladder, install_default_ladders
-from arena.ladders.entries import enter, open_to, submit_to, withdraw
+from arena.ladders.entries import enter, open_to, withdraw
 from arena.ladders.moderation import disqualify
 from arena.ladders.scheduling import advance_ladders
 from arena.refusals import Refused
@@ -15,7 +17,8 @@ from tests.ladders.league import board, pass_deadline, play_queue
 
 
 def send(ladder, owner, name):
-    return submit_to(ladder, owner, name, "main.py", io.BytesIO(f"print({name!r})".encode())).submission
+    source = io.BytesIO(f"print({name!r})".encode())
+    return entries.upload(owner, ladder.game, name, "main.py", source, timezone.now(), ladder).submission
 
 
 def test_a_bot_is_on_the_default_ladder_by_itself_and_on_another_once_entered(ladder, cup, owner):

@@ -8,9 +8,10 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 
 from arena.accounts.models import User
+from arena.ladders import entries
 from arena.ladders.archive import archive
 from arena.ladders.configuration import change_ladder
-from arena.ladders.entries import enter, submit_to
+from arena.ladders.entries import enter
 from arena.ladders.models import Ladder
 from arena.ladders.moderation import disqualify, rerate
 from arena.ladders.scheduling import advance_ladders
@@ -97,7 +98,8 @@ def test_120_owners_who_upload_in_the_last_minute_all_play_the_finals(cup):
     change_ladder(cup, one_bot_each=True, finals_matches=4)
     owners = User.objects.bulk_create(User(username=f"pupil{number}") for number in range(120))
     for owner in owners:
-        submit_to(cup, owner, owner.username, "main.py", io.BytesIO(b"print('the starter')"))
+        starter = io.BytesIO(b"print('the starter')")
+        entries.upload(owner, cup.game, owner.username, "main.py", starter, timezone.now(), cup)
     pass_deadline(cup), advance_ladders()
     assert phase() == "closing"
     for submission in Submission.objects.filter(status="pending"):

@@ -1,7 +1,6 @@
 from django import forms
-from django.db.models import Count, Q, QuerySet
 
-from arena.accounts.models import Admission, Invitation, User
+from arena.accounts.models import Admission, Invitation
 
 
 class AdmissionForm(forms.Form):
@@ -19,11 +18,3 @@ class InvitationForm(forms.ModelForm[Invitation]):
 
 class PeopleSearch(forms.Form):
     q = forms.CharField(label="Username or invitation", max_length=150, required=False)
-
-    def found(self) -> QuerySet[User]:
-        if not self.is_valid():
-            return User.objects.none()
-        words = self.cleaned_data["q"]
-        users = User.objects.filter(Q(username__icontains=words) | Q(invitation__name__icontains=words))
-        users = users.filter(is_house=False).select_related("invitation")
-        return users.annotate(bot_count=Count("bots")).order_by("-pk")

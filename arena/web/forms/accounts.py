@@ -6,11 +6,11 @@ from django.contrib.auth.forms import AuthenticationForm, UserCreationForm
 from django.core.validators import RegexValidator
 from django.db import IntegrityError
 
-from arena.accounts import admission, throttles
+from arena.accounts import admission, throttles, users
 from arena.accounts.models import User
-from arena.accounts.rate_limits import Throttled
 from arena.web.access.clients import address_of, is_known_to
 from arena.web.forms.passwords import MailboxField, explain_new_password
+from arena.web.rendering.feedback import refusals_on
 
 MOST_TOKENS = 20
 
@@ -52,14 +52,13 @@ class SignUpForm(UserCreationForm[User]):
             del self.fields["email"]
 
     def clean_code(self) -> str:
-        try:
+        with refusals_on(self):
             return admission.invitation_for(self.cleaned_data["code"]).code
-        except admission.NotAdmitted as refusal:
-            raise forms.ValidationError(str(refusal)) from refusal
+        return ""
 
     def clean_username(self) -> str:
         username: str = self.cleaned_data["username"]
-        if User.objects.filter(username__iexact=username).exists():
+        if users.named(username):
             raise forms.ValidationError("That username is taken.")
         return username
 
@@ -67,17 +66,13 @@ class SignUpForm(UserCreationForm[User]):
         """None if the sign-up was refused. The form then says why."""
         code = self.cleaned_data.get("code", "")
         try:
-            if not code:  # A code has only so many places.
-                throttles.count_sign_up(address)
-            admission.admit(user := self.save(commit=False), code)
-        except Throttled as refusal:
-            self.add_error(None, forms.ValidationError(str(refusal), "throttled"))
-        except admission.NotAdmitted as refusal:
-            self.add_error(None, str(refusal))
+            with refusals_on(self):
+                if not code:  # An invitation has a limited number of places, so it needs no throttle.
+                    throttles.count_sign_up(address)
+                admission.admit(user := self.save(commit=False), code)
+                return user
         except IntegrityError:  # Two people asked for the name at once.
             self.add_error("username", "That username is taken.")
-        else:
-            return user
         return None
 
 
@@ -92,14 +87,12 @@ class LogInForm(AuthenticationForm):
             return self.cleaned_data
         assert self.request is not None
         # Names are unique in any letter case, so any case will do.
-        if user := User.objects.filter(username__iexact=self.cleaned_data["username"]).first():
+        if user := users.named(self.cleaned_data["username"]):
             self.cleaned_data["username"] = user.username
         address = None if user and is_known_to(self.request, user) else address_of(self.request)
-        try:
-            with throttles.guess(self.cleaned_data["username"], address):
-                return super().clean()
-        except Throttled as refusal:
-            raise forms.ValidationError(str(refusal), "throttled") from refusal
+        with refusals_on(self), throttles.guess(self.cleaned_data["username"], address):
+            super().clean()
+        return self.cleaned_data
 
 
 class TokenForm(forms.Form):

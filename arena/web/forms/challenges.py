@@ -1,39 +1,15 @@
 from typing import Any
 
 from django import forms
-from django.db.models import F, Q, QuerySet
 
 from arena.accounts.models import User
-from arena.ladders.models import Rating
-from arena.refusals import Refused
+from arena.ladders.queries import best_rated
 from arena.submissions.models import Bot, Submission
-from arena.trials.challenges import MOST_DEALS, challenge
+from arena.trials.challenges import MOST_DEALS, MOST_OFFERED, challenge, opponents_offered
 from arena.trials.models import Challenge
 from arena.web.forms.fields import IdField
+from arena.web.rendering.feedback import refusals_on
 from engines import GAMES
-
-MOST_OFFERED = 100
-"""Of one's own versions, and of the ladder's best. Any other bot is challenged from its own page."""
-
-
-def own_submissions(asker: User, game: str) -> list[Submission]:
-    """Those that can play, the last chosen first."""
-    return list(_playable(game).filter(owner=asker).order_by("-chosen_at")[:MOST_OFFERED])
-
-
-def _playable(game: str) -> QuerySet[Submission]:
-    ready = Submission.objects.filter(game=game, status=Submission.Status.READY, bot__retired=False)
-    return ready.select_related("bot", "owner").defer("log")
-
-
-def _others(asker: User, bot: Bot) -> list[Submission]:
-    ratings = Rating.objects.filter(
-        ladder__game=bot.game, ladder__is_default=True, submission__bot__current=F("submission")
-    )
-    best = ratings.order_by("-mu").values("submission")[:MOST_OFFERED]
-    current = _playable(bot.game).filter(bot__current=F("pk")).exclude(owner=asker)
-    wanted = Q(pk__in=best) | Q(owner__is_house=True) | Q(bot=bot)
-    return list(current.filter(wanted).order_by("bot__name", "pk"))
 
 
 class ChallengeForm(forms.Form):
@@ -53,7 +29,7 @@ class ChallengeForm(forms.Form):
     def __init__(self, asker: User, bot: Bot, own: list[Submission], *args: Any) -> None:
         super().__init__(*args)
         self.asker = asker
-        game, others = GAMES[bot.game], _others(asker, bot)
+        game, others = GAMES[bot.game], opponents_offered(asker, bot, best_rated(bot.game, MOST_OFFERED))
         house = [each for each in others if each.owner.is_house]
         mine = [(each.pk, str(each)) for each in own]
         groups = {
@@ -82,8 +58,6 @@ class ChallengeForm(forms.Form):
         """None if it was refused. The form then says why."""
         given = self.cleaned_data
         opponents = [given[field.name] for field in self.opponents() if given[field.name]]
-        try:
+        with refusals_on(self):
             return challenge(self.asker, given["submission"], opponents, given["deals"])
-        except Refused as refusal:
-            self.add_error(refusal.field if refusal.field in self.fields else None, str(refusal))
-            return None
+        return None

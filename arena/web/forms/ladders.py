@@ -2,16 +2,15 @@ import re
 from typing import Any
 
 from django import forms
-from django.db.models import Q, QuerySet
-from django.db.models.functions import Lower
 
+from arena.accounts import users
 from arena.accounts.models import User
 from arena.ladders import configuration
 from arena.ladders.models import Ladder
 from arena.ladders.standings import SORTS
-from arena.matches.models import Match
 from arena.web.forms.fields import IdField, game_choices
 from arena.web.forms.time_zones import MomentField, ZonedForm
+from arena.web.rendering.feedback import refusals_on
 from engines import GAMES
 from engines.components import MAX_FILE_BYTES
 
@@ -81,7 +80,7 @@ class LadderForm(ZonedForm):
                 fixed += ["time_zone"]
             self.fields = {name: field for name, field in self.fields.items() if name not in fixed}
             self.initial = forms.model_to_dict(ladder, self.fields, exclude=["components", "owners"]) | {
-                "owners": " ".join(ladder.owners.order_by("username").values_list("username", flat=True))
+                "owners": " ".join(sorted(owner.username for owner in ladder.owners.all()))
             }
 
     def sections(self) -> list[tuple[str, list[list[forms.BoundField]]]]:
@@ -93,12 +92,9 @@ class LadderForm(ZonedForm):
         ]
 
     def clean_owners(self) -> list[User]:
-        names = set(self.cleaned_data["owners"].lower().replace(",", " ").split())
-        named = User.objects.alias(name=Lower("username")).filter(name__in=names, is_house=False)
-        owners: list[User] = list(named)
-        if unknown := sorted(names - {owner.username.lower() for owner in owners}):
-            raise forms.ValidationError(f"Nobody has signed up as: {', '.join(unknown)}.")
-        return owners
+        with refusals_on(self):
+            return users.owners_named(set(self.cleaned_data["owners"].lower().replace(",", " ").split()))
+        return []
 
     def save(self) -> Ladder | None:
         """None if it was refused. The form then says why."""
@@ -127,10 +123,10 @@ class VoidForm(forms.Form):
     )
     reason = forms.CharField(required=False, help_text="Public. Restoring needs none.")
 
-    def clean_matches(self) -> QuerySet[Match]:
-        chosen = Q(pk__in=[])
+    def clean_matches(self) -> list[tuple[int, int]]:
+        ranges = []
         for word in self.cleaned_data["matches"].replace(",", " ").split():
             if not (found := re.fullmatch(r"([0-9]{1,18})(?:-([0-9]{1,18}))?", word)):
                 raise forms.ValidationError(f"{word!r:.40} is neither a number nor a range such as 40-75.")
-            chosen |= Q(pk__range=(int(found[1]), int(found[2] or found[1])))
-        return Match.objects.filter(chosen)
+            ranges.append((int(found[1]), int(found[2] or found[1])))
+        return ranges

@@ -9,6 +9,7 @@ from django.core.exceptions import NON_FIELD_ERRORS
 from arena.accounts import resets, throttles
 from arena.accounts.models import User
 from arena.accounts.rate_limits import Throttled
+from arena.web.rendering.feedback import refusals_on
 
 
 def explain_new_password(form: forms.BaseForm, prefix: str) -> None:
@@ -68,18 +69,12 @@ class EmailForm(forms.Form):
     def clean_password(self) -> str:
         return _confirm(self.user, self.cleaned_data["password"])
 
-    def save(self) -> None:
-        User.objects.filter(pk=self.user.pk).update(email=self.cleaned_data["email"])
-
 
 class ForgotForm(forms.Form):
     email = MailboxField(label="E-mail", help_text="The address that you gave for your account.")
 
     def send(self, address: str) -> bool:
-        try:
+        with refusals_on(self):
             throttles.count_reset_mail(self.cleaned_data["email"], address)
-        except Throttled as refusal:
-            self.add_error(None, forms.ValidationError(str(refusal), "throttled"))
-            return False
-        resets.mail_links(self.cleaned_data["email"])
-        return True
+            resets.mail_links(self.cleaned_data["email"])
+        return not self.errors

@@ -5,12 +5,12 @@ from django import forms
 
 from arena.accounts.models import User
 from arena.intake.limits import MAX_UPLOAD_BYTES, MIB
-from arena.ladders.entries import open_to, submit_to
+from arena.ladders.entries import open_to, upload
 from arena.ladders.models import Ladder
-from arena.refusals import Refused
 from arena.submissions.models import LONGEST_NAME
-from arena.submissions.uploads import Receipt, submit
+from arena.submissions.uploads import Receipt
 from arena.web.forms.fields import game_choices
+from arena.web.rendering.feedback import refusals_on
 
 
 class LadderChoice(forms.ModelChoiceField[Ladder]):
@@ -52,12 +52,8 @@ class SubmitForm(forms.Form):
     def save(self) -> Receipt | None:
         """None if the upload was refused. The form then says why."""
         game, name, file = (self.cleaned_data[key] for key in ("game", "name", "file"))
-        try:
-            if not (ladder := self.cleaned_data.get("ladder")):
-                return submit(self.owner, game, name, file.name, file.file, self.arrived)
-            if ladder.game != game:
-                raise Refused("ladder", f"{ladder} is for {ladder.engine.title}. Choose that game above.")
-            return submit_to(ladder, self.owner, name, file.name, file.file, self.arrived)
-        except Refused as refusal:
-            self.add_error(refusal.field if refusal.field in self.fields else None, str(refusal))
-            return None
+        with refusals_on(self):
+            return upload(
+                self.owner, game, name, file.name, file.file, self.arrived, self.cleaned_data.get("ladder")
+            )
+        return None

@@ -1,24 +1,20 @@
 from typing import Any
 
 from django import forms
-from django.db.models import QuerySet
 from django.utils.html import format_html
 
 from arena.ladders.models import Ladder
-from arena.refusals import Refused
+from arena.ladders.queries import ladders_for
 from arena.submissions.models import Bot
+from arena.submissions.queries import playing_bots
 from arena.tournaments import lifecycle
 from arena.tournaments.models import USUAL_DEALS, Tournament
 from arena.web.forms.fields import IdField
 from arena.web.forms.time_zones import MomentField, ZonedForm
+from arena.web.rendering.feedback import refusals_on
 from engines import Game
 
 Entry, Format = Tournament.Entry, Tournament.Format
-
-
-def playing_bots(game: str) -> QuerySet[Bot]:
-    bots = Bot.objects.filter(game=game, retired=False, current__isnull=False).select_related("owner")
-    return bots.order_by("owner__is_house", "owner__username", "name")
 
 
 class BotsField(forms.ModelMultipleChoiceField[Bot]):
@@ -33,9 +29,6 @@ class BotsField(forms.ModelMultipleChoiceField[Bot]):
 
 class ScheduleForm(ZonedForm):
     starts_at = MomentField(label="Starts", required=False, help_text="Also the deadline for registration.")
-
-    def refuse(self, refusal: Refused) -> None:
-        self.add_error(refusal.field if refusal.field in self.fields else None, str(refusal))
 
 
 class TournamentForm(ScheduleForm):
@@ -71,7 +64,7 @@ class TournamentForm(ScheduleForm):
     )
 
     def __init__(self, game: Game[Any], data: Any = None) -> None:
-        ladders = Ladder.objects.filter(game=game.slug).order_by("pk")
+        ladders = ladders_for(game.slug)
         initial = {"seats": game.usual_players, "ladder": ladders.filter(is_default=True).first}
         super().__init__(data, initial=initial)
         self.game = game
@@ -87,7 +80,7 @@ class TournamentForm(ScheduleForm):
             return None
         asked = self.cleaned_data
         plain = ("name", "description", "format", "seats", "deals", "ladder", "entry", "starts_at")
-        try:
+        with refusals_on(self):
             return lifecycle.draft(
                 self.game.slug,
                 bots=list(asked["entrants"]) if asked["entry"] == Entry.CHOSEN else [],
@@ -95,9 +88,7 @@ class TournamentForm(ScheduleForm):
                 rounds=asked["rounds"] if asked["format"] == Format.SWISS else None,
                 **{name: asked[name] for name in plain},
             )
-        except Refused as refusal:
-            self.refuse(refusal)
-            return None
+        return None
 
 
 class TournamentQuery(forms.Form):

@@ -33,7 +33,7 @@ def round_title(round: int, rounds: int) -> str:
 def bracket(tournament: Tournament, entrants: int) -> list[Column]:
     rounds = knockout.round_count(entrants, tournament.seats)
     first = max(1, rounds - MOST_COLUMNS + 1)
-    paired = sheets(tournament, tournament.tables.filter(round__gte=first))
+    paired = sheets(tournament, round__gte=first)
     at = {(sheet.table.round, sheet.table.number): sheet for sheet in paired}
     seeds = knockout.first_round(range(1, entrants + 1), tournament.seats)
 

@@ -52,6 +52,6 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("ladders/<slug:slug>/settings/", ladder_staff.ladder_settings, name="ladder_settings"),
     path("ladders/<slug:slug>/void/", ladder_staff.void_matches, name="void_matches"),
     path("ladders/<slug:slug>/download.zip", ladder_staff.download, name="ladder_download"),
-    path("matches/<id:match_id>/ruling/", ladder_staff.rule_on_match, name="rule_on_match"),
-    path("entries/<id:entry_id>/ruling/", ladder_staff.rule_on_entry, name="rule_on_entry"),
+    path("matches/<id:match_id>/ruling/", ladder_staff.moderate_match, name="moderate_match"),
+    path("entries/<id:entry_id>/ruling/", ladder_staff.moderate_entry, name="moderate_entry"),
 ]

@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from arena.accounts import admission, resets
+from arena.accounts import admission, resets, users
 from arena.accounts.models import Admission, Invitation, User
 from arena.web.access.permissions import staff_required, user_of
 from arena.web.forms.account_staff import AdmissionForm, InvitationForm, PeopleSearch
@@ -28,7 +28,8 @@ def people(request: HttpRequest) -> HttpResponse:
 
 def _page(request: HttpRequest, form: InvitationForm) -> HttpResponse:
     search, mode = PeopleSearch(request.GET), admission.current_mode()
-    page = Paginator(search.found(), PEOPLE_A_PAGE).get_page(request.GET.get("page"))
+    found = users.search(search.cleaned_data["q"]) if search.is_valid() else User.objects.none()
+    page = Paginator(found, PEOPLE_A_PAGE).get_page(request.GET.get("page"))
     context = {
         "mode": mode,
         "admission": AdmissionForm(initial={"mode": mode}),
@@ -95,7 +96,7 @@ def reset_link(request: HttpRequest, user_id: int) -> HttpResponse:
 @require_POST
 def suspend(request: HttpRequest, user_id: int, suspended: bool) -> HttpResponse:
     person = _person(request, user_id)
-    User.objects.filter(pk=person.pk).update(is_active=not suspended)
+    users.set_suspended(person, suspended)
     logger.info("%s %s %s.", request.user, "suspended" if suspended else "restored", person)
     outcome = "is suspended. Their bots play on until you retire them" if suspended else "can log in again"
     messages.success(request, f"{person} {outcome}.")

@@ -1,9 +1,7 @@
 """A bot's page and an owner's."""
 
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
-from django.db.models import OuterRef, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -11,15 +9,16 @@ from django.views.decorators.http import require_POST
 
 from arena.accounts.models import User
 from arena.ladders.history import sidelined
-from arena.ladders.models import Rating
+from arena.ladders.queries import default_ratings, entries_of
 from arena.ladders.standings import standing_of
 from arena.matches.results import recent_results
 from arena.matches.search import find_matches
-from arena.refusals import Refused
-from arena.submissions.models import Bot, Submission
+from arena.submissions.models import Bot
+from arena.submissions.queries import bots_of, find_bots, find_submissions
 from arena.submissions.uploads import set_retired
 from arena.web.access.permissions import manages, require_manager
 from arena.web.rendering.charts import rating_chart
+from arena.web.rendering.feedback import outcome_message
 
 SUBMISSIONS_A_PAGE = 12
 BOTS_A_PAGE = 30
@@ -27,13 +26,9 @@ RECENT_MATCHES = 10
 
 
 def bot(request: HttpRequest, bot_id: int) -> HttpResponse:
-    bot = get_object_or_404(Bot.objects.select_related("owner", "current").defer("current__log"), pk=bot_id)
-    submissions = bot.submissions.defer("log").order_by("-version")
-    page = Paginator(submissions, SUBMISSIONS_A_PAGE).get_page(request.GET.get("page"))
-    at_home = Rating.objects.filter(ladder__is_default=True, submission__in=[each.pk for each in page])
-    ratings = list(at_home.select_related("submission").defer("submission__log").order_by("submission"))
-    rating_of = {rating.submission_id: rating for rating in ratings}
-    entries = list(bot.entries.select_related("ladder", "rating").order_by("ladder"))
+    bot = get_object_or_404(find_bots(), pk=bot_id)
+    page = Paginator(find_submissions(bot=bot.pk), SUBMISSIONS_A_PAGE).get_page(request.GET.get("page"))
+    rating_of, entries = default_ratings(each.pk for each in page), entries_of(bot)
     home = next((entry.ladder for entry in entries if entry.ladder.is_default), None)
     context = {
         "bot": bot,
@@ -41,7 +36,7 @@ def bot(request: HttpRequest, bot_id: int) -> HttpResponse:
         "manages": manages(request, bot.owner_id),
         "page": page,
         "submissions": [(submission, rating_of.get(submission.pk)) for submission in page],
-        "chart": rating_chart(ratings),
+        "chart": rating_chart(list(rating_of.values())),
         "entries": entries,
         "standing": home and standing_of(home, bot.pk),
         "results": bot.current_id and recent_results(bot.current_id),
@@ -54,23 +49,16 @@ def bot(request: HttpRequest, bot_id: int) -> HttpResponse:
 def retire(request: HttpRequest, bot_id: int, retired: bool) -> HttpResponse:
     bot = get_object_or_404(Bot, pk=bot_id)
     require_manager(request, bot.owner_id)
-    try:
+    with outcome_message(request, f"{bot} is {'retired' if retired else 'back, with the rating it had'}."):
         set_retired(bot, retired)
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-    else:
-        messages.success(request, f"{bot} is {'retired' if retired else 'back, with the rating it had'}.")
     return redirect("bot", bot.pk)
 
 
 def owner(request: HttpRequest, username: str) -> HttpResponse:
     owner = get_object_or_404(User, username__iexact=username)
-    newest = Submission.objects.filter(bot=OuterRef("pk")).order_by("-version").values("status")[:1]
-    bots = owner.bots.select_related("current").defer("current__log").annotate(newest=Subquery(newest))
-    page = Paginator(bots.order_by("retired", "game", "name"), BOTS_A_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(bots_of(owner), BOTS_A_PAGE).get_page(request.GET.get("page"))
     playing = [bot.current_id for bot in page if bot.current_id]
-    ratings = Rating.objects.filter(submission__in=playing, ladder__is_default=True)
-    rating_of = {rating.submission_id: rating for rating in ratings.defer("history")}
+    rating_of = default_ratings(playing)
     context = {
         "owner": owner,
         "page": page,

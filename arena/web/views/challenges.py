@@ -8,10 +8,17 @@ from django.views.decorators.cache import never_cache
 from arena.matches.models import Match
 from arena.matches.waiting import where_it_stands
 from arena.submissions.models import Bot
-from arena.trials.challenges import challenges_left, matches_of, showings, with_matches
+from arena.trials.challenges import (
+    challenges_by,
+    challenges_left,
+    matches_of,
+    own_submissions,
+    showings,
+    with_matches,
+)
 from arena.trials.models import Challenge
 from arena.web.access.permissions import user_of
-from arena.web.forms.challenges import ChallengeForm, own_submissions
+from arena.web.forms.challenges import ChallengeForm
 from engines import GAMES
 
 RECENT = 10
@@ -24,12 +31,11 @@ def new_challenge(request: HttpRequest, bot_id: int) -> HttpResponse:
     form = ChallengeForm(asker, bot, own, request.POST if request.method == "POST" else None) if own else None
     if form and form.is_valid() and (made := form.save()):
         return redirect("challenge", made.pk)
-    earlier = asker.challenges.filter(submission__game=bot.game).select_related("submission__bot")
     context = {
         "bot": bot,
         "form": form,
         "left": challenges_left(asker),
-        "earlier": earlier.defer("submission__log").order_by("-pk")[:RECENT],
+        "earlier": challenges_by(asker, bot.game)[:RECENT],
     }
     return render(request, "challenges/new.html", context)
 
@@ -38,12 +44,12 @@ def new_challenge(request: HttpRequest, bot_id: int) -> HttpResponse:
 def challenge(request: HttpRequest, challenge_id: int) -> HttpResponse:
     challenge = get_object_or_404(with_matches(Challenge.objects.all()), pk=challenge_id)
     matches = matches_of(challenge)
-    table = showings(matches)
+    lineup = showings(matches)
     unplayed = [match for match in matches if match.status in Match.OPEN]
     context = {
         "challenge": challenge,
-        "challenger": table[0],
-        "showings": sorted(table, key=lambda showing: (-showing.wins, showing.ranks)),
+        "challenger": lineup[0],
+        "showings": sorted(lineup, key=lambda showing: (-showing.wins, showing.ranks)),
         "matches": matches,
         "marked": [challenge.submission_id],
         "waiting": f"Match {unplayed[0].pk}: {where_it_stands(unplayed[0])}" if unplayed else None,

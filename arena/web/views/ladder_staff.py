@@ -1,4 +1,4 @@
-"""What staff do to ladders: make and change them, rule on their results, and download them."""
+"""What staff do to ladders: make and change them, moderate their results, and download them."""
 
 from django.contrib import messages
 from django.core.exceptions import BadRequest
@@ -10,11 +10,10 @@ from django.views.decorators.http import require_POST
 
 from arena.ladders import moderation
 from arena.ladders.archive import archive
-from arena.ladders.models import Entry
-from arena.matches.models import Match
-from arena.refusals import Refused
+from arena.ladders.models import Entry, LadderMatch
 from arena.web.access.permissions import staff_required
 from arena.web.forms.ladders import LadderForm, VoidForm
+from arena.web.rendering.feedback import outcome_message, refusals_on
 from arena.web.views.ladders import ladder_at
 
 
@@ -38,15 +37,12 @@ def download(request: HttpRequest, slug: str) -> FileResponse:
 def void_matches(request: HttpRequest, slug: str) -> HttpResponse:
     ladder, form = ladder_at(slug), VoidForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        matches = form.cleaned_data["matches"].filter(on_ladder__ladder=ladder)
-        try:
+        matches = moderation.numbered_matches(ladder, form.cleaned_data["matches"])
+        with refusals_on(form):
             if "restore" in request.POST:
                 done = f"Matches restored: {moderation.restore(matches):,}."
             else:
                 done = f"Matches voided: {moderation.void(matches, form.cleaned_data['reason']):,}."
-        except Refused as refusal:
-            form.add_error("reason", str(refusal))
-        else:
             messages.success(request, done)
             return redirect(ladder)
     return render(request, "ladders/void.html", {"ladder": ladder, "form": form})
@@ -54,24 +50,22 @@ def void_matches(request: HttpRequest, slug: str) -> HttpResponse:
 
 @staff_required
 @require_POST
-def rule_on_match(request: HttpRequest, match_id: int) -> HttpResponse:
-    matches = Match.objects.filter(pk=match_id, on_ladder__isnull=False)
-    get_object_or_404(matches)
-    try:
+def moderate_match(request: HttpRequest, match_id: int) -> HttpResponse:
+    ladder = get_object_or_404(LadderMatch, pk=match_id).ladder
+    matches = moderation.numbered_matches(ladder, [(match_id, match_id)])
+    with outcome_message(request):
         if "restore" in request.POST:
             moderation.restore(matches)
         else:
             moderation.void(matches, request.POST.get("reason", ""))
-    except Refused as refusal:
-        messages.error(request, str(refusal))
     return redirect(reverse("match", args=[match_id]) + "#details")
 
 
 @staff_required
 @require_POST
-def rule_on_entry(request: HttpRequest, entry_id: int) -> HttpResponse:
+def moderate_entry(request: HttpRequest, entry_id: int) -> HttpResponse:
     entry = get_object_or_404(Entry, pk=entry_id)
-    try:
+    with outcome_message(request, f"The change to {entry} is made."):
         match request.POST.get("ruling"):
             case "disqualify":
                 moderation.disqualify(entry, request.POST.get("reason", ""))
@@ -81,8 +75,4 @@ def rule_on_entry(request: HttpRequest, entry_id: int) -> HttpResponse:
                 moderation.unbench(entry.rating)
             case _:
                 raise BadRequest
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-    else:
-        messages.success(request, f"The ruling on {entry} is made.")
     return redirect("bot", entry.bot_id)

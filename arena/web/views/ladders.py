@@ -1,38 +1,30 @@
 """The ladders, a leaderboard, and entering or leaving one."""
 
-from collections.abc import Callable
-
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import BadRequest
 from django.core.paginator import Paginator
-from django.db.models import Count, F, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from arena.accounts.models import User
-from arena.ladders import entries
+from arena.ladders import entries, queries
 from arena.ladders.featured import finals_progress, leaders
-from arena.ladders.models import Entry, Ladder
+from arena.ladders.models import Ladder
 from arena.ladders.standings import standings
-from arena.refusals import Refused
 from arena.submissions.models import Bot
 from arena.web.access.permissions import require_manager
 from arena.web.forms.ladders import EntryForm, LeaderboardQuery
 from arena.web.rendering.charts import Scale
-from engines import GAMES
+from arena.web.rendering.feedback import outcome_message
 
 ROWS_A_PAGE = 50
 LADDERS_A_PAGE = 24
 
 
 def ladders(request: HttpRequest) -> HttpResponse:
-    running_first = (F("finished_at").desc(nulls_first=True), F("closes_at").asc(nulls_last=True), "pk")
-    found = Ladder.objects.filter(game__in=list(GAMES)).order_by(*running_first)
-    page = Paginator(found, LADDERS_A_PAGE).get_page(request.GET.get("page"))
-    ranked = Entry.objects.filter(Entry.RANKED, ladder__in=list(page))
-    sizes = dict(ranked.values_list("ladder").annotate(Count("pk")))
+    page = Paginator(queries.listed_ladders(), LADDERS_A_PAGE).get_page(request.GET.get("page"))
+    sizes = queries.ranked_counts(page)
     rows = [(ladder, top, sizes.get(ladder.pk, 0)) for ladder, top in leaders(list(page), 1).items()]
     return render(request, "ladders/list.html", {"page": page, "rows": rows})
 
@@ -54,47 +46,41 @@ def ladder(request: HttpRequest, slug: str) -> HttpResponse:
         "in_order": sort == "rank" and not search,
         "restricted": ladder.owners.exists(),
         "progress": finals_progress(ladder) if ladder.phase == Ladder.Phase.FINALS else None,
-        "disqualified": ladder.entries.exclude(disqualified="").select_related("bot__owner").order_by("pk"),
+        "disqualified": queries.disqualified_from(ladder),
     }
     if isinstance(user := request.user, User) and not ladder.is_default:
-        entered = Q(entries__ladder=ladder)
-        own = user.bots.filter(game=ladder.game).order_by("name")
-        context |= {
-            "may_enter": entries.open_to(user).filter(pk=ladder.pk).exists(),
-            "entered": own.filter(entered),
-            "spare": own.exclude(entered).filter(retired=False).order_by(F("current").desc(nulls_last=True)),
-        }
+        entered, spare = queries.own_bots(ladder, user)
+        context |= {"may_enter": ladder in entries.open_to(user), "entered": entered, "spare": spare}
     return render(request, "ladders/ladder.html", context)
 
 
 @login_required
 @require_POST
 def enter(request: HttpRequest, slug: str) -> HttpResponse:
-    return _change_entry(request, slug, entries.enter, "is entered")
+    ladder, bot = ladder_at(slug), posted_bot(request)
+    with outcome_message(request, f"{bot} is entered."):
+        entries.enter(ladder, bot)
+    return redirect(ladder)
 
 
 @login_required
 @require_POST
 def withdraw(request: HttpRequest, slug: str) -> HttpResponse:
-    return _change_entry(request, slug, entries.withdraw, "is withdrawn")
+    ladder, bot = ladder_at(slug), posted_bot(request)
+    with outcome_message(request, f"{bot} is withdrawn."):
+        entries.withdraw(ladder, bot)
+    return redirect(ladder)
 
 
 def ladder_at(slug: str) -> Ladder:
-    return get_object_or_404(Ladder, slug=slug, game__in=list(GAMES))
+    return get_object_or_404(queries.listed_ladders(), slug=slug)
 
 
-def _change_entry(
-    request: HttpRequest, slug: str, change: Callable[[Ladder, Bot], object], done: str
-) -> HttpResponse:
-    ladder, form = ladder_at(slug), EntryForm(request.POST)
+def posted_bot(request: HttpRequest) -> Bot:
+    """The bot that the form names, which the user must manage."""
+    form = EntryForm(request.POST)
     if not form.is_valid():
         raise BadRequest
     bot = get_object_or_404(Bot, pk=form.cleaned_data["bot"])
     require_manager(request, bot.owner_id)
-    try:
-        change(ladder, bot)
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-    else:
-        messages.success(request, f"{bot} {done}.")
-    return redirect(ladder)
+    return bot

@@ -11,7 +11,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
 from django.views.decorators.debug import sensitive_post_parameters
 
-from arena.accounts import resets
+from arena.accounts import resets, users
 from arena.web.access.clients import address_of, remember_browser
 from arena.web.access.permissions import user_of
 from arena.web.forms.passwords import EmailForm, ForgotForm, NewPasswordForm, ResetForm, status_of
@@ -65,7 +65,7 @@ def forgot(request: HttpRequest) -> HttpResponse:
 def change_email(request: HttpRequest) -> HttpResponse:
     form = EmailForm(user_of(request), request.POST if request.method == "POST" else None)
     if form.is_valid():
-        form.save()
+        users.set_email(form.user, form.cleaned_data["email"])
         messages.success(request, f"Your address is {'saved' if form.cleaned_data['email'] else 'removed'}.")
         return redirect("account")
     return render(request, "accounts/email.html", {"form": form}, status=status_of(form))

@@ -9,19 +9,20 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from arena.accounts.models import User
-from arena.ladders.models import Rating
+from arena.ladders.queries import default_ratings
 from arena.ladders.standings import standing_of
-from arena.matches.models import Match
 from arena.matches.waiting import where_it_stands
-from arena.refusals import Refused
 from arena.submissions import quotas
 from arena.submissions.arrival import arrival
 from arena.submissions.models import Submission
+from arena.submissions.queries import bot_names, find_submissions
 from arena.submissions.uploads import go_back_to
+from arena.trials.validation import last_validation
 from arena.web.access.permissions import manages, require_manager
 from arena.web.forms.submissions import SubmitForm
 from arena.web.rendering.charts import rating_chart
 from arena.web.rendering.downloads import attachment
+from arena.web.rendering.feedback import outcome_message
 from bots.starters import opponents
 from engines import GAMES
 
@@ -40,18 +41,14 @@ def submit(request: HttpRequest) -> HttpResponse:
         if not receipt.is_new:
             messages.info(request, f"You had uploaded these very files before, as {receipt.submission}.")
         return redirect("submission", receipt.submission.pk)
-    names = owner.bots.order_by("name").values_list("name", flat=True).distinct()
-    own = {"form": form, "names": names, "quotas": quotas.describe(owner)}
+    own = {"form": form, "names": bot_names(owner), "quotas": quotas.describe(owner)}
     return render(request, "bots/submit.html", context | own)
 
 
 @never_cache
 def submission(request: HttpRequest, submission_id: int) -> HttpResponse:
-    submissions = Submission.objects.select_related("bot__current", "owner").defer("bot__current__log")
-    submission = get_object_or_404(submissions, pk=submission_id)
-    validation = Match.objects.filter(validation__submission=submission).order_by("validation").last()
-    ratings = Rating.objects.select_related("ladder", "submission").defer("submission__log")
-    rating = ratings.filter(submission=submission, ladder__is_default=True).first()
+    submission = get_object_or_404(find_submissions(), pk=submission_id)
+    validation, rating = last_validation(submission), default_ratings([submission.pk]).get(submission.pk)
     playing = submission.bot.current_id == submission.pk and not submission.bot.retired
     context = {
         "submission": submission,
@@ -59,7 +56,7 @@ def submission(request: HttpRequest, submission_id: int) -> HttpResponse:
         "playing": playing,
         "manages": manages(request, submission.owner_id),
         "validation": validation,
-        "waiting": where_it_stands(validation) if validation and validation.status in Match.OPEN else None,
+        "waiting": where_it_stands(validation),
         "rating": rating,
         "standing": standing_of(rating.ladder, submission.bot_id) if rating and playing else None,
         "chart": rating and rating_chart([rating]),
@@ -80,10 +77,6 @@ def source(request: HttpRequest, submission_id: int) -> HttpResponse:
 def go_back(request: HttpRequest, submission_id: int) -> HttpResponse:
     submission = get_object_or_404(Submission, pk=submission_id)
     require_manager(request, submission.owner_id)
-    try:
+    with outcome_message(request, f"{submission} plays again, with the rating it had."):
         go_back_to(submission)
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-    else:
-        messages.success(request, f"{submission} plays again, with the rating it had.")
     return redirect("bot", submission.bot_id)

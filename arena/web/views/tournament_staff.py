@@ -6,13 +6,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from arena.refusals import Refused
 from arena.tournaments import lifecycle
 from arena.tournaments.progress import forecast
+from arena.tournaments.queries import spare_bots
 from arena.tournaments.standings import entrants_of
 from arena.web.access.permissions import staff_required
 from arena.web.forms.fields import game_choices
-from arena.web.forms.tournaments import ScheduleForm, TournamentForm, playing_bots
+from arena.web.forms.tournaments import ScheduleForm, TournamentForm
+from arena.web.rendering.feedback import outcome_message, refusals_on
 from arena.web.views.tournaments import tournament_at
 from engines import GAMES
 
@@ -32,11 +33,9 @@ def create(request: HttpRequest, game: str) -> HttpResponse:
     form = TournamentForm(GAMES[game], data)
     draft = form.draft()
     if draft and not estimating:
-        try:
+        with refusals_on(form):
             return redirect(lifecycle.create(draft))
-        except Refused as refusal:
-            form.refuse(refusal)
-            draft = None
+        draft = None
     context = {"form": form, "game": GAMES[game], "draft": draft, "progress": draft and forecast(*draft)}
     return render(request, "tournaments/create.html", context)
 
@@ -47,15 +46,11 @@ def manage(request: HttpRequest, tournament_id: int) -> HttpResponse:
     data = request.POST if request.method == "POST" else None
     form = ScheduleForm(data, initial={"starts_at": tournament.starts_at})
     if form.is_valid():
-        try:
+        with refusals_on(form):
             lifecycle.schedule(tournament, form.cleaned_data["starts_at"])
-        except Refused as refusal:
-            form.refuse(refusal)
-        else:
             messages.success(request, "The start is changed.")
             return redirect(tournament)
-    field = entrants_of(tournament)
-    spare = playing_bots(tournament.game).exclude(pk__in=[entrant.bot_id for entrant in field])
+    field, spare = entrants_of(tournament), spare_bots(tournament)
     context = {"tournament": tournament, "form": form, "field": field, "spare": spare}
     return render(request, "tournaments/manage.html", context)
 
@@ -66,8 +61,6 @@ def steer(request: HttpRequest, tournament_id: int) -> HttpResponse:
     tournament = tournament_at(tournament_id)
     if (action := lifecycle.ACTIONS.get(request.POST.get("action", ""))) is None:
         raise BadRequest
-    try:
+    with outcome_message(request):
         action(tournament)
-    except Refused as refusal:
-        messages.error(request, str(refusal))
     return redirect(tournament)

@@ -18,10 +18,10 @@ def run(args: argparse.Namespace) -> int:
     with database():
         from django.core.exceptions import ValidationError
 
-        from arena.accounts import tokens
+        from arena.accounts import tokens, users
         from arena.accounts.models import User
 
-        user = User.objects.filter(username__iexact=args.user).first() if args.user.isprintable() else None
+        user = users.named(args.user)
         if user is None and not args.create:
             raise CommandError(f"There is no user {args.user!r}. Add --create to make one.")
         if user is None:

@@ -1,0 +1,62 @@
+"""The ladders, entries and ratings that pages read."""
+
+from collections.abc import Iterable
+
+from django.db.models import Count, F, QuerySet
+
+from arena.accounts.models import User
+from arena.ladders.models import Entry, Ladder, Rating
+from arena.submissions.models import Bot
+from engines import GAMES
+
+
+def listed_ladders() -> QuerySet[Ladder]:
+    """Running ladders come first, by deadline."""
+    order = (F("finished_at").desc(nulls_first=True), F("closes_at").asc(nulls_last=True), "pk")
+    return Ladder.objects.filter(game__in=list(GAMES)).order_by(*order)
+
+
+def running_ladders() -> QuerySet[Ladder]:
+    return listed_ladders().filter(finished_at=None)
+
+
+def ladders_for(game: str) -> QuerySet[Ladder]:
+    return Ladder.objects.filter(game=game).order_by("pk")
+
+
+def ranked_counts(ladders: Iterable[Ladder]) -> dict[int, int]:
+    """How many bots each ladder ranks, by the ladder's id."""
+    ranked = Entry.objects.filter(Entry.RANKED, ladder__in=list(ladders))
+    return dict(ranked.values_list("ladder").annotate(Count("pk")))
+
+
+def disqualified_from(ladder: Ladder) -> QuerySet[Entry]:
+    return ladder.entries.exclude(disqualified="").select_related("bot__owner").order_by("pk")
+
+
+def entries_of(bot: Bot) -> list[Entry]:
+    return list(bot.entries.select_related("ladder", "rating").order_by("ladder"))
+
+
+def own_bots(ladder: Ladder, owner: User) -> tuple[QuerySet[Bot], QuerySet[Bot]]:
+    """The owner's bots that are on the ladder, and those that could be entered."""
+    own = owner.bots.filter(game=ladder.game)
+    spare = own.exclude(entries__ladder=ladder).filter(retired=False)
+    return own.filter(entries__ladder=ladder).order_by("name"), spare.order_by(
+        F("current").desc(nulls_last=True)
+    )
+
+
+def default_ratings(submissions: Iterable[int]) -> dict[int, Rating]:
+    """Each submission's rating on its game's default ladder, if it has one, in order of submission id."""
+    ratings = Rating.objects.filter(submission__in=list(submissions), ladder__is_default=True)
+    ratings = ratings.select_related("ladder", "submission").defer("submission__log").order_by("submission")
+    return {rating.submission_id: rating for rating in ratings}
+
+
+def best_rated(game: str, count: int) -> QuerySet[Rating]:
+    """The highest ratings of current submissions on the game's default ladder."""
+    ratings = Rating.objects.filter(
+        ladder__game=game, ladder__is_default=True, submission__bot__current=F("submission")
+    )
+    return ratings.order_by("-mu")[:count]

@@ -1,0 +1,41 @@
+"""The tournaments that pages read."""
+
+from django.db.models import Count, Q, QuerySet
+
+from arena.accounts.models import User
+from arena.matches.models import Match
+from arena.submissions.models import Bot
+from arena.submissions.queries import playing_bots
+from arena.tournaments.models import TableMatch, Tournament
+from engines import GAMES
+
+
+def shown_tournaments() -> QuerySet[Tournament]:
+    return Tournament.objects.filter(game__in=list(GAMES)).select_related("ladder", "filler__bot")
+
+
+def listed_tournaments() -> QuerySet[Tournament]:
+    """Those that have not ended come first. Each has `size`, its number of entrants."""
+    tournaments = Tournament.objects.filter(game__in=list(GAMES)).select_related("winner__bot__owner")
+    return (
+        tournaments.annotate(size=Count("entrants"))
+        .alias(over=Q(ended_at__isnull=False))
+        .order_by("over", "-pk")
+    )
+
+
+def spare_bots(tournament: Tournament, owner: User | None = None) -> QuerySet[Bot]:
+    """The bots that are not entered yet: all of this owner's, or without one, anyone's that can play."""
+    if owner:
+        bots = owner.bots.filter(game=tournament.game, retired=False).order_by("name")
+    else:
+        bots = playing_bots(tournament.game)
+    return bots.exclude(pk__in=tournament.entrants.values("bot"))
+
+
+def last_paired_round(tournament: Tournament) -> int:
+    return tournament.tables.values_list("round", flat=True).last() or 1
+
+
+def table_match_of(match: Match) -> TableMatch | None:
+    return TableMatch.objects.select_related("tournament", "table").filter(match=match).first()
