@@ -1,4 +1,4 @@
-"""Industrial Waste as Botyard sees it: its description, and where the rest lives."""
+"""Industrial Waste as Botyard sees it: its description, its set-up, and where the rest lives."""
 
 from collections.abc import Sequence
 from random import Random
@@ -35,7 +35,9 @@ class IndustrialWaste(Game[Tables]):
         return build_tables(components)
 
     def _new(self, players: int, seed: int, rules: int, tables: Tables) -> WasteState:
-        return WasteState.set_up(tables, players, seed, events=[])
+        state = WasteState(tables, players, seed)
+        state.set_up()
+        return state
 
     def _sample(
         self, view: Json, rng: Random, events: Sequence[Json], rules: int, tables: Tables

@@ -1,5 +1,6 @@
-"""Every move's wording, built once."""
+"""Every move's wording and meaning, and the moves that a pick, a factory's tracks or a bid leave open."""
 
+from dataclasses import dataclass
 from functools import cache
 from itertools import combinations, combinations_with_replacement
 
@@ -23,56 +24,74 @@ from engines.industrial_waste.tables import (
 
 Moves = tuple[str, ...]
 
-BRIBE = "bribe"
-DECLINE = "decline"
-PASS = "pass"
-REPAY = "repay"
-SAVE = "save"
+BRIBE, DECLINE, PASS, REPAY, SAVE = "bribe", "decline", "pass", "repay", "save"
+BIDS = {f"bid {amount}": amount for amount in range(1, BID_CEILING + 1)}
 PICKS = {f"pick {column}": column for column in range(PLAYERS[-1] + 1)}
-BIDS = {PASS: 0} | {f"bid {amount}": amount for amount in range(1, BID_CEILING + 1)}
-DISCARDS = {f"discard {card}": card for card in CARDS if card not in (MATERIALS, ACCIDENT)}
-
-# A card's moves are listed by strength: alone, then with an Advisor.
-PLAYS = {
-    card: (f"play {card}", f"play {card} with advisor")
-    for card in (ORDER, MATERIALS, GROWTH, RECYCLE, TOURISM)
-}
-HIRES = ("hire", "hire with advisor")
-FIRES = ("fire", "fire with advisor")
-INNOVATIONS = {
-    f"innovate {' '.join(TRACKS[track] for track in tracks)}{advisor}": tracks
-    for strength, advisor in ((1, ""), (2, " with advisor"))
-    for tracks in combinations_with_replacement(range(len(TRACKS)), strength)
-}
-
-# The cards that each action discards, the Advisor first.
-SPENT: dict[str, Cards] = {SAVE: (), REPAY: (ADVISOR,)}
-for card, (alone, advised) in (*PLAYS.items(), (HIRING, HIRES), (HIRING, FIRES)):
-    SPENT |= {alone: (card,), advised: (ADVISOR, card)}
-SPENT |= {move: (ADVISOR, INNOVATION)[-len(tracks) :] for move, tracks in INNOVATIONS.items()}
-SPENT |= {move: (card,) for move, card in DISCARDS.items()}
-
-# For the columns that are open, the picks that each pick leaves.
-PICKS_AFTER = {
-    open_picks: {taken: tuple(move for move in open_picks if move != taken) for taken in open_picks}
-    for count in range(2, len(PICKS) + 1)
-    for open_picks in combinations(PICKS, count)
-}
 FIRST_PICKS = {players: tuple(PICKS)[: players + 1] for players in PLAYERS}
+# `PICKS_AFTER[picks][move]` is what is left of those picks once the move has been made.
+PICKS_AFTER = {
+    picks: {made: tuple(move for move in picks if move != made) for made in picks}
+    for count in range(2, len(PICKS) + 1)
+    for picks in combinations(PICKS, count)
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    """What a move of the action phase means."""
+
+    name: str  # such as "play order", "innovate" or "discard"
+    cards: Cards  # the cards that it spends, an Advisor first
+    advised: bool = False
+    strength: int = 1  # an Advisor doubles it
+    tracks: tuple[int, ...] = ()  # the track that each step of an Innovation lowers
+
+
+def _plays(name: str, card: str) -> dict[str, Action]:
+    """A card is played alone or with an Advisor."""
+    return {name: Action(name, (card,)), f"{name} with advisor": Action(name, (ADVISOR, card), True, 2)}
+
+
+def _innovations() -> dict[str, Action]:
+    """An Innovation names one track, or with an Advisor two, which may be the same."""
+    moves = {}
+    for track, name in enumerate(TRACKS):
+        moves[f"innovate {name}"] = Action("innovate", (INNOVATION,), tracks=(track,))
+    for first, second in combinations_with_replacement(range(len(TRACKS)), 2):
+        move = f"innovate {TRACKS[first]} {TRACKS[second]} with advisor"
+        moves[move] = Action("innovate", (ADVISOR, INNOVATION), True, 2, (first, second))
+    return moves
+
+
+# Legal moves are listed in this order.
+ACTIONS = {
+    **_plays("play order", ORDER),
+    **_plays("play growth", GROWTH),
+    **_innovations(),
+    **_plays("hire", HIRING),
+    **_plays("fire", HIRING),
+    REPAY: Action(REPAY, (ADVISOR,)),
+    **_plays("play materials", MATERIALS),
+    **_plays("play recycle", RECYCLE),
+    **_plays("play tourism", TOURISM),
+    **{f"discard {card}": Action("discard", (card,)) for card in CARDS if card not in (MATERIALS, ACCIDENT)},
+    SAVE: Action(SAVE, ()),
+}
 
 
 @cache
-def bids(highest: int) -> tuple[Moves, ...]:
-    """The moves in an auction, by the standing bid."""
-    amounts = tuple(BIDS)[1 : highest + 1]
-    return tuple((PASS, *amounts[standing:]) for standing in range(highest + 1))
-
-
-@cache
-def innovations(values: Tracks, strength: int) -> Moves:
-    """Every step must be a real one: no track may drop below 1 (R26)."""
+def innovations(values: Tracks, most_steps: int) -> Moves:
+    """Every step must be a real one, so no track may drop below 1 (R26)."""
     return tuple(
         move
-        for move, tracks in INNOVATIONS.items()
-        if len(tracks) <= strength and all(values[track] > tracks.count(track) for track in tracks)
+        for move, action in _innovations().items()
+        if action.strength <= most_steps
+        and all(values[track] > action.tracks.count(track) for track in action.tracks)
     )
+
+
+@cache
+def bids_up_to(limit: int) -> list[Moves]:
+    """The moves in an auction, for each standing bid: a seat may pass, or beat that bid (R6, R7)."""
+    bids = tuple(BIDS)[:limit]
+    return [(PASS, *bids[standing:]) for standing in range(limit + 1)]

@@ -1,64 +1,63 @@
-"""Everything on the table, and what can be read off it: money, order conditions and points."""
+"""Where every piece lies, and the basic operations that all the phases use."""
 
 from collections.abc import Sequence
 from typing import Self
 
 from engines.chance import shuffled
 from engines.events import Event
-from engines.game import State, ranks_by
-from engines.industrial_waste import told
-from engines.industrial_waste.hands import EMPTY, NO_COLUMN
-from engines.industrial_waste.moves import bids
-from engines.industrial_waste.tables import PLAYERS, TRACKS, Tables, Tracks, Zone
+from engines.game import State
+from engines.industrial_waste import events
+from engines.industrial_waste.cards import EMPTY
+from engines.industrial_waste.tables import PLAYERS, TRACKS, Cards, Tables, Tracks, Zone
 
-# The phases in which the game can rest.
-BRIBING = "accident"
-DRAFT = "draft"
-ACTIONS = "actions"
-AUCTION = "auction"
-OVER = "over"
+# The kind of decision that the game is waiting for.
+BRIBING, DRAFT, ACTING, AUCTION, OVER = "accident", "draft", "actions", "auction", "over"
+COSTS = "costs"  # Nobody has a card left. This phase has no decision, so no view ever shows it.
 
-Auction = tuple[int, int, tuple[int, ...]]
-"""The seller, the lot, and the bids so far from the seller's left, where 0 is a pass."""
-
-
-# For each table size, the seats in turn from each seat.
+# `CLOCKWISE[players][first]` is every seat in turn, beginning with `first`.
 CLOCKWISE = {
     players: [(*range(first, players), *range(first)) for first in range(players)] for players in PLAYERS
 }
 
 
 def at_most(limit: int, amount: int) -> int:
-    """`min`, in a third of its time."""
+    """This is `min` for two numbers, in a third of the time."""
     return amount if amount < limit else limit
 
 
 class Position(State):
-    """Lists hold immutable values, so a clone copies a few short lists and shares the rest."""
+    """A clone copies the lists and shares every other field. Assign those a new value; never mutate one."""
 
     __slots__ = (
-        "_legal", "accident_aside", "auction", "bids", "cash", "columns", "deck", "discards", "drawn",
-        "growth", "hands", "loans", "phase", "players", "round", "saved", "seat", "seed",
-        "shuffles", "stock", "supply", "tables", "tracks", "waste", "workers",
-    )  # fmt: skip
+        *("tables", "players", "seed", "shuffles", "round", "phase", "seat", "options"),
+        *("deck", "discards", "accident_aside", "columns", "supply"),
+        *("seller", "lot", "bids", "high_bid"),
+        *("growth", "workers", "tracks", "waste", "stock", "cash", "loans", "hands", "saved"),
+    )
 
     def __init__(self, tables: Tables, players: int, seed: int) -> None:
-        """The start values, before any card is shuffled."""
+        """Gives everything its starting value. No card is in play yet."""
         self.tables = tables
-        self.bids = bids(tables.highest_bid)
         self.players = players
         self.seed = seed
-        self.shuffles = 0
+        self.shuffles = 0  # how often the deck has been shuffled
         self.round = 1
         self.phase = DRAFT
         self.seat = 0
+        self.options: tuple[str, ...] = ()  # the legal moves. Each step that stops at a decision sets them.
+
+        # The cards and materials that belong to nobody.
         self.deck: Sequence[str] = ()  # top card first
-        self.drawn = 0  # how many cards have left the deck
         self.discards: list[str] = []
         self.accident_aside = False
-        self.columns = [NO_COLUMN] * (players + 1)
-        self.auction: Auction | None = None
+        self.columns: list[Cards] = [()] * (players + 1)
         self.supply = tables.materials - players * tables.start_stock
+
+        # These mean something only during an auction.
+        self.seller = self.lot = self.high_bid = 0
+        self.bids: tuple[int, ...] = ()  # clockwise from the seller's left, with 0 for a pass
+
+        # Each of these has an entry for each seat.
         self.growth = [tables.start_growth] * players
         self.workers = [tables.workers] * players
         self.tracks: list[Tracks] = [(tables.start_track,) * len(TRACKS)] * players
@@ -68,25 +67,26 @@ class Position(State):
         self.loans = [0] * players
         self.hands = [EMPTY] * players
         self.saved: list[str | None] = [None] * players
-        self._legal: tuple[str, ...] = ()
 
     def clone(self) -> Self:
         twin = object.__new__(type(self))
         twin.tables = self.tables
-        twin.bids = self.bids
         twin.players = self.players
         twin.seed = self.seed
         twin.shuffles = self.shuffles
         twin.round = self.round
         twin.phase = self.phase
         twin.seat = self.seat
+        twin.options = self.options
         twin.deck = self.deck
-        twin.drawn = self.drawn
         twin.discards = self.discards.copy()
         twin.accident_aside = self.accident_aside
         twin.columns = self.columns.copy()
-        twin.auction = self.auction
         twin.supply = self.supply
+        twin.seller = self.seller
+        twin.lot = self.lot
+        twin.high_bid = self.high_bid
+        twin.bids = self.bids
         twin.growth = self.growth.copy()
         twin.workers = self.workers.copy()
         twin.tracks = self.tracks.copy()
@@ -96,7 +96,6 @@ class Position(State):
         twin.loans = self.loans.copy()
         twin.hands = self.hands.copy()
         twin.saved = self.saved.copy()
-        twin._legal = self._legal
         return twin
 
     # Rounds and cards
@@ -107,30 +106,23 @@ class Position(State):
     def is_last_round(self) -> bool:
         return self.tables.growth_goal in self.growth or self.round == self.tables.last_round
 
-    def stage(self) -> str:
-        return f"Round {self.round}"
-
-    def undrawn(self) -> Sequence[str]:
-        return self.deck[self.drawn :]
-
     def shuffle_into_deck(self, cards: Sequence[str]) -> None:
         self.deck = shuffled(cards, self.seed, f"shuffle {self.shuffles}")
-        self.drawn = 0
         self.shuffles += 1
 
-    # Money. Loans are automatic and as few as will do (R4).
+    # Money
 
-    def borrow(self, seat: int, needed: int, events: list[Event]) -> None:
-        cash, loan = self.cash[seat], self.tables.loan
-        count = -((cash - needed) // loan)  # rounded up
-        amount = count * loan
-        self.cash[seat] = cash + amount
+    def borrow(self, seat: int, needed: int, happened: list[Event]) -> None:
+        """Takes the fewest loans that bring the seat's cash up to `needed` (R4)."""
+        loan = self.tables.loan
+        count = (needed - self.cash[seat] + loan - 1) // loan
+        self.cash[seat] += count * loan
         self.loans[seat] += count
-        events.append(told.loan(seat, count, amount))
+        happened.append(events.loan(seat, count, count * loan))
 
-    def pay(self, seat: int, amount: int, events: list[Event]) -> None:
+    def pay(self, seat: int, amount: int, happened: list[Event]) -> None:
         if self.cash[seat] < amount:
-            self.borrow(seat, amount, events)
+            self.borrow(seat, amount, happened)
         self.cash[seat] -= amount
 
     # The factories
@@ -139,7 +131,7 @@ class Position(State):
         return self.tables.zones[self.waste[seat]]
 
     def lacks_for_order(self, seat: int) -> tuple[str, ...]:
-        """What keeps the factory from filling an order; nothing if it can."""
+        """What keeps the factory from filling an order. It is empty if nothing does."""
         labour, materials, waste = self.tracks[seat]
         lacks: tuple[str, ...] = ("workers",) if self.workers[seat] < labour else ()
         if self.stock[seat] < materials:
@@ -147,25 +139,3 @@ class Position(State):
         if self.waste[seat] + waste > self.tables.most_waste:
             lacks += ("room",)
         return lacks
-
-    # Scoring
-
-    def points(self, seat: int) -> dict[str, int]:
-        tables, worth = self.tables, self.tables.track_points
-        labour, materials, waste = self.tracks[seat]
-        return {
-            "Growth": self.growth[seat],
-            "Innovation": worth[labour] + worth[materials] + worth[waste],
-            "Cash": self.cash[seat] // tables.cash_per_point,
-            "Loans": -tables.loan * self.loans[seat],
-        }
-
-    def score(self, seat: int) -> int:
-        return sum(self.points(seat).values())
-
-    def tally(self) -> list[dict[str, int]]:
-        return [self.points(seat) for seat in range(self.players)]
-
-    def _ranks(self, scores: list[int]) -> list[int]:
-        """Cash breaks a tie, and a full tie is shared (R30)."""
-        return ranks_by(list(zip(scores, self.cash, strict=True)))

@@ -20,9 +20,8 @@ ACCIDENT = "accident"
 CARDS = (ORDER, MATERIALS, GROWTH, INNOVATION, RECYCLE, ADVISOR, HIRING, TOURISM, BRIBERY, ACCIDENT)
 
 TRACKS = ("labour", "input", "output")
-LABOUR, INPUT, OUTPUT = range(len(TRACKS))
 
-BID_CEILING = 99  # that any set may allow
+BID_CEILING = 99  # No component set may allow a higher bid.
 
 Cards = tuple[str, ...]
 Tracks = tuple[int, ...]
@@ -39,17 +38,9 @@ GREEN = Zone("green", 0, 0)
 
 
 @dataclass(frozen=True, slots=True)
-class Slot:
-    """A place for one card in a deal."""
-
-    column: int
-    next: "Slot | None"
-
-
-@dataclass(frozen=True, slots=True)
 class Tables:
-    cards: Cards  # the whole box
-    slots: dict[int, list[Slot]]  # by number of players, row by row
+    cards: Cards  # every card in the box
+    column: int  # how many cards a full column has
     last_round: int
     workers: int
     materials: int
@@ -64,17 +55,18 @@ class Tables:
     growth_goal: int
     innovation_cost: int
     start_track: int
-    track_points: dict[int, int]  # by a track's value
+    track_points: dict[int, int]  # the points for each value of a track
     recycle: int
     tourism: int
     most_waste: int
-    zones: tuple[Zone, ...]  # by waste
+    zones: tuple[Zone, ...]  # the zone of each amount of waste
 
 
 def _cards(entry: Entry, column: int) -> Cards:
     counts = {card: entry.only(*CARDS)[card].integer(0, 1 if card == ACCIDENT else 20) for card in CARDS}
 
-    # A column's last slot needs a new kind, even with every other column full and every card saved (R15).
+    # The last place in a column needs a kind that the column lacks. There must be such a card even when
+    # every other column is full and every player has saved a card (R15).
     dealt = sorted(count for card, count in counts.items() if card != ACCIDENT)
     spare, needed = sum(dealt[: 1 - column]), PLAYERS[-1] * (column + 1) + 1
     if spare < needed:
@@ -85,20 +77,13 @@ def _cards(entry: Entry, column: int) -> Cards:
     return tuple(card for card, count in counts.items() for _ in range(count))
 
 
-def _slots(columns: int, rows: int) -> list[Slot]:
-    slots: list[Slot] = []
-    for place in reversed(range(columns * rows)):
-        slots.insert(0, Slot(place % columns, slots[0] if slots else None))
-    return slots
-
-
 def _zones(entry: Entry) -> tuple[Zone, ...]:
     entry.only("green", "yellow", "red")
     zones = [GREEN] * (entry["green"].only("up_to")["up_to"].integer(0, 22) + 1)
     for name, limit in (("yellow", 23), ("red", 24)):
-        table = entry[name].only("up_to", "fine", "growth_lost")
-        zone = Zone(name, table["fine"].integer(0, 99), table["growth_lost"].integer(0, 9))
-        zones += [zone] * (table["up_to"].integer(len(zones), limit) + 1 - len(zones))
+        values = entry[name].only("up_to", "fine", "growth_lost")
+        zone = Zone(name, values["fine"].integer(0, 99), values["growth_lost"].integer(0, 9))
+        zones += [zone] * (values["up_to"].integer(len(zones), limit) + 1 - len(zones))
     return tuple(zones)
 
 
@@ -118,7 +103,7 @@ def build_tables(components: Entry) -> Tables:
     zones = _zones(components["zones"])
     return Tables(
         cards=_cards(components["cards"], column),
-        slots={players: _slots(players + 1, column) for players in PLAYERS},
+        column=column,
         last_round=components["last_round"].integer(1, 60),
         workers=components["workers"].integer(1, 7),
         materials=materials["total"].integer(start_stock * PLAYERS[-1], 200),

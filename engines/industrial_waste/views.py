@@ -1,13 +1,17 @@
-"""The table as JSON. Every seat sees the same, and rules.md describes each field."""
+"""What a seat may see, which is everything but the order of the deck (R29). rules.md explains each field."""
 
 from engines.events import Json
-from engines.industrial_waste.position import OVER, Auction, Position
+from engines.game import check_viewer
+from engines.industrial_waste.auctions import high_bidder
+from engines.industrial_waste.position import AUCTION, OVER, Position
+from engines.industrial_waste.scoring import score
 from engines.industrial_waste.tables import CARDS
 
 
 def view(state: Position, you: int | None) -> Json:
+    check_viewer(you, state.players)
     deck = dict.fromkeys(CARDS, 0)
-    for card in state.undrawn():
+    for card in state.deck:
         deck[card] += 1
     return {
         "you": you,
@@ -16,10 +20,10 @@ def view(state: Position, you: int | None) -> Json:
         "last_round": state.phase == OVER or state.is_last_round(),
         "phase": state.phase,
         "starter": state.starter(),
-        "columns": [[*column.cards] for column in state.columns],
-        "auction": _auction(state.auction, state.players) if state.auction else None,
+        "columns": [list(column) for column in state.columns],
+        "auction": _auction(state) if state.phase == AUCTION else None,
         "supply": state.supply,
-        "deck_size": len(state.deck) - state.drawn,
+        "deck_size": len(state.deck),
         "deck": deck,
         "discards": state.discards.copy(),
         "accident_aside": state.accident_aside,
@@ -27,17 +31,18 @@ def view(state: Position, you: int | None) -> Json:
     }
 
 
-def _auction(auction: Auction, players: int) -> Json:
-    seller, lot, amounts = auction
-    bidders = [(seller + 1 + place) % players for place in range(players)]
-    high_bid = max((0, *amounts))
+def reveal(state: Position) -> Json:
+    return {**view(state, None), "deck_cards": list(state.deck)}
+
+
+def _auction(state: Position) -> Json:
     return {
-        "seller": seller,
-        "lot": lot,
-        "bidders": bidders,
-        "bids": list(amounts),
-        "high_bid": high_bid,
-        "high_bidder": bidders[amounts.index(high_bid)] if high_bid else None,
+        "seller": state.seller,
+        "lot": state.lot,
+        "bidders": [(state.seller + 1 + place) % state.players for place in range(state.players)],
+        "bids": list(state.bids),
+        "high_bid": state.high_bid,
+        "high_bidder": high_bidder(state) if state.high_bid else None,
     }
 
 
@@ -57,5 +62,5 @@ def _player(state: Position, seat: int) -> Json:
         "hand": list(state.hands[seat].cards),
         "saved": state.saved[seat],
         "lacks": [*state.lacks_for_order(seat)],
-        "score": state.score(seat),
+        "score": score(state, seat),
     }

@@ -1,7 +1,8 @@
 """Positions made to order. Values that a test does not state are the start values."""
 
 from engines import GAMES
-from engines.industrial_waste.hands import EMPTY, hand_of
+from engines.industrial_waste import actions
+from engines.industrial_waste.cards import EMPTY, hand_of
 from engines.industrial_waste.state import WasteState
 
 GAME = GAMES["industrial-waste"]
@@ -15,7 +16,7 @@ def cards(names):
     return tuple(names.split())
 
 
-def table(*factories, players=2, **shared):
+def position(*factories, players=2, **shared):
     """Seat 0 is to act. Each factory is a dict of values for one seat; a `hand` is a string of card names."""
     state = WasteState(GAME.components.tables, max(players, len(factories)), seed=1)
     state.phase, state.deck = "actions", tuple(card for card in state.tables.cards if card != "accident") * 2
@@ -28,12 +29,13 @@ def table(*factories, players=2, **shared):
                 getattr(state, name)[seat] = value
     for name, value in shared.items():
         setattr(state, name, list(value) if name == "discards" else value)
+    state.options = actions.legal(state, 0)
     return state
 
 
 def dealt(deck, *factories, **shared):
     """A round just begun on a stacked deck, and its events."""
-    state, events = table(*factories, **shared), []
+    state, events = position(*factories, **shared), []
     state.deck, state.hands = cards(deck), [EMPTY] * state.players
     state._start_round(events)
     return state, [event.reveal() for event in events]

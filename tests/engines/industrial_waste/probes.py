@@ -48,7 +48,7 @@ def check(state, before):
     check_cards(state)
     check_flow(state)
     assert state.supply + sum(state.stock) == 50
-    assert state.supply >= (state.auction[1] if state.auction else 0)
+    assert state.supply >= (state.lot if state.phase == "auction" else 0)
 
     accident_may_have_struck = state.round > before.round or before.phase == "accident" or state.seat is None
     for seat in range(state.players):
@@ -69,12 +69,11 @@ def check(state, before):
 
 
 def check_cards(state):
-    columns = [column.cards for column in state.columns]
-    hands = [hand.cards for hand in state.hands]
-    cards = [*state.undrawn(), *state.discards, *filter(None, state.saved)]
+    columns, hands = state.columns, [hand.cards for hand in state.hands]
+    cards = [*state.deck, *state.discards, *filter(None, state.saved)]
     cards += [card for place in (*columns, *hands) for card in place]
     assert Counter(cards + ["accident"] * state.accident_aside) == BOX
-    assert ("accident" in state.undrawn()) != state.accident_aside
+    assert ("accident" in state.deck) != state.accident_aside
     assert all(len(set(column)) == len(column) <= 3 for column in columns)
     for hand in hands:
         assert len(hand) <= 4
@@ -87,7 +86,7 @@ def check_flow(state):
     assert 1 <= state.round <= 40
     assert view["starter"] == (state.round - 1) % state.players
     assert (state.seat is None) == (state.phase == "over")
-    assert (state.auction is not None) == (state.phase == "auction")
+    assert (view["auction"] is not None) == (state.phase == "auction")
     if state.seat is not None:
         assert 1 <= len(state.legal()) <= MOST_MOVES[state.phase]
     if (auction := view["auction"]) and auction["high_bid"]:
@@ -96,5 +95,4 @@ def check_flow(state):
 
 def scramble(state, observer, rng):
     """Changes all that nobody can see: the order of the deck, and the shuffles to come."""
-    deck = state.undrawn()
-    state.deck, state.drawn, state.seed = tuple(rng.sample(deck, len(deck))), 0, rng.getrandbits(64)
+    state.deck, state.seed = rng.sample(state.deck, len(state.deck)), rng.getrandbits(64)

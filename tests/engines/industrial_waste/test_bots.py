@@ -4,7 +4,7 @@ from random import Random
 
 from bots.house.industrial_waste import greedy
 from tests.bots.table import play, win_shares
-from tests.engines.industrial_waste.positions import GAME, table
+from tests.engines.industrial_waste.positions import GAME, position
 from tests.engines.industrial_waste.test_components import odd_sets
 
 
@@ -13,7 +13,7 @@ def greedy_move(state):
 
 
 def test_greedy_neither_bids_nor_innovates_on_credit():
-    state = table({"hand": "materials"}, {"hand": "innovation", "cash": 8, "stock": 0})
+    state = position({"hand": "materials"}, {"hand": "innovation", "cash": 8, "stock": 0})
     state.apply("play materials")
     assert greedy_move(state) == "bid 3"
     state.apply("pass")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.engines.industrial_waste.positions import GAME, play, table
+from tests.engines.industrial_waste.positions import GAME, play, position
 
 
 @pytest.mark.parametrize(
@@ -15,12 +15,12 @@ from tests.engines.industrial_waste.positions import GAME, play, table
     ],
 )
 def test_trash_tourism_tells_only_the_waste_that_moved(waste, sentence):
-    state = table({"hand": "tourism"}, players=3, waste=list(waste))
+    state = position({"hand": "tourism"}, players=3, waste=list(waste))
     assert GAME.narrate(*play(state, "play tourism")) == sentence
 
 
 def test_a_move_is_told_before_the_loan_that_it_forces():
-    state = table({"hand": "advisor innovation", "cash": 4, "tracks": (2, 5, 5)})
+    state = position({"hand": "advisor innovation", "cash": 4, "tracks": (2, 5, 5)})
     assert [GAME.narrate(event) for event in play(state, "innovate labour output with advisor")] == [
         "{0}, with an Advisor, innovates for 10 million: an order now needs 1 worker and makes 4 waste.",
         "{0} is short of cash and takes a loan of 10 million.",
@@ -28,7 +28,7 @@ def test_a_move_is_told_before_the_loan_that_it_forces():
 
 
 def test_a_sale_says_who_is_paid():
-    state = table({"hand": "materials"})
+    state = position({"hand": "materials"})
     play(state, "play materials", "bid 4")
     assert GAME.narrate(play(state.clone(), "pass")[-1]) == "{1} wins 5 materials and pays {0} 4 million."
     assert GAME.narrate(play(state, "bid 5")[-1]) == "{0} wins 5 materials and pays the bank 5 million."

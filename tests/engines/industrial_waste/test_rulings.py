@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.engines.industrial_waste.positions import GAME, PLENTY, cards, dealt, play, table, types, values
+from tests.engines.industrial_waste.positions import GAME, PLENTY, cards, dealt, play, position, types, values
 from tests.engines.industrial_waste.probes import POLICIES
 from tests.engines.playouts import decisions
 
@@ -29,7 +29,7 @@ def test_the_draft_goes_round_from_the_starter_and_discards_the_last_column():
 
 def test_an_empty_deck_is_rebuilt_only_when_a_card_is_needed():
     state, events = dealt(NINE, discards=cards("hiring"))
-    assert (types(events), state.undrawn(), state.discards) == (["round_start", "deal"], (), ["hiring"])
+    assert (types(events), state.deck, state.discards) == (["round_start", "deal"], (), ["hiring"])
 
 
 def test_a_reshuffle_during_the_deal_leaves_the_accident_out():
@@ -41,15 +41,19 @@ def test_a_reshuffle_during_the_deal_leaves_the_accident_out():
 
 
 def test_the_accident_and_the_discards_return_to_the_deck_when_the_round_closes():
-    state = table(
+    state = position(
         {"hand": "bribery"}, {"hand": ""}, accident_aside=True, deck=cards(PLENTY), discards=cards(NINE)
     )
     events = play(state, WAIT)
     assert types(events)[:4] == ["discard", "costs", "reshuffle", "round_start"]
-    assert sorted(state.deck) == sorted(cards(f"{PLENTY} {NINE} bribery accident"))
+    drawn = [
+        card for event in events if event["type"] == "deal" for card in event["cards"] + event["repeats"]
+    ]
+    drawn += ["accident"] * types(events).count("accident")
+    assert sorted([*drawn, *state.deck]) == sorted(cards(f"{PLENTY} {NINE} bribery accident"))
 
 
-def test_bribes_are_asked_clockwise_from_the_starter_on_a_half_dealt_table():
+def test_bribes_are_asked_clockwise_from_the_starter_in_the_middle_of_a_deal():
     state, _ = dealt(f"hiring accident {PLENTY}", BRIBER, {"waste": 13}, BRIBER, round=3)
     assert (state.seat, state.view(2)["columns"]) == (2, [["hiring"], [], [], []])
     assert types(play(state, "decline")) == ["decline", "fine"]
@@ -65,14 +69,14 @@ def test_a_green_player_is_not_asked_to_bribe():
 
 
 def test_turns_skip_empty_hands_and_resume_after_the_seller():
-    state = table({"hand": "materials order"}, {"hand": ""}, {})
+    state = position({"hand": "materials order"}, {"hand": ""}, {})
     events = play(state, "play materials", "bid 1", "pass", "pass")
     assert [event["seat"] for event in events[1:4]] == [1, 2, 0]
     assert state.seat == 2
 
 
 def test_a_bid_must_beat_the_standing_one_even_for_the_seller():
-    state = table({"hand": "materials"}, players=3)
+    state = position({"hand": "materials"}, players=3)
     play(state, "play materials")
     assert state.legal() == ("pass", *(f"bid {amount}" for amount in range(1, 51)))
     play(state, "bid 7", "pass")
@@ -100,43 +104,43 @@ def test_a_bid_must_beat_the_standing_one_even_for_the_seller():
     ],
 )
 def test_markers_move_as_far_as_the_edge_of_the_board(card, move, name, before, after):
-    state = table({"hand": f"advisor {card}", name: before})
+    state = position({"hand": f"advisor {card}", name: before})
     play(state, move)
     assert values(state, 0, name) == after
 
 
 def test_a_card_that_would_move_nothing_can_only_be_discarded():
-    state = table({"hand": "growth innovation", "growth": 20, "tracks": (1, 1, 1)})
+    state = position({"hand": "growth innovation", "growth": 20, "tracks": (1, 1, 1)})
     assert state.legal() == ("discard growth", "discard innovation")
-    assert table({"hand": "hiring", "workers": 5}).legal() == ("fire", "discard hiring", "save")
-    assert table({"hand": "hiring", "workers": 1}).legal() == ("hire", "discard hiring", "save")
+    assert position({"hand": "hiring", "workers": 5}).legal() == ("fire", "discard hiring", "save")
+    assert position({"hand": "hiring", "workers": 1}).legal() == ("hire", "discard hiring", "save")
 
 
 def test_an_advisor_pairs_with_neither_an_advisor_nor_bribery():
-    assert table({"hand": "advisor advisor bribery"}).legal() == ("discard advisor", "discard bribery")
+    assert position({"hand": "advisor advisor bribery"}).legal() == ("discard advisor", "discard bribery")
 
 
 @pytest.mark.parametrize(("short", "lack"), [({"workers": 4}, "workers"), ({"stock": 4}, "materials")])
 def test_the_view_says_what_blocks_an_order(short, lack):
-    state = table({"hand": "order", **short})
+    state = position({"hand": "order", **short})
     assert (values(state, 0, "lacks"), state.legal()) == ([lack], ("discard order", "save"))
 
 
 def test_running_costs_force_a_loan_only_when_cash_falls_short():
-    state = table({"hand": "bribery", "cash": 2, "workers": 3}, {"hand": "", "cash": 5})
+    state = position({"hand": "bribery", "cash": 2, "workers": 3}, {"hand": "", "cash": 5})
     play(state, WAIT)
     assert (state.cash, state.loans) == ([9, 0], [1, 0])
 
 
 def test_the_last_round_is_played_out_and_falling_back_does_not_reopen_the_game():
-    state = table({"hand": "growth", "growth": 19, "waste": 13}, {"hand": "growth"}, accident_aside=True)
+    state = position({"hand": "growth", "growth": 19, "waste": 13}, {"hand": "growth"}, accident_aside=True)
     assert types(play(state, "play growth")) == ["grow", "last_round"]
     assert types(play(state, "play growth")) == ["grow", "costs", "accident", "fine"]
     assert (state.seat, state.growth, state.view(0)["last_round"]) == (None, [18, 15], True)
 
 
 def test_the_tie_break_reads_cash_without_deducting_loans():
-    state = table(
+    state = position(
         {"hand": "bribery", "growth": 20, "cash": 5}, {"hand": "", "growth": 20, "cash": 25, "loans": 1}
     )
     play(state, WAIT)
@@ -154,11 +158,11 @@ def test_a_table_that_never_grows_stops_after_round_40():
     [("materials order", "discard order"), ("materials", "save"), ("materials materials", "play materials")],
 )
 def test_the_passive_move_plays_a_card_only_if_it_must(hand, move):
-    assert table({"hand": hand}).passive() == move
+    assert position({"hand": hand}).passive() == move
 
 
 def test_the_tally_gives_each_source_of_points():
-    state = table({"growth": 19, "tracks": (2, 3, 1), "cash": 13, "loans": 1})
+    state = position({"growth": 19, "tracks": (2, 3, 1), "cash": 13, "loans": 1})
     assert state.tally()[0] == {"Growth": 19, "Innovation": 31, "Cash": 6, "Loans": -10}
 
 

@@ -1,10 +1,17 @@
-"""Every event, with its fields. rules.md says what they mean. The commonest are built once, by seat."""
+"""Every event, with its fields. rules.md says what they mean.
+
+An event never changes, so the most common ones are built only once, for each seat.
+"""
 
 from engines.events import Event, kind
 from engines.industrial_waste.tables import BID_CEILING, CARDS, PLAYERS
 
-_SEATS = range(PLAYERS[-1])
 
+def _by_seat(type: str, **fields: object) -> list[Event]:
+    return [Event(type, {"seat": seat, **fields}) for seat in range(PLAYERS[-1])]
+
+
+# The deal and accidents
 round_start = kind("round_start", "round", "starter")
 last_round = kind("last_round", "round", "seat")
 deal = kind("deal", "cards", "repeats")
@@ -14,9 +21,11 @@ decline = kind("decline", "seat")
 bribe = kind("bribe", "seat", "amount")
 fine = kind("fine", "seat", "zone", "amount", "growth_lost")
 
+# The draft
 pick = kind("pick", "seat", "column", "cards")
 draft_end = kind("draft_end", "discarded", "returned")
 
+# The actions
 order = kind("order", "seat", "advisor", "materials", "waste", "income")
 grow = kind("grow", "seat", "advisor", "growth")
 hire = kind("hire", "seat", "advisor", "workers")
@@ -25,17 +34,16 @@ innovate = kind("innovate", "seat", "advisor", "tracks", "cost")
 recycle = kind("recycle", "seat", "advisor", "removed")
 tourism = kind("tourism", "seat", "advisor", "changes")
 repay = kind("repay", "seat", "amount")
-DISCARD = {card: [Event("discard", {"seat": seat, "card": card}) for seat in _SEATS] for card in CARDS}
-SAVE = {card: [Event("save", {"seat": seat, "card": card}) for seat in _SEATS] for card in CARDS}
+DISCARD = {card: _by_seat("discard", card=card) for card in CARDS}
+SAVE = {card: _by_seat("save", card=card) for card in CARDS}
 
+# Auctions
 auction = kind("auction", "seat", "advisor", "lot")
-PASS = [Event("pass", {"seat": seat}) for seat in _SEATS]
-BID = {
-    amount: [Event("bid", {"seat": seat, "amount": amount}) for seat in _SEATS]
-    for amount in range(1, BID_CEILING + 1)
-}
+PASS = _by_seat("pass")
+BID = {amount: _by_seat("bid", amount=amount) for amount in range(1, BID_CEILING + 1)}
 sale = kind("sale", "seller", "buyer", "lot", "price")
 no_sale = kind("no_sale", "seller", "lot")
 
+# Money
 loan = kind("loan", "seat", "count", "amount")
 costs = kind("costs", "amounts")
