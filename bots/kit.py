@@ -48,7 +48,8 @@ class Turn:
 
     def sample(self) -> State:
         """A full state that agrees with all this seat has seen. Each call guesses the hidden cards afresh."""
-        return self.game.sample(self.view, self.rng, self.components, self.history, self.rules)
+        size = {} if self.game.has_sampler else {"players": self.players}
+        return self.game.sample(self.view, self.rng, self.components, self.history, self.rules, **size)
 
 
 Chooser = Callable[[Turn], str]

@@ -11,7 +11,7 @@
 from engines.components import ComponentError, ComponentSet
 from engines.events import Event, Json
 from engines.game import Game, IllegalMove, Result, State
-from engines.registry import GAMES
+from engines.registry import GAMES, UnknownGame
 
 __all__ = [
     "GAMES",
@@ -23,4 +23,5 @@ __all__ = [
     "Json",
     "Result",
     "State",
+    "UnknownGame",
 ]

@@ -3,13 +3,17 @@
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from functools import cached_property
 from pathlib import Path
 from random import Random
-from typing import Any, Generic, NamedTuple, Self, SupportsIndex
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Self, SupportsIndex, cast
 
 from engines.components import ComponentSet, Entry, Tables, parse_toml
 from engines.events import Event, Json
+
+if TYPE_CHECKING:
+    from engines.rebuilding import Rebuilder
 
 
 class IllegalMove(ValueError):
@@ -18,6 +22,10 @@ class IllegalMove(ValueError):
     def __init__(self, move: object, legal: Sequence[str]) -> None:
         options = f"The legal moves are: {', '.join(legal)}." if legal else "The game is over."
         super().__init__(f"{move!r:.80} is not a legal move. {options}")
+
+
+class CannotSample(NotImplementedError):
+    """The game has no `_sample`, and what the seat has seen is not enough to rebuild a state."""
 
 
 class Result(NamedTuple):
@@ -45,7 +53,10 @@ def check_viewer(seat: int | None, players: int) -> None:
 
 
 class State(ABC):
-    """A game in progress. It always rests at a decision, or at the end."""
+    """A game in progress. It always rests at a decision, or at the end.
+
+    A game must write `seat`, `legal`, `view`, `tally`, and either `_play` or `apply`.
+    """
 
     __slots__ = ()
 
@@ -56,16 +67,27 @@ class State(ABC):
     def legal(self) -> Sequence[str]:
         """Distinct moves in a stable order; empty only after the end."""
 
-    @abstractmethod
     def apply(self, move: str) -> Sequence[Event]:
         """Makes the move and every automatic step after it, and returns what happened.
 
         Raises IllegalMove and changes nothing if the move is not legal.
         """
+        if move not in (legal := self.legal()):
+            raise IllegalMove(move, legal)
+        seat = self.seat
+        events = self._play(move)
+        return [Event("move", {"seat": seat, "move": move})] if events is None else events
 
-    @abstractmethod
+    def _play(self, move: str) -> Sequence[Event] | None:
+        """Makes a move that is known to be legal, and every automatic step after it.
+
+        If it returns None in place of events, everyone is told the move, in an event of type `move`.
+        """
+        raise NotImplementedError(f"{type(self).__name__} needs a method _play(self, move).")
+
     def passive(self) -> str:
         """The move of a faulted seat: deterministic, and chosen only from what that seat may see."""
+        return self.legal()[0]
 
     @abstractmethod
     def view(self, seat: int | None) -> Json:
@@ -75,25 +97,28 @@ class State(ABC):
         Raises ValueError for a seat that is not at the table.
         """
 
-    @abstractmethod
     def reveal(self) -> Json:
         """The shape of a view with nothing hidden, for finished replays. Never sent to a bot."""
+        return self.view(None)
 
-    @abstractmethod
     def clone(self) -> Self:
-        """An independent copy, with the same future chance."""
+        """An independent copy, with the same future chance. The default copies every attribute deeply."""
+        twin = object.__new__(type(self))
+        for name, value in deepcopy(attributes_of(self), {id(self): twin}).items():
+            setattr(twin, name, value)
+        return twin
 
     @abstractmethod
     def tally(self) -> list[dict[str, int]]:
         """Each seat's points by source as things stand, hidden ones included. They end as the scores."""
 
-    @abstractmethod
     def stage(self) -> str:
         """The part of the game being played, as a heading for replays: "Round 2"."""
+        return "Play"
 
-    @abstractmethod
     def _ranks(self, scores: list[int]) -> list[int]:
-        """The final ranks, after the game's tie-breaks."""
+        """The final ranks, after the game's tie-breaks. By default the highest score wins."""
+        return ranks_by(scores)
 
     def opening(self) -> Sequence[Event]:
         """What happened during set-up, before the first decision."""
@@ -110,13 +135,24 @@ class State(ABC):
         return Result(scores, self._ranks(scores))
 
 
+def attributes_of(state: State) -> dict[str, Any]:
+    """A state's attributes by name, whether it keeps them in slots or not."""
+    found: Any = object.__getstate__(state)
+    in_dict, in_slots = found if isinstance(found, tuple) else (found, None)
+    return {**(in_dict or {}), **(in_slots or {})}
+
+
 class Game(ABC, Generic[Tables]):
-    """A set of rules. `Tables` is its component set, arranged for play."""
+    """A set of rules. `Tables` is its component set, arranged for play.
+
+    A game must write `players` and `_new`. One with secrets also writes `_sample`, and its state `reveal`.
+    """
 
     title: str
-    credit: str
+    """By default it is made from the slug: "My Game"."""
+    credit: str = ""
     """The designer, publisher and year."""
-    aim: str
+    aim: str = ""
     """Two sentences that let a newcomer follow a replay."""
     players: range
     rules = 1
@@ -149,7 +185,9 @@ class Game(ABC, Generic[Tables]):
 
     @cached_property
     def components(self) -> ComponentSet[Tables]:
-        """The shipped set."""
+        """The shipped set. It is empty for a game with no components.toml."""
+        if not (self.folder / "components.toml").exists():
+            return ComponentSet({}, self._tables)
         return self.read_components((self.folder / "components.toml").read_bytes())
 
     def read_components(self, content: bytes) -> ComponentSet[Tables]:
@@ -185,12 +223,29 @@ class Game(ABC, Generic[Tables]):
         components: Mapping[str, Any] | None = None,
         events: Sequence[Json] = (),
         rules: int | None = None,
+        players: int | None = None,
     ) -> State:
         """A full state that agrees with one seat's view. The unknown and all future chance come from `rng`.
 
         `events`, the seat's whole history, narrows the guess to what that seat could have remembered.
+        A game with no `_sample` has its state rebuilt from `events` and `view`, or raises CannotSample.
+        Give it `players` too, since a view need not show the table size.
         """
-        return self._sample(view, rng, events, self._version(rules), self.component_set(components).tables)
+        rules, tables = self._version(rules), self.component_set(components).tables
+        if players is None or self.has_sampler:
+            return self._sample(view, rng, events, rules, tables)
+        return self._rebuilder.sample(view, rng, events, rules, tables, [players])
+
+    @property
+    def has_sampler(self) -> bool:
+        """Whether the game has a `_sample` of its own."""
+        return type(self)._sample is not Game._sample
+
+    @cached_property
+    def _rebuilder(self) -> "Rebuilder":
+        from engines.rebuilding import Rebuilder  # It imports this module.
+
+        return Rebuilder(self)
 
     def _version(self, rules: int | None) -> int:
         if rules is None:
@@ -199,18 +254,53 @@ class Game(ABC, Generic[Tables]):
             raise ValueError(f"{self.title} has no rules version {rules} here; the newest is {self.rules}.")
         return rules
 
-    @abstractmethod
     def narrate(self, event: Json) -> str:
-        """A plain sentence for an event as someone saw it. Seats are written `{0}`, `{1}` and so on."""
+        """A plain sentence for an event as someone saw it. Seats are written `{0}`, `{1}` and so on.
 
-    @abstractmethod
+        The default lists the event's fields: "{0}: draw (card coal)."
+        """
+        fields = dict(event)
+        what = str(fields.pop("type")).replace("_", " ")
+        who = f"{{{fields.pop('seat')}}}" if type(fields.get("seat")) is int else ""
+        if who and what == "move" and list(fields) == ["move"]:
+            return f"{who}: {_in_words(fields['move'])}."
+        sentence = f"{who}: {what}" if who else what.capitalize()
+        return f"{sentence} ({_in_words(fields)})." if fields else f"{sentence}."
+
     def _tables(self, components: Entry) -> Tables:
-        """Checks every entry of a component set, and builds what the states share."""
+        """Checks every entry of a component set, and builds what the states share.
+
+        The default gives the set as a dict, once it has the same entries and types as components.toml.
+        """
+        file = self.folder / "components.toml"
+        _check_like(components, parse_toml(file.read_bytes()) if file.exists() else {})
+        return cast("Tables", deepcopy(components.value))
 
     @abstractmethod
-    def _new(self, players: int, seed: int, rules: int, tables: Tables) -> State: ...
+    def _new(self, players: int, seed: int, rules: int, tables: Tables) -> State:
+        """The state after set-up. All chance must come from `seed`."""
 
-    @abstractmethod
-    def _sample(
-        self, view: Json, rng: Random, events: Sequence[Json], rules: int, tables: Tables
-    ) -> State: ...
+    def _sample(self, view: Json, rng: Random, events: Sequence[Json], rules: int, tables: Tables) -> State:
+        """See `sample`. Only a game with secrets needs to write this."""
+        return self._rebuilder.sample(view, rng, events, rules, tables, self.players)
+
+
+def _in_words(value: object) -> str:
+    if isinstance(value, dict):
+        return "; ".join(f"{str(name).replace('_', ' ')} {_in_words(it)}" for name, it in value.items())
+    if isinstance(value, list):
+        return ", ".join(map(_in_words, value)) or "none"
+    return str(value).replace("{", "(").replace("}", ")")  # Braces would be taken for a seat.
+
+
+_KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text", list: "a list"}
+
+
+def _check_like(entry: Entry, model: object) -> None:
+    if isinstance(model, dict):
+        if not model and entry.keys():
+            entry.fail("takes no entries in this game")
+        for key in model:
+            _check_like(entry.only(*model)[key], model[key])
+    elif type(entry.value) is not type(model) and (type(entry.value), type(model)) != (int, float):
+        entry.fail(f"must be {_KINDS.get(type(model), 'like the original')}, not {entry.value!r:.60}")

@@ -1,8 +1,8 @@
 """Plays one match: the bot protocol, clocks and faults, ending in a match record."""
 
 from arena.runner.clock import Clock
-from arena.runner.failures import HostFailure
+from arena.runner.failures import GameFailure, HostFailure
 from arena.runner.match import Deal, Runner
 from arena.runner.programs import Entrant
 
-__all__ = ["Clock", "Deal", "Entrant", "HostFailure", "Runner"]
+__all__ = ["Clock", "Deal", "Entrant", "GameFailure", "HostFailure", "Runner"]

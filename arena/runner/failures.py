@@ -1,4 +1,4 @@
-"""The two ways a match goes wrong: a bot's fault, and the host's failure."""
+"""The ways a match goes wrong: a bot's fault, the host's failure, and the game's."""
 
 from enum import StrEnum
 
@@ -24,3 +24,10 @@ class Fault(Exception):
 
 class HostFailure(Exception):
     """The match has no result and no bot is to blame. It can be played again."""
+
+
+class GameFailure(HostFailure):
+    """The game's own code raised, hung or broke the engine's rules. The host is sound.
+
+    The message's first line says what happened. The seed, the moves and any traceback follow.
+    """

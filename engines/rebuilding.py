@@ -1,0 +1,110 @@
+"""Sampling for a game that has no secrets and wrote no `_sample`.
+
+The state is rebuilt from the seat's own events and view and from nothing else, so no secret can leak.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from copy import deepcopy
+from functools import partial
+from random import Random
+from typing import Any
+
+import orjson
+
+from engines.events import Event, Json
+from engines.game import CannotSample, Game, State, attributes_of
+
+MOST_TRIES = 20_000
+"""How many moves are tried in the search for those that the events describe."""
+
+
+class Rebuilder:
+    def __init__(self, game: Game[Any]) -> None:
+        self._game = game
+        self._moves: list[str] = []  # The last search's result. The next position usually follows from it.
+
+    def sample(
+        self, view: Json, rng: Random, events: Sequence[Json], rules: int, tables: Any, sizes: Iterable[int]
+    ) -> State:
+        """A state with this view, at the first of the table sizes that can give one."""
+        view, history, seed = _as_json(view), _as_json(list(events)), rng.getrandbits(128)
+        setups = [partial(self._game._new, players, seed, rules, tables) for players in sizes]
+        if type(setups[0]()).reveal is not State.reveal:
+            raise self._refusal("It has secrets")
+        for new in setups:
+            state = self._replay(new(), self._moves, view, history) if self._moves else None
+            if state := state or self._replay(new(), [], view, history):
+                return state
+
+        # Chance has had a part, or the events do not tell the moves. The view may still hold everything.
+        for new in setups:
+            players = new.args[0]
+            state = _filled_in(new, self._game._new(players, seed + 1, rules, tables), seed, view)
+            if state and len(state.tally()) == players:
+                return state
+        raise self._refusal("Its events do not tell every move, and its view does not name every attribute")
+
+    def _refusal(self, reason: str) -> CannotSample:
+        return CannotSample(
+            f"{self._game.title} cannot be sampled. {reason}, so its Game needs a method "
+            "_sample(self, view, rng, events, rules, tables) that makes a state from what one seat has seen."
+        )
+
+    def _replay(self, state: State, start: list[str], view: Json, history: list[Json]) -> State | None:
+        """Plays the moves in `start`, then searches for the further moves that give this history and view."""
+        seat = view.get("you")
+        heard = _heard(state.opening(), seat, history, 0)
+        for move in start:
+            if heard is None or move not in state.legal():
+                return None
+            heard = _heard(state.apply(move), seat, history, heard)
+
+        pending = [] if heard is None else [(state, heard, start)]
+        tries = 0
+        while pending and tries < MOST_TRIES:
+            state, heard, moves = pending.pop()
+            if heard == len(history) and _as_json(state.view(seat)) == view:
+                self._moves = moves
+                return state
+            legal = state.legal()
+            named = history[heard].get("move") if heard < len(history) else None
+            for move in [named] if isinstance(named, str) and named in legal else legal:
+                tries += 1
+                after = state.clone()
+                # A move that the seat did not hear of is not followed: nothing would limit the search.
+                if (now := _heard(after.apply(move), seat, history, heard)) and now > heard:
+                    pending.append((after, now, [*moves, move]))
+        return None
+
+
+def _heard(events: Sequence[Event], seat: int | None, history: list[Json], before: int) -> int | None:
+    """How much of the history is accounted for once these events are, or None if they differ from it."""
+    seen = [it for event in events if (it := event.view(seat))]
+    return before + len(seen) if _as_json(seen) == history[before : before + len(seen)] else None
+
+
+def _filled_in(new: Callable[[], State], other_deal: State, seed: int, view: Json) -> State | None:
+    """A new state, with each attribute set from the view's field of the same name."""
+    state, fields, others = new(), {**view, "seat": view.get("to_move")}, attributes_of(other_deal)
+    for name, value in attributes_of(state).items():
+        if name in fields:
+            setattr(state, name, _shaped_like(value, deepcopy(fields[name])))
+        elif not (isinstance(value, Random) or value == seed or value == others.get(name)):
+            return None  # Chance decided it at set-up and the view does not show it, so it is a secret.
+    with suppress(Exception):  # A field may have an attribute's name and yet another form.
+        if _as_json(state.view(view.get("you"))) == view:
+            return state
+    return None
+
+
+def _shaped_like(model: object, value: Any) -> Any:
+    """JSON has lists only, where the state may have a tuple or a set."""
+    if isinstance(value, list) and type(model) in (tuple, set, frozenset):
+        kind: Any = type(model)
+        return kind(tuple(item) if isinstance(item, list) else item for item in value)
+    return value
+
+
+def _as_json(value: object) -> Any:
+    return orjson.loads(orjson.dumps(value, option=orjson.OPT_NON_STR_KEYS))
