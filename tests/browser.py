@@ -24,7 +24,7 @@ def launch(playwright):
     if program is None:
         pytest.skip("needs chromium, not found on PATH")
     fonts.require(fonts.WIDE_FONT)
-    env = {**os.environ, "FONTCONFIG_FILE": str(fonts.CONFIGURATION)}
+    env = {**os.environ, "FONTCONFIG_FILE": str(fonts.CONFIGURATION), "TZ": "UTC", "LANGUAGE": "en_US"}
     return playwright.chromium.launch(executable_path=program, args=QUIET, env=env)
 
 

@@ -2,12 +2,17 @@
 
 import atexit
 import os
+import re
 import shutil
 import tempfile
 
+# These would point the tests at a real site or a proxy, or change what Postgres and the commands print.
+_IGNORED = r"(BOTYARD_|CELERY_|DATABASE_URL|PG|TQDM_).*|.*_proxy|(FORCE|NO)_COLOR|PYTHON_COLORS"
+_postgres = os.environ.get("BOTYARD_POSTGRES_BIN") or "bundled"
 for _name in list(os.environ):
-    if _name.startswith(("BOTYARD_", "CELERY_", "DATABASE_URL")) and _name != "BOTYARD_POSTGRES_BIN":
+    if re.fullmatch(_IGNORED, _name, re.IGNORECASE):
         del os.environ[_name]
+os.environ["BOTYARD_POSTGRES_BIN"] = _postgres
 os.environ["BOTYARD_DATA"] = tempfile.mkdtemp(prefix="botyard-test-")
 os.environ["BOTYARD_CACHE"] = os.environ["BOTYARD_DATA"] + "/cache"
 atexit.register(shutil.rmtree, os.environ["BOTYARD_DATA"], ignore_errors=True)

@@ -22,4 +22,5 @@ def run(args: argparse.Namespace) -> int:
         raise CommandError("The tests are not installed. Run `python manage.py test` in a checkout.")
     if not args.rest:
         os.chdir(CHECKOUT)
+    os.environ["PYTHONUTF8"] = "1"  # The tests read UTF-8 files and make non-ASCII paths, in any locale.
     os.execv(sys.executable, [sys.executable, "-m", "pytest", *(args.rest or ["--numprocesses=2"])])
