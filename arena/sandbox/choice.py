@@ -48,6 +48,8 @@ def obstacle(confinement: Confinement) -> str | None:
         folder.chmod(0o777)  # Only the sandbox is to stop the write.
         (folder / "main.py").write_text(_PROBE)
         (workspace / "neighbour").touch()
+        for path in (workspace, workspace / "neighbour", folder / "main.py"):
+            path.chmod(0o755)  # The trial may run as another user, whom a strict umask would shut out.
         try:
             with (
                 Sandbox(workspace, confinement) as sandbox,

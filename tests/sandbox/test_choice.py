@@ -37,6 +37,16 @@ def test_either_wall_is_enough_to_play(only):
     assert played.stdout.count('"fault":null') == 2, played.stderr
 
 
+@pytest.mark.parametrize("confinement", choice.BEST_FIRST)
+def test_a_strict_umask_rules_out_no_confinement(confinement):
+    require(confinement)
+    umask = os.umask(0o077)
+    try:
+        assert choice.obstacle.__wrapped__(confinement) is None
+    finally:
+        os.umask(umask)
+
+
 def test_with_no_sandbox_nothing_runs_and_the_message_says_what_to_do(tmp_path):
     (tmp_path / "bot.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
     host = {"landlock": False, "bubblewrap": False}
