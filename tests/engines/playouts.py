@@ -1,26 +1,25 @@
-"""Seeded whole games, and the per-game knowledge that the conformance kit needs."""
+"""Seeded whole games, and where the suite keeps each game's probes."""
 
-from importlib import import_module
+from functools import cache
+from pathlib import Path
 from random import Random
 
 from engines import GAMES
+from engines.conformance import Probes
+from engines.conformance.probes import POLICIES
+
+at_random, passively = POLICIES["random"], POLICIES["passive"]
 
 
-def probes(slug):
-    """The `probes.py` among that game's tests. Kyoto Protocol's shows what it must define."""
-    return import_module(f"tests.engines.{GAMES[slug].folder.name}.probes")
+def probes_file(slug):
+    """The `probes.py` among that game's tests, or None to use the one in its own folder."""
+    file = Path(__file__).parent / GAMES[slug].folder.name / "probes.py"
+    return file if file.exists() else None
 
 
-def at_random(state, rng):
-    return rng.choice(state.legal())
-
-
-def passively(state, rng):
-    return state.passive()
-
-
+@cache
 def policies(slug):
-    return {"random": at_random, "passive": passively, **probes(slug).POLICIES}
+    return Probes.of(GAMES[slug], probes_file(slug)).policies
 
 
 def decisions(state, seed, policy=at_random):

@@ -3,9 +3,10 @@
 import pytest
 
 from engines import Event
+from engines.conformance import CHECKS, Fault, Trial
 from engines.kyoto_protocol.cards import by_name
 from engines.kyoto_protocol.state import KyotoState
-from tests.engines import test_conformance as kit
+from tests.engines.playouts import probes_file
 
 
 def show_the_next_hand(state, view, seat):
@@ -48,28 +49,22 @@ def lend_out_a_list(state, view, seat):
     return {**view, "shortfall": state.shortfall}
 
 
-HIDDEN = kit.test_hidden_cards_change_no_byte_of_another_seats_view_or_events
-CLONES = kit.test_a_clone_is_independent_and_has_the_same_future
-INVARIANTS = kit.test_every_policy_ends_the_game_and_keeps_the_invariants
-ALIASES = kit.test_views_and_events_are_plain_json_that_shares_nothing_with_the_state
-
-
 @pytest.mark.parametrize(
-    ("fault", "method", "check", "error"),
+    ("fault", "method", "check"),
     [
-        (show_the_next_hand, "view", HIDDEN, AssertionError),
-        (order_the_offer_by_the_top_card, "view", HIDDEN, AssertionError),
-        (announce_the_drawn_card, "_draw", HIDDEN, AssertionError),
-        (peek_before_the_passive_move, "passive", HIDDEN, AssertionError),
-        (share_the_hands, "clone", CLONES, AssertionError),
-        (share_the_fines, "clone", CLONES, AssertionError),
-        (lose_the_played_cards, "_play", INVARIANTS, AssertionError),
-        (lend_out_a_list, "view", ALIASES, IndexError),
+        (show_the_next_hand, "view", "leaks"),
+        (order_the_offer_by_the_top_card, "view", "leaks"),
+        (announce_the_drawn_card, "_draw", "leaks"),
+        (peek_before_the_passive_move, "passive", "leaks"),
+        (share_the_hands, "clone", "clone"),
+        (share_the_fines, "clone", "clone"),
+        (lose_the_played_cards, "_play", "invariants"),
+        (lend_out_a_list, "view", "json"),
     ],
     ids=lambda value: getattr(value, "__name__", value)[:32],
 )
-def test_the_kit_catches(fault, method, check, error, monkeypatch):
+def test_the_kit_catches(fault, method, check, monkeypatch):
     sound = getattr(KyotoState, method)
     monkeypatch.setattr(KyotoState, method, lambda state, *args: fault(state, sound(state, *args), *args))
-    with pytest.raises(error):
-        check("kyoto-protocol", 3)
+    with pytest.raises(Fault):
+        Trial("kyoto-protocol", probes_file("kyoto-protocol"), sizes=[3]).run(CHECKS[check])
