@@ -28,7 +28,7 @@ class Turn:
     number: int
     """The index of this move in the match's record."""
     view: Json
-    """The table as this seat sees it. The game's rules page lists every field."""
+    """The position as this seat sees it. The game's rules page lists every field."""
     legal: list[str]
     """The moves to choose from. There are always at least two."""
     events: list[Json]

@@ -9,7 +9,7 @@ from arena.accounts.models import Token, User
 
 
 class ForSuperusers(admin.ModelAdmin[Any]):
-    """Whoever may edit a user or a group can give themselves every right, so no lesser permission will do."""
+    """Only superusers may edit users and groups, since an editor could grant themselves any right."""
 
     def has_module_permission(self, request: HttpRequest) -> bool:
         return request.user.is_superuser

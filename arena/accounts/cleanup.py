@@ -1,4 +1,4 @@
-"""Deletes the rows that strangers leave behind: tallies and sessions that have ended."""
+"""Deletes expired sessions and expired rate-limit counts."""
 
 import time
 
@@ -15,7 +15,7 @@ class AccountSweeper:
         self._quiet_until = 0.0
 
     def sweep(self) -> None:
-        """One scheduler step."""
+        """The scheduler calls this in every pass."""
         if time.monotonic() >= self._quiet_until:
             self._quiet_until = time.monotonic() + PAUSE_SECONDS
             Tally.objects.filter(ends_at__lte=Now()).delete()

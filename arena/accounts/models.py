@@ -72,7 +72,7 @@ class User(AbstractUser):
         return self.is_staff or self.pk == owner_id
 
     def may_administer(self, other: "User") -> bool:
-        """Whether this user may reset the other's password or suspend them. It never gains anyone a right."""
+        """Whether this user may reset the other's password or suspend them, without gaining a right by it."""
         if other.is_house or other == self or not self.is_staff:
             return False
         return self.is_superuser or not (other.is_staff or other.is_superuser)
@@ -98,7 +98,7 @@ class Token(models.Model):
 
 
 class Tally(models.Model):
-    """How often something was done, in a window of time."""
+    """A rate limit's count: how often something was done in a window of time."""
 
     key = models.CharField(primary_key=True, max_length=64)
     count = models.PositiveIntegerField()

@@ -1,4 +1,4 @@
-"""Counting against a rate. `limits` keeps its counts in Postgres, so every process and host shares them."""
+"""Rate limits. The `limits` library keeps its counts in Postgres, so every process and host shares them."""
 
 import math
 import time
@@ -28,13 +28,13 @@ _ADD = """
 """
 
 
-def _hidden(key: str) -> str:
-    """A key holds an address or a typed name, which may be a password typed in the wrong box."""
+def _hashed(key: str) -> str:
+    """Hashes a key, which may hold a network address or a password that was typed as a username."""
     return salted_hmac("tally", key.encode(errors="replace"), algorithm="sha256").hexdigest()
 
 
 def _running(key: str) -> QuerySet[Tally]:
-    return Tally.objects.filter(key=_hidden(key), ends_at__gt=Now())
+    return Tally.objects.filter(key=_hashed(key), ends_at__gt=Now())
 
 
 class PostgresStorage(Storage):
@@ -46,7 +46,7 @@ class PostgresStorage(Storage):
 
     def incr(self, key: str, expiry: int, amount: int = 1) -> int:
         with connection.cursor() as cursor:
-            cursor.execute(_ADD, {"key": _hidden(key), "amount": amount, "seconds": expiry})
+            cursor.execute(_ADD, {"key": _hashed(key), "amount": amount, "seconds": expiry})
             return int(cursor.fetchone()[0])
 
     def get(self, key: str) -> int:
@@ -71,7 +71,7 @@ _limiter = FixedWindowRateLimiter(PostgresStorage())
 
 
 class Allowance(NamedTuple):
-    """So many of something for someone, in a window that opens with the first."""
+    """A rate limit for one key, and the message when it is reached. Its window opens at the first use."""
 
     rate: RateLimitItem
     key: str
@@ -89,7 +89,7 @@ class Throttled(OverQuota):
 
 
 def spend(*allowances: Allowance) -> None:
-    """Takes one from each, or raises `Throttled` and takes none.
+    """Counts one use against every allowance, or raises `Throttled` and counts none.
 
     Call it before the work and outside its transaction. Then requests made at once cannot all slip through,
     and work that fails still counts.

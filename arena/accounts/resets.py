@@ -19,7 +19,7 @@ MOST_ACCOUNTS_IN_A_MAIL = 20
 
 class ResetTokens(PasswordResetTokenGenerator):
     def _make_hash_value(self, user: AbstractBaseUser, timestamp: int) -> str:
-        # Otherwise staff could keep a student's link, and use it once that student is made an admin.
+        # A change of rights voids the link, so staff cannot keep one until its user becomes an admin.
         assert isinstance(user, User)
         rights = (user.is_active, user.is_staff, user.is_superuser)
         return f"{super()._make_hash_value(user, timestamp)}{rights}"
@@ -37,9 +37,9 @@ def mail_links(mailbox: str) -> None:
     users = User.objects.filter(email__iexact=mailbox, is_active=True).order_by("pk")[
         :MOST_ACCOUNTS_IN_A_MAIL
     ]
-    # A link goes only to the very address that its account gave, since a look-alike can match too.
+    # Mail each link to the exact address of its account, since a look-alike address can match too.
     for address in {user.email for user in users}:
-        # Never the request's Host header: whoever asks for the mail chooses that.
+        # Links never use the request's Host header, which the sender controls.
         links = {user: settings.BOTYARD_SITE + reset_path(user) for user in users if user.email == address}
         text = render_to_string("accounts/reset_mail.txt", {"links": links, "site": settings.BOTYARD_SITE})
         try:

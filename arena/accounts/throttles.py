@@ -19,10 +19,10 @@ _FOR_THE_ACCOUNT = "There have been too many wrong passwords for this account."
 
 @contextmanager
 def guess(username: str, address: str | None) -> Iterator[None]:
-    """Goes around the check of a password, which counts as wrong if the block raises.
+    """Wraps a password check. The password counts as a wrong guess if the block raises.
 
-    `address` is None for a browser that has logged in to the account before. Those have an allowance apart,
-    so that a stranger's guesses never shut them out.
+    `address` is None for a browser that has logged in to the account before. Such browsers have their own
+    allowance, so that a stranger's guesses never lock them out.
     """
     name = username.lower()
     if address is None:

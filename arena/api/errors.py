@@ -76,7 +76,7 @@ def answer_errors(api: NinjaAPI) -> None:
 
 
 def with_our_conventions(view: View) -> View:
-    """What Ninja has no hook for: an empty query parameter counts as absent, and a 405 is JSON too."""
+    """Treats an empty query parameter as absent, and answers a 405 in JSON. Ninja has no hook for either."""
 
     @wraps(view)
     def wrapped(request: HttpRequest, **parts: str) -> HttpResponse:

@@ -18,7 +18,7 @@ router = Router(tags=["export"])
 
 JSON_LINES = "application/x-ndjson"
 AT_ONCE = 2
-"""For each web process. An export holds a thread for as long as it lasts, and pages need the others."""
+"""The limit is for each web process. An export holds a thread until it ends, and pages need the rest."""
 
 _places = BoundedSemaphore(AT_ONCE)
 
@@ -48,7 +48,7 @@ def _moment(field: str, text: str | None) -> datetime | None:
 
 
 class _Stream:
-    """Holds one of the places until Django closes it, which it does even if nothing was read."""
+    """Holds an export slot until Django closes the response, which it does even if nothing is read."""
 
     def __init__(self, lines: Iterator[bytes]) -> None:
         self._lines = lines

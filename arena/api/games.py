@@ -19,7 +19,7 @@ class GameOut(Schema):
     title: str
     credit: str
     aim: str
-    players: list[int] = Field(description="Every table size.")
+    players: list[int] = Field(description="Every number of players that it allows.")
     usual_players: int
     rules: int = Field(description="The newest rules version.")
     components: str = Field(description="The hash of the shipped component set.")

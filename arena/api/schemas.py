@@ -49,7 +49,7 @@ def one(source: type[Row] | QuerySet[Row], **key: object) -> Row:
 
 
 def next_url(request: HttpRequest, cursor: int | None) -> str | None:
-    """This request again, from the cursor on."""
+    """Gives this request's URL with the cursor replaced, or None if there is no next page."""
     if cursor is None:
         return None
     query = request.GET.copy()

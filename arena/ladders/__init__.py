@@ -1,5 +1,6 @@
 """Running TrueSkill rankings.
 
-Doors read with `standings` and `history`, and act with `entries` (owners), `founding`, `rulings` and
-`archive` (staff). The scheduler calls `scheduling`, which drives `ratings`, `matchmaking` and `finals`.
+Pages and the API read through `queries`, `standings` and `history`. Owners act through `entries`, and staff
+through `configuration`, `moderation` and `archive`. The scheduler calls `scheduling`, which runs `ratings`,
+`matchmaking` and `finals`.
 """

@@ -17,15 +17,15 @@ from engines import Json
 def archive(ladder: Ladder) -> BinaryIO:
     """An open temporary file, at its start: give it to a FileResponse, which closes it."""
     rows = standings(ladder, limit=None).rows
-    table = [
+    ranked = [
         row.as_json() | {"source_hash": row.rating.submission.source_id, "folder": _folder(row)}
         for row in rows
     ]
     file = TemporaryFile()  # noqa: SIM115
     with ZipFile(file, "w", ZIP_DEFLATED) as zipped:
-        zipped.writestr("standings.csv", spreadsheet(table))
+        zipped.writestr("standings.csv", spreadsheet(ranked))
         zipped.writestr(
-            "ladder.json", json.dumps(_about(ladder) | {"standings": table}, indent=2, default=str)
+            "ladder.json", json.dumps(_about(ladder) | {"standings": ranked}, indent=2, default=str)
         )
         for row in rows:
             bundle = Source.objects.get(hash=row.rating.submission.source_id).bundle()

@@ -25,7 +25,7 @@ MODEL = ["beta", "draw_probability", "match_weight"]
 HOUSE_MATCHES = 40
 """What a new site plays of each game before it rests: enough for a leaderboard and some replays."""
 SETTLED_SIGMA = 1 / 12
-"""Of beta. A bot among its equals gets there in about 250 matches of four."""
+"""A share of beta. A bot among its equals reaches it in about 250 four-player matches."""
 
 
 def _defaults_for(game: Game[Any]) -> dict[str, Any]:

@@ -25,7 +25,7 @@ def open_to(owner: User, asked_at: datetime | None = None) -> QuerySet[Ladder]:
 
 
 def clocks_awaiting(submission: Submission) -> list[Clock]:
-    """Of the ladders that would take this submission on, once it is ready."""
+    """Gives the clocks of the ladders that this submission will play on once it is ready."""
     on = Q(game=submission.game, is_default=True) | Q(entries__bot=submission.bot_id)
     return [ladder.clock for ladder in Ladder.objects.filter(on, frozen_at=None).distinct()]
 
@@ -103,7 +103,7 @@ def _refuse_if_closed(ladder: Ladder, asked_at: datetime) -> None:
 
 
 def enter_house_bots(ladder: Ladder) -> None:
-    """The caller holds the ladder's lock. One that has a rating here but no entry was withdrawn by staff."""
+    """Enters new house bots, but not those that staff withdrew. The caller holds the ladder's lock."""
     house = Bot.objects.filter(owner__is_house=True, game=ladder.game).exclude(entries__ladder=ladder)
     house = house.exclude(submissions__ratings__ladder=ladder)
     Entry.objects.bulk_create(Entry(ladder=ladder, bot=bot) for bot in house)
@@ -131,7 +131,7 @@ def _taking_entries(when: datetime | None = None) -> QuerySet[Ladder]:
 
 
 def _behind(entries: QuerySet[Entry]) -> QuerySet[Entry]:
-    """Those whose bot has been retired or brought back, or whose owner has chosen a submission since."""
+    """Finds entries that are out of date: the bot was retired or brought back, or has a new submission."""
     never = Value(datetime.min.replace(tzinfo=UTC))
     entries = entries.alias(
         seen=Coalesce("chosen_at", never), last=Coalesce("bot__current__chosen_at", never)
@@ -141,7 +141,7 @@ def _behind(entries: QuerySet[Entry]) -> QuerySet[Entry]:
 
 def _follow(ladder: Ladder) -> None:
     behind = list(_behind(ladder.entries.all()).select_related("bot__current", "rating"))
-    # Asked after reading the bots, so that nothing chosen after the deadline can slip in.
+    # The deadline is checked after reading the bots, so that nothing chosen after it is accepted.
     if not behind or not ladder.takes_entries:
         return
     for entry in behind:

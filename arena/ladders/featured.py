@@ -12,7 +12,7 @@ from arena.matches.search import find_matches
 from arena.stats.rater import MARGIN
 
 CANDIDATES = 20
-"""Loading them is most of the home page's time."""
+"""How many recent matches to choose from. Loading them takes most of the home page's time."""
 
 
 def leaders(ladders: Collection[Ladder], count: int) -> dict[Ladder, list[Rating]]:
@@ -32,7 +32,7 @@ def leaders(ladders: Collection[Ladder], count: int) -> dict[Ladder, list[Rating
 
 
 def close_match(tops: Iterable[Sequence[Rating]]) -> Match | None:
-    """Of the leaders' latest clean matches, the one that top bots decided by the least."""
+    """Picks the closest finish between top bots, from the leaders' latest matches without a fault."""
     tops = [top for top in tops if top]
     leading = {rating.submission_id for top in tops for rating in top}
     podium = {rating.submission_id for top in tops for rating in top[:3]}

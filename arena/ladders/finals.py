@@ -1,4 +1,4 @@
-"""From a ladder's deadline to its finalists. Callers hold the ladder's lock."""
+"""Chooses a ladder's finalists after its deadline. Callers hold the ladder's lock."""
 
 from collections import defaultdict
 from datetime import datetime, timedelta
@@ -11,11 +11,11 @@ from arena.matches.queue import cancel
 from arena.submissions.models import Submission
 
 GRACE = timedelta(seconds=30)
-"""For an upload that arrived before the deadline to get through a busy web server to the database."""
+"""An upload that arrived before the deadline has this long to reach the database on a busy site."""
 
 
 def freeze(ladder: Ladder, deadline: datetime) -> None:
-    """Fixes each entry's submission with a fresh rating, once those that came in time have a verdict."""
+    """Fixes each entry's submission and gives it a fresh rating, once all timely uploads are validated."""
     if timezone.now() < deadline + GRACE:
         return
     entries = list(ladder.entries.filter(retired=False, bot__owner__is_house=False).select_related("rating"))
@@ -48,7 +48,7 @@ def _chosen_at(submission: Submission, entry: Entry, deadline: datetime) -> date
 
 
 def call_house_if_needed(ladder: Ladder) -> None:
-    """House bots play the finals only if there are too few owners for a table."""
+    """Adds house bots to the finals if there are fewer owners than seats."""
     finalists = ladder.entries.filter(Entry.RANKED, bot__owner__is_house=False)
     if 0 < finalists.values("bot__owner").distinct().count() < ladder.seats:
         house = ladder.entries.filter(bot__owner__is_house=True, rating=None, retired=False).select_related(

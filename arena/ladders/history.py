@@ -1,4 +1,4 @@
-"""How ratings came to be: a submission's curve, and what one match did."""
+"""The history of ratings: a submission's curve, and the changes that one match made."""
 
 from typing import NamedTuple
 
@@ -29,7 +29,7 @@ class Effect(NamedTuple):
     voided: str
     """Why the match does not count, if so."""
     changes: dict[int, Change]
-    """By seat. It lacks a house bot's extra seats and a disqualified bot's, and is empty until rated."""
+    """Keyed by seat, and empty until rated. It omits disqualified bots and a house bot's extra seats."""
 
 
 def curve(rating: Rating) -> list[Point]:
@@ -48,7 +48,7 @@ def effect_of(match_id: int) -> Effect | None:
 
 
 def sidelined(owner: User) -> QuerySet[Entry]:
-    """The entries to tell an owner about. The reason is `entry.disqualified or entry.rating.benched`."""
+    """Finds the owner's disqualified or benched entries, to warn them about."""
     entries = Entry.objects.filter(bot__owner=owner, retired=False, ladder__finished_at=None)
     return entries.filter(~Q(disqualified="") | Q(rating__benched__gt="")).select_related(
         "ladder", "bot", "rating"

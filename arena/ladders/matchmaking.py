@@ -16,7 +16,7 @@ from arena.stats.matchmaker import Contestant, finals_lineups, ladder_lineups
 from arena.stats.rater import Skill
 from arena.submissions.models import Submission
 
-JINXED_DEALS = 2
+FAILED_DEALS_TO_SIT_OUT = 2
 
 
 def top_up(ladder: Ladder, just_ended: int) -> bool:
@@ -28,11 +28,11 @@ def top_up(ladder: Ladder, just_ended: int) -> bool:
         return True
 
     field, languages = _field(ladder, waiting)
-    jinxed = _jinxed(ladder)
+    failing = _failing(ladder)
     present = [
         bot
         for bot in field
-        if bot.id not in jinxed and (ladder.frozen_at or backlog.playable([languages[bot.id]]))
+        if bot.id not in failing and (ladder.frozen_at or backlog.playable([languages[bot.id]]))
     ]
     lineups = list(islice(_lineups(ladder, present), deals))
     _queue(ladder, lineups)
@@ -40,24 +40,24 @@ def top_up(ladder: Ladder, just_ended: int) -> bool:
     return bool(lineups or waiting or absent)
 
 
-def _jinxed(ladder: Ladder) -> set[int]:
-    """Submissions whose matches the hosts keep spoiling, as when one no longer builds. They sit out an hour.
+def _failing(ladder: Ladder) -> set[int]:
+    """Finds submissions whose matches keep failing on the host, as when one no longer builds.
 
-    Such a one never gains a match, so it would be seated first for ever. Those who only shared its tables are
-    cleared with it.
+    They are left out for an hour. Otherwise, having no finished matches, they would always be seated first. A
+    failed match is blamed on the submission with the most failures, so its opponents play on.
     """
     lately = Match.objects.filter(status=Match.Status.FAILED, queued_at__gt=Now() - timedelta(hours=1))
     failed = list(lately.filter(on_ladder__ladder=ladder).values_list("pk", flat=True))
     seats = set(Seat.objects.filter(match__in=failed).values_list("match", "submission"))
-    jinxed = set()
+    failing = set()
     while seats:
         ((worst, count),) = Counter(submission for _, submission in sorted(seats)).most_common(1)
-        if count < JINXED_DEALS * ladder.seats:
+        if count < FAILED_DEALS_TO_SIT_OUT * ladder.seats:
             break
-        jinxed.add(worst)
+        failing.add(worst)
         explained = {match for match, submission in seats if submission == worst}
         seats = {seat for seat in seats if seat[0] not in explained}
-    return jinxed
+    return failing
 
 
 def _field(ladder: Ladder, waiting: Collection[int]) -> tuple[list[Contestant], dict[int, str]]:

@@ -119,7 +119,7 @@ class Ladder(Competition):
 
     @property
     def rebuilding(self) -> bool:
-        """Its ratings are catching up with its matches, after a ruling."""
+        """Whether some matches are still to be rated, as after a match is voided."""
         return self.rated < self.numbered
 
     @property
@@ -142,7 +142,7 @@ class Rating(models.Model):
     )
     pardoned = models.PositiveIntegerField(default=0, help_text="Faults up to this `order` do not bench it.")
 
-    # The rest follows from the ladder's matches.
+    # The remaining fields are computed from the ladder's matches.
     mu = models.FloatField(default=UNKNOWN.mu)
     sigma = models.FloatField(default=UNKNOWN.sigma)
     matches = models.PositiveIntegerField(default=0)
@@ -202,7 +202,7 @@ class Entry(models.Model):
 
 
 class Real(models.FloatField[float, float]):
-    """Four bytes, for a number that is only shown."""
+    """A four-byte float, for a number that is only displayed."""
 
     def db_type(self, connection: object) -> str:
         return "real"

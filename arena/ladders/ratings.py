@@ -1,4 +1,4 @@
-"""From a ladder's finished matches to its ratings. Callers hold the ladder's lock.
+"""Computes a ladder's ratings from its finished matches. Callers hold the ladder's lock.
 
 Ended matches are first numbered, and then rated in that order. Rebuilding rates the same order again from
 the start, with the same code, so it gives the same numbers.
@@ -16,9 +16,9 @@ from arena.stats.matchmaker import rated_seats
 from arena.stats.rater import UNKNOWN, Skill, successor
 
 BATCH = 500
-"""Matches rated at once, in about a second, so that a rebuild holds nothing else up."""
+"""A batch takes about a second, so that a rebuild does not delay the scheduler's other work."""
 BENCH_FAULTS, BENCH_MATCHES = 10, 20
-"""So many faults in so many matches running put a submission on the bench."""
+"""A submission is benched once it has this many faults in this many consecutive matches."""
 HISTORY_POINTS = 64
 
 DERIVED = ["mu", "sigma", "matches", "wins", "faults", "cpu_ms", "recent_faults", "benched", "history"]
@@ -38,7 +38,7 @@ class _Result(NamedTuple):
 
 
 def number_ended_matches(ladder: Ladder) -> int:
-    """Takes those not yet numbered, whatever their ids. One that failed may be tried again, so it waits."""
+    """Gives each ended match its place in the rating order. A failed one waits, as it may be retried."""
     waiting = ladder.matches.filter(order=None).order_by("match__finished_at", "pk")
     ended = list(waiting.filter(match__status__in=[Match.Status.FINISHED, Match.Status.CANCELLED]))
     if ended:
@@ -50,7 +50,7 @@ def number_ended_matches(ladder: Ladder) -> int:
 
 
 def start_over(ladder: Ladder) -> None:
-    """Forgets all that the matches taught, for `rate_batch` to work out again."""
+    """Resets every rating, so that `rate_batch` computes them again."""
     blank = Rating()
     ladder.ratings.update(**{name: getattr(blank, name) for name in DERIVED})
     ladder.update(rated=0, resting=False)
@@ -62,21 +62,21 @@ def rate_batch(ladder: Ladder) -> None:
         return
     last = min(ladder.rated + BATCH, ladder.numbered)
     links = list(ladder.matches.filter(order__gt=ladder.rated, order__lte=last).order_by("order"))
-    tables: defaultdict[int, list[_Result]] = defaultdict(list)
+    by_match: defaultdict[int, list[_Result]] = defaultdict(list)
     seats = Seat.objects.filter(match__in=[link.pk for link in links if not link.voided], rank__isnull=False)
     for result in map(_Result._make, seats.values_list(*_Result._fields)):
-        tables[result.match].append(result)
+        by_match[result.match].append(result)
 
-    book = _Book(ladder, {result.submission for table in tables.values() for result in table})
+    batch = _Batch(ladder, {result.submission for results in by_match.values() for result in results})
     for link in links:
-        link.changes = book.rate(link, tables[link.pk]) or None
-    book.save()
+        link.changes = batch.rate(link, by_match[link.pk]) or None
+    batch.save()
     _save_links(links, "changes")
     ladder.update(rated=last)
 
 
 def starting_skill(rating: Rating, find: Callable[[int], Rating]) -> Skill:
-    """Where a submission that has not played stands: near its latest predecessor that has."""
+    """Gives the skill of a submission that has not played, from its latest predecessor that has."""
     while rating.predecessor_id:
         rating = find(rating.predecessor_id)
         if rating.matches:
@@ -84,30 +84,30 @@ def starting_skill(rating: Rating, find: Callable[[int], Rating]) -> Skill:
     return UNKNOWN
 
 
-class _Book:
+class _Batch:
     """The ratings that one batch touches, in memory."""
 
     def __init__(self, ladder: Ladder, submissions: Collection[int]) -> None:
         self._rater = ladder.rater
-        heirs = ladder.ratings.filter(matches=0, predecessor__isnull=False)
-        needed = Q(submission__in=submissions) | Q(pk__in=heirs) | Q(pk__in=heirs.values("predecessor"))
+        unplayed = ladder.ratings.filter(matches=0, predecessor__isnull=False)
+        needed = Q(submission__in=submissions) | Q(pk__in=unplayed) | Q(pk__in=unplayed.values("predecessor"))
         self._by_id = ladder.ratings.filter(needed).in_bulk()
         self._by_seat = {(rating.finals, rating.submission_id): rating for rating in self._by_id.values()}
         self._changed: set[Rating] = set()
         out = ladder.entries.exclude(disqualified="").values_list("bot__submissions", flat=True)
         self._disqualified = set(out)
 
-    def rate(self, link: LadderMatch, table: list[_Result]) -> list[list[float]]:
+    def rate(self, link: LadderMatch, results: list[_Result]) -> list[list[float]]:
         """Returns what the match did to each rating."""
-        counted = rated_seats([seat.submission for seat in table], [seat.entrant for seat in table])
-        table = [seat for seat in table if seat.submission not in self._disqualified]
-        seats = [seat for seat in table if seat.number in counted]
+        counted = rated_seats([seat.submission for seat in results], [seat.entrant for seat in results])
+        results = [seat for seat in results if seat.submission not in self._disqualified]
+        seats = [seat for seat in results if seat.number in counted]
         ratings = [self._by_seat[link.finals, seat.submission] for seat in seats]
         before = [self._skill(rating) for rating in ratings]
         after = self._rater.rate(before, [seat.rank for seat in seats])
 
-        best = min((seat.rank for seat in table), default=1)
-        winners = [seat for seat in table if seat.rank == best and not seat.fault]
+        best = min((seat.rank for seat in results), default=1)
+        winners = [seat for seat in results if seat.rank == best and not seat.fault]
         for seat, rating, skill in zip(seats, ratings, after, strict=True):
             rating.mu, rating.sigma = skill
             rating.matches += 1
@@ -125,7 +125,7 @@ class _Book:
 
     def save(self) -> None:
         for rating in self._by_id.values():
-            if (skill := self._skill(rating)) != rating.skill:  # Its predecessor has moved.
+            if (skill := self._skill(rating)) != rating.skill:  # Its predecessor's rating has changed.
                 rating.mu, rating.sigma = skill
                 self._changed.add(rating)
         Rating.objects.bulk_create(

@@ -79,7 +79,7 @@ SORTS: dict[str, Callable[[_Line], float | str]] = {
     "wins": lambda line: -line.wins / (line.matches or 1),
     "faults": lambda line: -line.faults / (line.matches or 1),
 }
-"""Names run from A and figures from the highest. Ties keep their rank order."""
+"""Names sort from A to Z, and figures from the highest. Ties keep their rank order."""
 
 
 def standings(

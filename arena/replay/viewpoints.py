@@ -24,7 +24,7 @@ def viewpoints(players: int) -> list[str]:
 def frames(record: Json, viewpoint: str = EVERYTHING) -> Json:
     """The viewer's document for one of `viewpoints()`. It holds no log, and only what that viewpoint saw.
 
-    Frame 0 is the table after set-up, and frame n + 1 the table after turn n.
+    Frame 0 is the position after set-up, and frame n + 1 the position after turn n.
     """
     if viewpoint not in (known := viewpoints(len(record["seats"]))):
         raise ReplayError(f"There is no viewpoint {viewpoint!r:.20}. This match has: {', '.join(known)}.")

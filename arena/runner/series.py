@@ -23,7 +23,7 @@ from engines import Json
 ATTEMPTS = 3
 
 
-class Table(NamedTuple):
+class PlannedMatch(NamedTuple):
     seed: int
     seating: tuple[int, ...]
     """Which entrant sits in each seat."""
@@ -38,11 +38,11 @@ class Series:
     workspace: Path
     confinement: Confinement
 
-    def play(self, tables: Iterable[Table], jobs: int) -> Generator[Json]:
+    def play(self, matches: Iterable[PlannedMatch], jobs: int) -> Generator[Json]:
         """Each seat of a record also names its `entrant`. Close the generator to stop early."""
         if jobs == 1:
             with Runner(self.workspace, self.confinement) as runner:
-                yield from (self.play_one(runner, table) for table in tables)
+                yield from (self.play_one(runner, planned) for planned in matches)
             return
 
         # Forked, so that the jobs inherit the entrants' files and start at once.
@@ -50,8 +50,8 @@ class Series:
         pool = ProcessPoolExecutor(jobs, forking, _start_job, (self, forking.Value("i", 0), jobs))
         waiting: deque[Future[Json]] = deque()
         try:
-            for table in tables:
-                waiting.append(pool.submit(_play_in_job, table))
+            for planned in matches:
+                waiting.append(pool.submit(_play_in_job, planned))
                 if len(waiting) >= 4 * jobs:
                     yield waiting.popleft().result()
             while waiting:
@@ -61,8 +61,11 @@ class Series:
         finally:
             pool.shutdown(cancel_futures=True)
 
-    def play_one(self, runner: Runner, table: Table) -> Json:
-        deal, seated = replace(self.deal, seed=table.seed), [self.entrants[index] for index in table.seating]
+    def play_one(self, runner: Runner, planned: PlannedMatch) -> Json:
+        deal, seated = (
+            replace(self.deal, seed=planned.seed),
+            [self.entrants[index] for index in planned.seating],
+        )
         for attempt in range(1, ATTEMPTS + 1):
             try:
                 record = runner.play(deal, seated)
@@ -70,7 +73,7 @@ class Series:
             except HostFailure:
                 if attempt == ATTEMPTS:
                     raise
-        for seat, index in zip(record["seats"], table.seating, strict=True):
+        for seat, index in zip(record["seats"], planned.seating, strict=True):
             seat["entrant"] = index
         return record
 
@@ -94,6 +97,6 @@ def _exit_with_parent() -> None:
         os._exit(1)
 
 
-def _play_in_job(table: Table) -> Json:
+def _play_in_job(planned: PlannedMatch) -> Json:
     series, runner = _job
-    return series.play_one(runner, table)
+    return series.play_one(runner, planned)

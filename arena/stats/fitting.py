@@ -94,7 +94,7 @@ def _match_weight(records: Records, skills: dict[str, float]) -> float:
     for record in records:
         seats = [seat for seat in record["seats"] if not seat["fault"] and seat["bot"] in skills]
         for own in seats:
-            # Points against each seat, less those expected. Against its own seat that comes to nothing.
+            # Sum the points against each seat, less those expected. Against its own seat, that is zero.
             surprise = sum(
                 (own["rank"] < other["rank"])
                 + (own["rank"] == other["rank"]) / 2
@@ -108,7 +108,7 @@ def _match_weight(records: Records, skills: dict[str, float]) -> float:
 
 
 def _slope(rivals: list[tuple[float, float, float]], skill: float) -> float:
-    """Of the log-likelihood, at one bot's skill, given each rival's skill and the points won and lost."""
+    """Gives the log-likelihood's slope at one bot's skill, from its rivals' skills and its results."""
     slope = 0.0
     for rival, won, lost in rivals:
         gap = min(max(skill - rival, -LIMIT), LIMIT)

@@ -9,7 +9,7 @@ def round_count(entrants: int, seats: int) -> int:
 
 
 def first_round(seeds: Sequence[int], seats: int) -> list[list[int]]:
-    """Deals the seeds to and fro. The top seeds get the short tables, and meet as late as can be.
+    """Seats the seeds in snake order. The top seeds get the smaller tables, and meet as late as possible.
 
     >>> first_round([1, 2, 3, 4, 5, 6], 2)
     [[1], [4, 5], [2], [3, 6]]
@@ -28,7 +28,7 @@ def first_round(seeds: Sequence[int], seats: int) -> list[list[int]]:
 
 
 def byes(sizes: Sequence[int], seats: int) -> list[bool]:
-    """For a round's tables, by their sizes: whether it need not be played, as everyone at it goes through."""
+    """Says which tables of a round are byes, because everyone at them would go through anyway."""
     if len(sizes) == 1:
         return [sizes[0] < 2]
     return [size <= seats // 2 or size + sizes[index ^ 1] <= seats for index, size in enumerate(sizes)]

@@ -1,7 +1,7 @@
 """Who plays whom on a ladder.
 
-Tables are drawn by lot, since tables of similar skill rank a field no sooner. The lots are weighted so
-that every owner gets about the same machine time, with more for a newcomer or a contender for the top.
+Line-ups are drawn at random, since matching bots of similar skill does not rank them any sooner. The draw is
+weighted so that every owner gets about the same machine time, with more for a newcomer or a top contender.
 """
 
 from collections import defaultdict
@@ -13,7 +13,7 @@ from typing import NamedTuple
 from arena.stats.rater import Skill
 
 NEWCOMER_MATCHES = 40
-"""A bot is a newcomer for this many matches. Sigma would not do: a hopeless bot's never falls far."""
+"""A bot is a newcomer for this many matches. Sigma is no guide, since a very weak bot's stays high."""
 TOP = 3
 """A contender is a bot that might belong in this many top places."""
 
@@ -32,7 +32,7 @@ class Contestant(NamedTuple):
     """None for a house bot."""
     skill: Skill
     matches: int
-    """Played or waiting to be."""
+    """The number of its matches that are played or queued."""
     seconds: float = 0
     """Its mean CPU time in a match."""
 
@@ -66,27 +66,27 @@ def ladder_lineups(field: Sequence[Contestant], seats: int, rest: Rest, rng: Ran
         return CONTENDER_SHARE if bot.skill.high >= top else 1
 
     while unsettled := [bot for bot in bots.values() if not rest.settles(bot)]:
-        # A table forms around a bot that needs it. One that has never played waits for no lot.
-        lots = _lots({bot: share(bot) for bot in bots.values()})
+        # Each line-up starts with an unsettled bot, and a bot that has never played goes first.
+        weights = _weights({bot: share(bot) for bot in bots.values()})
         needy = [bot for bot in unsettled if not bot.matches] or unsettled
-        first = rng.choices(needy, [lots[bot] for bot in needy])[0]
-        drawn = sorted(lots, key=lambda bot: rng.expovariate(lots[bot]))
-        table = _fill([first, *drawn], seats, rng)
-        if not table:
+        first = rng.choices(needy, [weights[bot] for bot in needy])[0]
+        drawn = sorted(weights, key=lambda bot: rng.expovariate(weights[bot]))
+        lineup = _fill([first, *drawn], seats, rng)
+        if not lineup:
             return
-        bots.update({bot.id: bot._replace(matches=bot.matches + seats) for bot in table})
-        yield [bot.id for bot in table]
+        bots.update({bot.id: bot._replace(matches=bot.matches + seats) for bot in lineup})
+        yield [bot.id for bot in lineup]
 
 
 def finals_lineups(field: Sequence[Contestant], seats: int, matches: int, rng: Random) -> Iterator[list[int]]:
     """Line-ups that give every bot at least `matches`, as evenly as can be, whatever its skill or speed."""
     played = {bot: bot.matches for bot in field}
     while min(played.values(), default=matches) < matches:
-        table = _fill(sorted(field, key=lambda bot: (played[bot], rng.random())), seats, rng)
-        if not table:
+        lineup = _fill(sorted(field, key=lambda bot: (played[bot], rng.random())), seats, rng)
+        if not lineup:
             return
-        played.update({bot: played[bot] + seats for bot in table})
-        yield [bot.id for bot in table]
+        played.update({bot: played[bot] + seats for bot in lineup})
+        yield [bot.id for bot in lineup]
 
 
 def rated_seats(seated: Sequence[Hashable], entrants: Sequence[int]) -> list[int]:
@@ -104,11 +104,11 @@ def rated_seats(seated: Sequence[Hashable], entrants: Sequence[int]) -> list[int
     return sorted(chosen.values())
 
 
-def _lots(shares: dict[Contestant, float]) -> dict[Contestant, float]:
+def _weights(shares: dict[Contestant, float]) -> dict[Contestant, float]:
     """Each bot's weight in a draw.
 
-    An owner has the share of their neediest bot, however many they have, and their bots divide it.
-    Dividing by a bot's cost turns a share of time into a share of seats.
+    An owner gets the largest share that any of their bots has, and their bots divide it. Dividing by a bot's
+    cost turns a share of time into a share of seats.
     """
     greatest: defaultdict[int | None, float] = defaultdict(float)
     total: defaultdict[int | None, float] = defaultdict(float)
@@ -122,19 +122,19 @@ def _lots(shares: dict[Contestant, float]) -> dict[Contestant, float]:
 
 
 def _fill(queue: Sequence[Contestant], seats: int, rng: Random) -> list[Contestant]:
-    """Seats bots from the head of the queue, one for each owner; empty if no table can be made."""
-    table: list[Contestant] = []
+    """Seats bots from the head of the queue, one for each owner. Gives [] if a seat cannot be filled."""
+    lineup: list[Contestant] = []
     for bot in queue:
-        if bot not in table and (bot.owner is None or all(bot.owner != other.owner for other in table)):
-            table.append(bot)
-        if len(table) == seats:
+        if bot not in lineup and (bot.owner is None or all(bot.owner != other.owner for other in lineup)):
+            lineup.append(bot)
+        if len(lineup) == seats:
             break
 
     # House bots sit again in the seats that are left, the quicker ones more often.
-    if empty := seats - len(table):
-        house = [bot for bot in table if bot.owner is None]
+    if empty := seats - len(lineup):
+        house = [bot for bot in lineup if bot.owner is None]
         if not house:
             return []
-        table += rng.choices(house, [1 / (SEAT_SECONDS + bot.seconds) for bot in house], k=empty)
-    rng.shuffle(table)
-    return table
+        lineup += rng.choices(house, [1 / (SEAT_SECONDS + bot.seconds) for bot in house], k=empty)
+    rng.shuffle(lineup)
+    return lineup

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 POINT = 5040
-"""The parts of one point, or of one win: half of it can be shared evenly among up to ten."""
+"""Points and wins are stored in this many parts, so that half of one divides evenly among up to ten."""
 
 
 class Finish(NamedTuple):

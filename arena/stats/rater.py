@@ -18,7 +18,7 @@ FEWEST_DRAWS, MOST_DRAWS = 0.001, 0.9
 """The draw probabilities that the rater accepts. At zero, a tie would inflate sigma."""
 
 WIDEST_GAP = 8
-"""The widest spread of one table, in standard deviations of a bot's performance."""
+"""The widest gap in skill allowed within one match, in standard deviations of a bot's performance."""
 
 
 class Skill(NamedTuple):
@@ -74,7 +74,7 @@ class Rater:
             return list(skills)
 
         # TrueSkill compares only neighbours in the ranking, so the order of tied bots would matter.
-        # Rate them in a fixed order and in its reverse, and give bots that are alike the mean of it all.
+        # Rate them in a fixed order and in reverse, and average the results of bots that are alike.
         seats = list(zip(ranks, skills, strict=True))
         orders = [sorted(seats)]
         if len(set(ranks)) < len(ranks):

@@ -1,8 +1,8 @@
 """A round robin for any table size: everyone sits equally often, and every pair meets.
 
-The entrants stand in a ring. A few patterns of seats are each turned once round it, so all sit equally often,
-and how often two meet depends only on how far apart they stand. What is left is to find patterns in which
-every distance occurs about equally often: a difference family, or the nearest thing to one.
+The entrants are numbered around a ring. A pattern is a set of places on it, and each rotation of a pattern
+makes one table. So everyone plays equally often, and how often two meet depends only on their distance. The
+search looks for patterns in which every distance occurs about equally often (a difference family).
 """
 
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ PATIENCE = 30
 
 class Design(NamedTuple):
     ring: int
-    """Its size. If that leaves out the last entrant, it is the hub, which joins every table of the spokes."""
+    """The ring's size. An entrant left over is the hub, which sits at every table that `spokes` makes."""
     patterns: tuple[Table, ...]
     spokes: int
     """If not 0, so many evenly spaced entrants also share a table."""
@@ -89,7 +89,7 @@ def _tables(plan: Design, entrants: int) -> Iterator[Table]:
 
 @lru_cache(maxsize=2048)
 def design(entrants: int, seats: int) -> Design:
-    """The best found: pairs' meetings within one of each other, then the fewest tables. Always the same."""
+    """Searches for an even design (meetings differ by at most one) with the fewest tables. It is seeded."""
     if entrants == seats * (seats - 1) + 1 and (pattern := _perfect_pattern(entrants, seats)):
         return Design(entrants, (pattern,), 0, (1, 1))
 
@@ -132,7 +132,7 @@ def _search(ring: int, spokes: int, seats: int, rng: Random, head_start: int) ->
     The first `head_start` seats are placed by chance, since the cheapest start can be a dead end.
     """
     meetings = [0] * ring
-    # By distance, twice over so that a slice can start anywhere. The noise settles ties.
+    # The cost of each distance, stored twice so that a slice can start anywhere. The noise breaks ties.
     cost = numpy.array([1 + rng.random() / 8 for _ in range(ring)] * 2)
     cost[::ring] = numpy.inf
     if ring % 2 == 0:  # Those who stand opposite meet twice for one occurrence.

@@ -1,9 +1,9 @@
 """Is one bot better than another? A test that may be looked at after every deal.
 
-It is a confidence sequence by betting (Waudby-Smith and Ramdas, "Estimating means of bounded random
-variables by betting"). Against each possible effect runs a gambler who wagers that it is wrong. If it is the
-true one the game is fair, and the chance that this gambler's stake ever grows twentyfold is at most 5%,
-whatever the distribution and however often we look. The interval holds the effects not yet beaten.
+It is a confidence sequence by betting (Waudby-Smith and Ramdas, "Estimating means of bounded random variables
+by betting"). For each candidate effect it tracks a stake, which grows when the results contradict that
+effect. For the true effect, the chance that the stake ever grows twentyfold is at most 5%, whatever the
+distribution and however often we look. The interval holds the effects whose stake has not grown so far.
 """
 
 from enum import StrEnum
@@ -61,7 +61,7 @@ class Comparison:
 
     @property
     def variance(self) -> float:
-        """Of one deal's difference."""
+        """The variance of one deal's difference."""
         return max(0.0, self._sum_of_squares / (self.deals or 1) - self.effect**2)
 
     @property

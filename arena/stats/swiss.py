@@ -66,7 +66,7 @@ def _repeats(entrant: int, table: Iterable[int], met: Met) -> int:
 
 
 def _fill(size: int, waiting: list[int], met: Met) -> list[int]:
-    """Takes the leader of those waiting, then each time the highest who has met the table least."""
+    """Fills a table from the top of the standings, preferring those who have met its entrants least."""
     table: list[int] = []
     while len(table) < size:
         stranger = next((entrant for entrant in waiting if met[entrant].keys().isdisjoint(table)), None)
@@ -78,7 +78,7 @@ def _fill(size: int, waiting: list[int], met: Met) -> list[int]:
 
 
 def _swap_out_repeats(tables: list[list[int]], met: Met) -> bool:
-    """The last tables got whoever was left. Tries the nearest tables first, and says if any swap helped."""
+    """Swaps entrants between tables, nearest first, to avoid repeat meetings. Returns whether it did."""
     swapped = False
     for index, table in reversed(list(enumerate(tables))):
         for seat in reversed(range(len(table))):

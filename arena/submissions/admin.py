@@ -6,7 +6,7 @@ from arena.submissions.models import Bot, Submission
 
 
 class ReadOnly:
-    """For rows that only the site's own work may write."""
+    """Makes an admin page read-only, for rows that only the site's own code may write."""
 
     def has_add_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
         return False
@@ -25,7 +25,7 @@ class BotAdmin(admin.ModelAdmin[Bot]):
     search_fields = ["name", "owner__username"]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Bot | None = None) -> list[str]:
-        # Validation finds its opponent by name.
+        # A house bot cannot be renamed, since validation finds its opponent by name.
         return ["owner", "game", "current", *(["name"] if obj and obj.owner.is_house else [])]
 
     def has_add_permission(self, request: HttpRequest) -> bool:

@@ -1,4 +1,4 @@
-"""When an upload reached this machine, which in a rush is seconds before the web server gets to it."""
+"""Finds when an upload reached this machine, which can be seconds before a busy web server reads it."""
 
 import socket
 import struct
@@ -14,9 +14,9 @@ _LAST_DATA_RECEIVED = struct.Struct("52xI")
 
 
 def arrival(request: HttpRequest) -> datetime:
-    """When its last byte came, by the kernel's record, so beginning early and ending late gains nothing.
+    """Gives the time at which the kernel received the last byte, so starting an upload early gains nothing.
 
-    Call it once the body has been read. Where there is no such record, it is now.
+    Call it once the body has been read. If the kernel has no such record, it gives the present time.
     """
     waited = 0
     if sys.platform == "linux" and (connection := request.META.get("gunicorn.socket")):

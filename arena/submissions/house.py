@@ -1,4 +1,4 @@
-"""The house bots as submissions, like anyone else's."""
+"""Stores the house bots as ordinary submissions."""
 
 from collections.abc import Iterable
 

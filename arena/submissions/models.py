@@ -45,7 +45,7 @@ class Bot(models.Model):
 
     @staticmethod
     def called(name: str) -> models.Q:
-        """A filter that agrees with `one_bot_of_a_name`. `iexact` compares upper case, and can differ."""
+        """Matches a name as `one_bot_of_a_name` does. `iexact` compares upper case, which can differ."""
         return models.Q(Exact(Lower("name"), Lower(models.Value(name))))
 
 

@@ -14,7 +14,7 @@ def is_exempt(owner: User) -> bool:
 
 
 def has_room(owner: User, game: str, name: str) -> bool:
-    """Whether the bot of that name is playing already, or could be one more that does."""
+    """Whether an upload under this name stays within the owner's limit of active bots."""
     if is_exempt(owner):
         return True
     playing = owner.bots.filter(game=game, retired=False)

@@ -1,4 +1,4 @@
-"""From an upload to a bot's current submission."""
+"""Stores uploads as submissions, and keeps track of which submission plays for each bot."""
 
 import unicodedata
 from datetime import datetime
@@ -34,7 +34,7 @@ def submit(
 
 
 def unpack(owner: User, game: str, name: str, filename: str, stream: BinaryIO) -> tuple[str, Bundle]:
-    """The tidied name and the files. Call it outside any transaction, so that a refused file counts too."""
+    """Checks the name and reads the files. Call it outside a transaction, so that a refused file counts."""
     if game not in GAMES:
         raise Refused("game", f"There is no game {game!r:.60}. Choose one of: {', '.join(GAMES)}.")
     name = _tidy_name(name)
@@ -69,7 +69,7 @@ def _tidy_name(name: str) -> str:
 
 @transaction.atomic
 def register(owner: User, game: str, name: str, bundle: Bundle, arrived: datetime | None = None) -> Receipt:
-    _take_turn(owner.pk)
+    _lock_owner(owner.pk)
     arrived = arrived or timezone.now()
     _require_room(owner, game, name)
     known = (
@@ -105,7 +105,7 @@ def register(owner: User, game: str, name: str, bundle: Bundle, arrived: datetim
 @transaction.atomic
 def conclude(submission: Submission, status: Submission.Status, message: str, log: str = "") -> None:
     """Gives a pending submission its verdict. A rejection leaves the bot's current submission playing."""
-    _take_turn(submission.owner_id)
+    _lock_owner(submission.owner_id)
     pending = Submission.objects.filter(pk=submission.pk, status=Submission.Status.PENDING)
     if pending.update(status=status, message=message, log=log):
         _update_current(submission.bot_id)
@@ -122,14 +122,14 @@ def go_back_to(submission: Submission) -> None:
 
 @transaction.atomic
 def set_retired(bot: Bot, retired: bool) -> None:
-    _take_turn(bot.owner_id)
+    _lock_owner(bot.owner_id)
     if not retired:
         _require_room(bot.owner, bot.game, bot.name)
     Bot.objects.filter(pk=bot.pk).update(retired=retired)
 
 
-def _take_turn(owner_id: int) -> None:
-    """One change to an owner's bots at a time, until the transaction ends."""
+def _lock_owner(owner_id: int) -> None:
+    """Locks the owner's row until the transaction ends, so that changes to their bots happen in turn."""
     User.objects.select_for_update(no_key=True).only("pk").get(pk=owner_id)
 
 
@@ -141,7 +141,7 @@ def _choose(submission: Submission, when: datetime) -> None:
 
 
 def _update_current(bot_id: int) -> None:
-    # By when it was chosen, since two validations can finish in either order.
+    # Order by when each was chosen, since two validations can finish in either order.
     ready = Submission.objects.filter(bot=bot_id, status=Submission.Status.READY).order_by(
         "-chosen_at", "-pk"
     )

@@ -18,7 +18,7 @@ from arena.tournaments.models import Entrant, Tournament
 Status = Tournament.Status
 
 LONGEST_WAIT = timedelta(minutes=30)
-"""For uploads that came before the deadline to be validated."""
+"""The start waits this long at most for uploads that came before the deadline to be validated."""
 
 
 @transaction.atomic
@@ -76,7 +76,7 @@ def ladder_top(tournament: Tournament) -> list[Submission]:
 
 
 def _uploads_in_time(tournament: Tournament, deadline: datetime) -> QuerySet[Submission]:
-    """Of the bots whose submissions are not fixed yet."""
+    """Finds the uploads made before the deadline by entrants whose submission is not fixed yet."""
     following = tournament.entrants.filter(submission=None, bot__retired=False)
     return Submission.objects.filter(bot__in=following.values("bot"), received_at__lte=deadline)
 
@@ -114,14 +114,14 @@ def fix_field(tournament: Tournament, deadline: datetime) -> list[Entrant]:
 
 
 def _ratings(tournament: Tournament, submissions: Collection[int]) -> dict[int, float]:
-    """What the ladder ranks each by: its rating in the finals, if it has one."""
+    """Gives each submission's rating on the ladder, taken from the finals if it played in them."""
     ratings = Rating.objects.filter(ladder=tournament.ladder_id or 0, submission__in=list(submissions))
     rated = ratings.filter(matches__gt=0).order_by("finals").only("submission", "mu", "sigma")
     return {rating.submission_id: rating.skill.low for rating in rated}
 
 
 def choose_filler(game: str, field: Sequence[Entrant]) -> Submission | None:
-    """A house bot that is not itself an entrant if there is one, and the middling `greedy` by choice."""
+    """Picks a house bot for empty seats. It prefers one that is not an entrant, and then `greedy`."""
     house = Submission.objects.filter(owner__is_house=True, game=game, bot__current=F("pk"))
     entered = {entrant.bot_id for entrant in field}
     return min(

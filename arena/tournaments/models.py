@@ -111,7 +111,7 @@ class Tournament(Competition):
 
     @property
     def is_about_to_start(self) -> bool:
-        """Its time has come, and it waits to know its field."""
+        """Whether its starting time has passed while its entrants are still being settled."""
         due = self.starts_at is not None and self.starts_at < timezone.now()
         return due and self.status == self.Status.SCHEDULED
 

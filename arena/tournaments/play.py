@@ -79,7 +79,7 @@ def score_ended(tournament: Tournament) -> int:
 
 
 def hold(tournament: Tournament) -> None:
-    """Keeps workers off the matches that it has already queued."""
+    """Stops workers from claiming the matches that the tournament has already queued."""
     _queued(tournament).exclude(held_until=NEVER).update(held_until=NEVER)
 
 

@@ -18,18 +18,18 @@ from engines import Json
 Format, Scoring, Status = Tournament.Format, TableMatch.Scoring, Tournament.Status
 
 SEAT_OVERHEAD_SECONDS = 0.05
-"""Starting a bot and relaying its moves, beside its own thinking."""
+"""The time to start a bot and relay its moves, not counting its own thinking."""
 UNRATED_SECONDS = 0.25
-"""A guess at a bot's thinking in one match, for want of any record."""
+"""The assumed thinking time in one match, for bots that have no rated matches."""
 FEWEST_TIMED, MOST_TIMED = 8, 200
-"""Once it has played so many matches, the pace of its latest replaces the guess."""
+"""After the first number of matches, the pace is measured, from at most the second number of the latest."""
 
 
 class Progress(NamedTuple):
     entrants: int
     rounds: int | None
     round: int | None
-    """The first with a table unfinished."""
+    """The first round that has an unfinished table."""
     matches: int
     """In all, if nobody else withdraws."""
     played: int = 0
@@ -50,7 +50,7 @@ class Progress(NamedTuple):
 
 
 def forecast(tournament: Tournament, entrants: Sequence[Entrant]) -> Progress:
-    """Before the start, with the field as it stands. The tournament need not have been saved."""
+    """Estimates a tournament that has not started, from its present entrants. It need not be saved."""
     bots, seats = [entrant.bot_id for entrant in entrants], tournament.seats
     if tournament.entry == Tournament.Entry.TOP:
         bots = [submission.bot_id for submission in ladder_top(tournament)]
@@ -114,7 +114,7 @@ def _swiss_tables(entrants: int, seats: int) -> int:
 
 
 def _measured_pace(tournament: Tournament) -> float | None:
-    """Seconds from one match to the next, lately."""
+    """Gives the mean seconds between the latest matches, or None if there are too few."""
     counted = tournament.matches.filter(scoring=Scoring.COUNTED).order_by("-match_id")
     latest = counted.values_list("match__finished_at", flat=True)[:MOST_TIMED]
     times = [time for time in latest if time and tournament.running_since and time > tournament.running_since]
@@ -125,7 +125,7 @@ def _measured_pace(tournament: Tournament) -> float | None:
 
 
 def _guessed_pace(tournament: Tournament, bots: Sequence[int], workers: int) -> float:
-    """From the bots' thinking time on the ladder, and how many others want the workers now."""
+    """Estimates seconds per match from the bots' thinking time and the other demands on the workers."""
     rated = Rating.objects.filter(ladder=tournament.ladder_id or 0, entry__bot__in=bots, matches__gt=0)
     thinking = [ms / 1000 for ms in rated.values_list(F("cpu_ms") / F("matches"), flat=True)]
     seconds = tournament.seats * (SEAT_OVERHEAD_SECONDS + fmean(thinking or [UNRATED_SECONDS]))

@@ -40,7 +40,7 @@ def open_play(tournament: Tournament, seeds: Sequence[int]) -> None:
 
 
 def pair_next_round(tournament: Tournament) -> bool:
-    """For when every table has finished. Returns False if there is no round left to play."""
+    """Call it once every table has finished. Returns False if there is no round left to play."""
     last = tournament.tables.values_list("round", flat=True).last() or 0
     if last == tournament.rounds or tournament.entrants.filter(withdrawn=False).count() < 2:
         return False
@@ -97,12 +97,12 @@ def _seat(tournament: Tournament, first: int, rounds: Sequence[Sequence[Sequence
 
 
 def _unplayed(tournament: Tournament, present: Sequence[bool]) -> list[Tally]:
-    """What a table that is not played is worth. In a knockout, going through is all that it gives."""
+    """Scores a table that is not played. In a knockout it gives no points."""
     return score_unplayed(present, 0 if tournament.format == Format.KNOCKOUT else tournament.table_matches)
 
 
 def forfeit(tournament: Tournament, entrant: Entrant, tables: Sequence[int]) -> None:
-    """Starts these tables afresh without the entrant. One that has nobody left to beat is a walkover."""
+    """Restarts these tables without the entrant. A table with fewer than two left is not played."""
     places = Place.objects.filter(table__in=tables)
     places.update(**Tally()._asdict())
     places.filter(entrant=entrant).update(forfeited=True)

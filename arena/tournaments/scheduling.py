@@ -47,7 +47,7 @@ def _advance(tournament: Tournament) -> bool:
 
 
 def _is_due(tournament: Tournament, deadline: datetime) -> bool:
-    """Unless every submission was named in advance, an upload may still be on its way to the database."""
+    """Whether to start now. Unless every submission was named in advance, it waits for uploads in transit."""
     named = tournament.entry == Tournament.Entry.CHOSEN and not tournament.entrants.filter(submission=None)
     due = deadline if named else deadline + GRACE
     return due <= timezone.now() and entrants.field_is_known(tournament, deadline)

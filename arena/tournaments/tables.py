@@ -1,4 +1,4 @@
-"""A tournament's tables as readers see them: each in its order of finishing."""
+"""A tournament's tables for pages and the API, each with its entrants in finishing order."""
 
 from typing import NamedTuple
 

@@ -108,7 +108,7 @@ def challenges_by(asker: User, game: str) -> QuerySet[Challenge]:
 
 @dataclass
 class Showing:
-    """How one place in the line-up has fared. A shared first place splits the win."""
+    """The results of one place in the line-up. A shared first place splits the win."""
 
     submission: Submission
     matches: int = 0
@@ -143,7 +143,7 @@ def matches_of(challenge: Challenge) -> list[Match]:
 
 
 def showings(matches: Sequence[Match]) -> list[Showing]:
-    """The challenger's, then each opponent's in the order given."""
+    """Gives the challenger's results, then each opponent's in the order given."""
     lineup = [Showing(seat.submission) for seat in sorted(matches[0].seats.all(), key=lambda s: s.entrant)]
     for match in matches:
         if match.status == Match.Status.FINISHED:

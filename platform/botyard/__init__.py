@@ -1,1 +1,1 @@
-"""The wiring: settings, URLs, the Celery app and the command. Importing this package imports nothing."""
+"""The Django project, site hosting and the command line. Importing this package imports nothing else."""

@@ -35,7 +35,7 @@ def bound_to_this_process(death: signal.Signals = signal.SIGKILL) -> Callable[[]
     def bind() -> None:
         if sys.platform == "linux":
             libc.prctl(PR_SET_PDEATHSIG, int(death), 0, 0, 0)
-        if os.getppid() != parent:  # It died before we asked.
+        if os.getppid() != parent:  # The parent died before the signal was requested.
             os._exit(1)
 
     return bind

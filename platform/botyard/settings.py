@@ -9,7 +9,7 @@ import django_stubs_ext
 from botyard.project import environment, mail
 
 django_stubs_ext.monkeypatch()  # Lets annotated code write `ModelAdmin[Match]`.
-warnings.filterwarnings("ignore", message=".*invalid escape sequence")  # From trueskill's docstrings.
+warnings.filterwarnings("ignore", message=".*invalid escape sequence")  # trueskill's docstrings cause it.
 
 # Botyard
 
@@ -150,7 +150,7 @@ LOGGING = {
         "arena": {"level": "INFO"},
         "botyard": {"level": "INFO"},
         "django": {"handlers": [], "level": "WARNING"},
-        "django.request": {"level": "ERROR"},  # A visitor's 404 is not news.
+        "django.request": {"level": "ERROR"},  # This leaves 404s out of the log.
         "django.security.DisallowedHost": {"filters": ["one_line"]},
         "psycopg.pool": {"level": "ERROR"},  # Celery reports a lost broker itself.
     },

@@ -14,14 +14,14 @@ ACCOUNTS_A_BROWSER = 10
 
 
 def address_of(request: HttpRequest) -> str:
-    """Each of our proxies adds its caller to X-Forwarded-For. What stands before those, the client wrote."""
+    """Gives the client's address. Only the X-Forwarded-For entries that our proxies added are trusted."""
     hops = [*request.headers.get("X-Forwarded-For", "").split(","), request.META.get("REMOTE_ADDR", "")]
     for hop in hops[-1 - settings.BOTYARD_PROXIES :]:
         try:
             address = ip_address(_without_port(hop.strip()))
         except ValueError:
             continue
-        if isinstance(address, IPv6Address):  # One subscriber has a whole /64.
+        if isinstance(address, IPv6Address):  # One subscriber has a whole /64, so it counts as one address.
             return str(address.ipv4_mapped or IPv6Network((int(address), 64), strict=False))
         return str(address)
     return "unknown"

@@ -13,9 +13,10 @@ from engines import GAMES
 
 
 class ChallengeForm(forms.Form):
-    """Opened from a bot's page: it starts as the challenger if it is the asker's, or else as an opponent.
+    """Opened from a bot's page. The bot is preselected: as the challenger if it is the asker's, or else as an
+    opponent.
 
-    The lists only offer. `challenge` decides, so a choice that has gone stale is refused with its reason.
+    The form does not check the choices. `challenge` does, so a stale choice is refused with its reason.
     """
 
     submission = IdField(label="Your bot", widget=forms.Select)

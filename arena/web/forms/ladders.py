@@ -44,7 +44,7 @@ class LadderForm(ZonedForm):
     slug = _from_model("slug", "Address", help_text="Its page will be /ladders/<address>/.")
     description = _from_model("description", "Description", widget=forms.Textarea({"rows": 3}))
     game = forms.ChoiceField(choices=game_choices)
-    seats = forms.IntegerField(label="Table size", initial=4, min_value=1, max_value=99)
+    seats = forms.IntegerField(label="Players", initial=4, min_value=1, max_value=99)
     components = forms.FileField(
         label="Component set",
         required=False,

@@ -23,7 +23,7 @@ def status_of(form: forms.BaseForm) -> int:
 
 
 def _confirm(user: User, password: str) -> str:
-    """Throttled too, since the user may have left a shared computer logged in."""
+    """Checks the user's password. It is throttled, since they may have left a shared computer logged in."""
     try:
         with throttles.guess(user.username, address=None):
             if not user.check_password(password):

@@ -45,7 +45,7 @@ class SubmitForm(forms.Form):
         ladders, field = open_to(owner, arrived), self.fields["ladder"]
         assert isinstance(field, LadderChoice)
         field.queryset = ladders
-        # One that closed while the form was being filled in must be refused, not dropped in silence.
+        # Keep the field if a ladder was chosen, so that one which has since closed is refused, not ignored.
         if not self.data.get("ladder") and not ladders.exists():
             del self.fields["ladder"]
 

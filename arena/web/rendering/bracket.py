@@ -14,7 +14,7 @@ class Box(NamedTuple):
     number: int
     sheet: Sheet | None
     expected: list[str]
-    """Until it has a sheet: who will sit there."""
+    """Describes who will sit there, for a table that is not paired yet."""
 
 
 class Column(NamedTuple):

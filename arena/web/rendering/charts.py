@@ -32,7 +32,7 @@ class Scale(NamedTuple):
 
 
 def trend_line(values: Sequence[float], least_span: float = 6) -> str:
-    """Points for a polyline. A small wobble is drawn small, by spanning at least `least_span`.
+    """Gives a polyline's points. The axis spans at least `least_span`, so that small changes look small.
 
     >>> trend_line([20, 23, 26])
     '0,100 50,50 100,0'

@@ -1,4 +1,4 @@
-"""Small drawings that sit in a table's cell. Each repeats a figure that is written beside it."""
+"""Small charts for the cells of an HTML table. Each shows a figure that is also written beside it."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""Parts of a page's address. What does not fit is a 404 before any query is made."""
+"""Path converters. A URL that does not match gets a 404 before any query is made."""
 
 from django.urls import register_converter
 from django.urls.converters import IntConverter, SlugConverter, StringConverter
@@ -7,7 +7,7 @@ from engines import GAMES
 
 
 class Id(IntConverter):
-    regex = "[0-9]{1,18}"  # Within a bigint.
+    regex = "[0-9]{1,18}"  # 18 digits always fit in a bigint.
 
 
 class GameSlug(SlugConverter):

@@ -40,7 +40,7 @@ def rules(request: HttpRequest, game: str) -> HttpResponse:
 
 
 def languages(request: HttpRequest) -> HttpResponse:
-    """Versions are this host's. What can be played is for the workers to say, when any is running."""
+    """Shows this host's versions. A language is available if a worker has it, or with none, this host."""
     offered = {name for names in present_workers().values_list("languages", flat=True) for name in names}
     context = {
         "languages": [

@@ -22,7 +22,7 @@ def matches(request: HttpRequest) -> HttpResponse:
 
 def match(request: HttpRequest, match_id: int) -> HttpResponse:
     match = get_object_or_404(with_deal_and_seats(), pk=match_id)
-    # It may have finished since its status was read. The status decides what is shown.
+    # The match may finish while this runs. The status that was read first decides what is shown.
     finished, effect = match.status == Match.Status.FINISHED, effect_of(match.pk)
     changes = effect.changes if effect else {}
     seats = sorted(match.seats.all(), key=lambda seat: (finished and seat.rank) or 0)

@@ -83,7 +83,7 @@ def _play(
 
 
 def replays(request: HttpRequest, tournament_id: int, **table: int) -> HttpResponse:
-    """All its matches, or with `round` and `number` one table's."""
+    """Lists the tournament's matches, or with `round` and `number`, those of one table."""
     tournament, sheet = tournament_at(tournament_id), None
     wanted = tournament.matches.all()
     if table:

@@ -1,1 +1,1 @@
-"""What the commands that play on this machine share. Nothing here needs Django or a database."""
+"""What the commands for bot authors share. Nothing here needs Django or a database."""

@@ -9,7 +9,7 @@ from pathlib import Path
 
 @contextmanager
 def local_workspace() -> Iterator[Path]:
-    """A folder in this user's cache; or, for a user who has none, one that lasts for this command."""
+    """Gives a folder in the user's cache, or a temporary folder if the cache cannot be used."""
     if cache := _own_cache():
         yield cache
     else:

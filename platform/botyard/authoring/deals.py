@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from hashlib import shake_256
 from itertools import count
 
-from arena.runner.series import Table
+from arena.runner.series import PlannedMatch
 from engines.chance import shuffled
 
 
@@ -15,13 +15,13 @@ def deal_seeds(first: int) -> Iterator[int]:
 
 
 def seed_text(seed: int) -> str:
-    """As `--seed` takes it."""
+    """Writes a seed in the form that `--seed` accepts."""
     return f"{seed:032x}" if seed >> 64 else str(seed)
 
 
-def rotated_tables(first_seed: int, players: int) -> Iterator[Table]:
-    """Each deal once from every seat. The first is seated as given; later ones change the neighbours."""
+def rotated_matches(first_seed: int, players: int) -> Iterator[PlannedMatch]:
+    """Rotates each deal through every seat. The first keeps the given order, and later ones are shuffled."""
     for number, seed in enumerate(deal_seeds(first_seed)):
         order = shuffled(range(players), seed, "seating") if number else list(range(players))
         for shift in range(players):
-            yield Table(seed, tuple(order[(seat - shift) % players] for seat in range(players)))
+            yield PlannedMatch(seed, tuple(order[(seat - shift) % players] for seat in range(players)))

@@ -119,7 +119,7 @@ def series_of(args: argparse.Namespace, bots: Sequence[str]) -> Iterator[Series]
 
 @contextmanager
 def this_host(*, confined: bool) -> Iterator[tuple[Path, Confinement]]:
-    """Where and how to run bots. Inside, the host's failures become the command's errors."""
+    """Sets up the sandbox and the workspace. A host failure inside the block becomes a CommandError."""
     try:
         confinement = choose_confinement() if confined else Confinement.NONE
         with local_workspace() as workspace:

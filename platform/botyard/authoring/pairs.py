@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from arena.runner.record import win_shares
-from arena.runner.series import Table
+from arena.runner.series import PlannedMatch
 from botyard.authoring.deals import deal_seeds
 from engines import Json
 from engines.chance import shuffled
@@ -20,30 +20,30 @@ class Pairs:
     """Entrants to fill the other seats from. OLD may be among them."""
 
     def _seatings(self, seed: int) -> list[list[tuple[int, ...]]]:
-        """For NEW and then for OLD, the table with it in each seat."""
+        """Gives two lists, for NEW and for OLD, with a seating for each seat that the bot takes."""
         others = shuffled(self.opponents, seed, "opponents") * self.players
         return [
             [(*others[:seat], tested, *others[seat : self.players - 1]) for seat in range(self.players)]
             for tested in (NEW, OLD)
         ]
 
-    def tables_of(self, seed: int) -> list[Table]:
-        """A table that serves several times, as one of OLD alone does, is played once."""
+    def matches_of(self, seed: int) -> list[PlannedMatch]:
+        """Lists one deal's matches. A seating that is needed twice, such as OLD in every seat, plays once."""
         new, old = self._seatings(seed)
-        return [Table(seed, seating) for seating in dict.fromkeys(new + old)]
+        return [PlannedMatch(seed, seating) for seating in dict.fromkeys(new + old)]
 
-    def tables(self, first_seed: int, most: int) -> Iterator[Table]:
-        """Whole deals, up to that many matches."""
+    def matches(self, first_seed: int, most: int) -> Iterator[PlannedMatch]:
+        """Yields the matches of as many whole deals as fit within `most` matches."""
         for seed in deal_seeds(first_seed):
-            tables = self.tables_of(seed)
-            if (most := most - len(tables)) < 0:
+            matches = self.matches_of(seed)
+            if (most := most - len(matches)) < 0:
                 return
-            yield from tables
+            yield from matches
 
     def win_shares(self, records: Sequence[Json]) -> tuple[float, float] | None:
-        """NEW's and OLD's over one deal's records, or None while some are still to come."""
+        """Gives NEW's and OLD's win shares in one deal, or None if some of its records are missing."""
         seed = int(records[0]["seed"], 16)
-        if len(records) < len(self.tables_of(seed)):
+        if len(records) < len(self.matches_of(seed)):
             return None
         shares = {
             tuple(seat["entrant"] for seat in record["seats"]): win_shares(record) for record in records

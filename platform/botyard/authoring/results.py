@@ -1,4 +1,4 @@
-"""Adds up a series' records into a table for the terminal."""
+"""Adds up a series' records into a summary for the terminal."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -54,7 +54,7 @@ class Results:
         where = f"match {self.matches}, seat {number}, seed {record['seed']}"
         return f"{fault['kind']} {when} ({where}). Its log ends:{ending}"
 
-    def table(self) -> str:
+    def summary(self) -> str:
         rows = [
             (
                 "Bot",

@@ -22,7 +22,7 @@ def run(args: argparse.Namespace) -> int:
     cluster = environment.embedded_postgres(environment.data_folder())
     if cluster and not cluster.folder.exists():
         raise CommandError(f"{cluster.data} holds no site. Check BOTYARD_DATA and DATABASE_URL.")
-    with database(migrate=False):  # The backup before an upgrade must not be what performs it.
+    with database(migrate=False):  # A backup taken before an upgrade must not migrate the database.
         manifest = save(args.file)
     print(f"Saved {manifest.summary()} in {args.file}.", file=sys.stderr)
     return 0

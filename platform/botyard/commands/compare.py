@@ -32,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--opponents", metavar="BOT", nargs="+", default=[], help="who fills the other seats (default: OLD)"
     )
-    parser.add_argument("--players", type=int, metavar="N", help="the table size (default: the ladder's)")
+    parser.add_argument("--players", type=int, metavar="N", help="players in a match (default: the ladder's)")
     parser.add_argument(
         "--max-matches",
         type=options.whole_number(1),
@@ -60,15 +60,15 @@ def run(args: argparse.Namespace) -> int:
             f"--margin is a share between 0 and 1, such as 0.05 for 5 points, not {args.margin:g}."
         )
     pairs = Pairs(players, range(2, 2 + len(args.opponents)) or [OLD])
-    if args.max_matches < (least := len(pairs.tables_of(0))):
+    if args.max_matches < (least := len(pairs.matches_of(0))):
         raise UsageError(f"--max-matches must allow one deal, which takes {least} matches.")
 
     comparison, shares = Comparison(args.margin), []
     with options.series_of(args, [args.new, args.old, *args.opponents]) as series:
         new, old, *others = (entrant.name for entrant in series.entrants)
         results = Results([f"NEW ({new})", f"OLD ({old})", *others])
-        tables = pairs.tables(series.deal.seed, args.max_matches)
-        with closing(series.play(tables, args.jobs)) as records, progress(records, args.max_matches) as bar:
+        planned = pairs.matches(series.deal.seed, args.max_matches)
+        with closing(series.play(planned, args.jobs)) as records, progress(records, args.max_matches) as bar:
             deal = []
             for record in bar:
                 results.add(record)
@@ -109,7 +109,7 @@ def _about(totals: Totals, win_share: float) -> Json:
 
 
 def _pairing_gain(comparison: Comparison, matches: int, new: float, old: float) -> float | None:
-    """How many times the matches it would take to know as much from a fresh deal for every match."""
+    """Estimates how many times more matches the same certainty would take if no deal were shared."""
     paired = comparison.variance * matches / comparison.deals
     return 2 * (new * (1 - new) + old * (1 - old)) / paired if paired > 1e-9 else None
 

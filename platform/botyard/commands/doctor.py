@@ -11,7 +11,7 @@ from botyard.processes import usable_cores
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """It takes none."""
+    """The command takes no arguments."""
 
 
 def run(args: argparse.Namespace) -> int:

@@ -44,7 +44,7 @@ def _spelling(language: str) -> str:
 
 def _write(files: dict[str, bytes], folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    # Another language's entry file is in the way too: a folder with two could not be played.
+    # Another language's entry file also blocks this: a folder with two entry files cannot be played.
     needed = {name.lower() for name in files} | {names[0].lower() for names in STARTERS.values()}
     if in_the_way := sorted(path.name for path in folder.iterdir() if path.name.lower() in needed):
         raise CommandError(

@@ -12,7 +12,7 @@ from pathlib import Path
 import orjson
 
 from botyard.authoring import options
-from botyard.authoring.deals import rotated_tables, seed_text
+from botyard.authoring.deals import rotated_matches, seed_text
 from botyard.authoring.progress import progress
 from botyard.authoring.results import Results
 from botyard.errors import CommandError, UsageError
@@ -40,8 +40,8 @@ def run(args: argparse.Namespace) -> int:
 
     with options.series_of(args, args.bots) as series:
         results = Results([entrant.name for entrant in series.entrants])
-        tables = islice(rotated_tables(series.deal.seed, len(args.bots)), args.matches)
-        with closing(series.play(tables, min(args.jobs, args.matches))) as records:
+        planned = islice(rotated_matches(series.deal.seed, len(args.bots)), args.matches)
+        with closing(series.play(planned, min(args.jobs, args.matches))) as records:
             for number, record in enumerate(progress(records, args.matches)):
                 results.add(record)
                 if args.json:
@@ -52,7 +52,7 @@ def run(args: argparse.Namespace) -> int:
 
     if not args.json:
         heading = f"{series.deal.game.title}, {counted(args.matches, 'match', 'matches')}"
-        parts = [f"{heading}, seed {seed_text(series.deal.seed)}", results.table()]
+        parts = [f"{heading}, seed {seed_text(series.deal.seed)}", results.summary()]
         parts += [results.by_seat()] if args.matches > 1 else []
         print(*parts, *results.faults(), sep="\n\n")
     if args.replay:

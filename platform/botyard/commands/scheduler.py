@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 BUSY_PAUSE_SECONDS = 0.2
 IDLE_PAUSE_SECONDS = 0.5
 LONGEST_REST_SECONDS = 4.0
-"""While nothing is written, only time makes work: a deadline passes, or a match is due another attempt."""
+"""Some work falls due with no write to the database, such as a deadline or a match's next attempt."""
 FAILURE_PAUSE_SECONDS = 3.0
 
 
@@ -47,7 +47,7 @@ def _schedule() -> None:
     while True:
         try:
             seen = write_mark()
-            # The lock goes with the connection, so ask again before every pass.
+            # The lock is lost if the connection drops, so check it before every pass.
             busy = try_lock(SCHEDULER_LOCK) and schedule_once()
         except (InterfaceError, OperationalError):
             raise
@@ -63,7 +63,7 @@ def _schedule() -> None:
 
 
 def rest(seen: str) -> None:
-    """Waits for a write after the one `seen`. Looking for one costs far less than a pass."""
+    """Waits until the database has changed since `seen`. Checking costs far less than a pass."""
     until = time.monotonic() + LONGEST_REST_SECONDS
     time.sleep(IDLE_PAUSE_SECONDS)
     while time.monotonic() < until and write_mark() == seen:

@@ -59,7 +59,7 @@ def _only_up(data: Path) -> Iterator[None]:
 
 def _children(listener: socket.socket, workers: int) -> list[Child]:
     botyard = python_module("botyard")
-    # We keep the socket, so a visitor who arrives while the web server restarts only has to wait.
+    # This process owns the socket, so a request made while the web server restarts waits for it.
     children = [
         Child("web server", [*botyard, "web", f"--socket={listener.fileno()}"], [listener.fileno()]),
         Child("scheduler", [*botyard, "scheduler"]),

@@ -18,7 +18,7 @@ THREADS = 6
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     listening.add_address_arguments(parser)
-    parser.add_argument("--socket", type=int, help=argparse.SUPPRESS)  # A descriptor that `up` listens on.
+    parser.add_argument("--socket", type=int, help=argparse.SUPPRESS)  # `up` passes its socket here.
 
 
 def run(args: argparse.Namespace) -> int:
@@ -47,7 +47,7 @@ class Server(BaseApplication):  # type: ignore[misc]
             "preload_app": True,
             "post_fork": lambda arbiter, worker: bind_to_arbiter(),
             "graceful_timeout": 3,
-            "control_socket_disable": True,  # It would go in the home folder.
+            "control_socket_disable": True,  # Gunicorn would create it in the home folder.
             "loglevel": "warning",
         }
         for name, value in options.items():
@@ -57,5 +57,5 @@ class Server(BaseApplication):  # type: ignore[misc]
         from botyard.wsgi import application
 
         get_resolver().check()  # Imports every view once, before the fork, and not on each first request.
-        connections.close_all()  # Forked processes must not share one.
+        connections.close_all()  # Forked processes must not share a database connection.
         return application

@@ -23,8 +23,8 @@ def run(args: argparse.Namespace) -> int:
         from botyard.celery import app
 
         preflight.check_broker()
-        connections.close_all()  # Forked processes must not share one.
-        os.environ["CELERY_SKIP_CHECKS"] = "1"  # They would import every view.
+        connections.close_all()  # Forked processes must not share a database connection.
+        os.environ["CELERY_SKIP_CHECKS"] = "1"  # Django's checks would import every view.
         # Celery warns of root because tasks might be pickles. Ours are JSON, and bots run in the sandbox.
         warnings.filterwarnings("ignore", message="You're running the worker with superuser privileges")
         app.conf.worker_concurrency = args.workers
@@ -35,7 +35,7 @@ def run(args: argparse.Namespace) -> int:
             without_heartbeat=True,
             without_mingle=True,
         )
-        # We chose that setting. Making the worker turns the warning on, so this has to come after.
+        # Silence a warning about a deliberate setting. Creating the worker enables it, so this comes after.
         warnings.filterwarnings("ignore", message=r"\s*In Celery 5.1 we introduced")
         worker.start()
         return int(worker.exitcode or 0)

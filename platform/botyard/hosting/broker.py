@@ -17,9 +17,9 @@ PATIENCE_SECONDS = 3.0
 
 
 class Channel(pgmq.Channel):
-    """Frees a task's place even when the database is away. Its message comes again, which does no harm.
+    """Marks a task as done even when the database is down. Its message is sent again, which is harmless.
 
-    Otherwise the worker would count itself as full for ever, and so never poll, fail and reconnect.
+    Otherwise the worker would count itself as busy for ever, and would never poll or reconnect.
     """
 
     def basic_ack(self, delivery_tag: Any, multiple: bool = False) -> None:
@@ -44,7 +44,7 @@ class Transport(pgmq.Transport):
         parameters = site_database.get_connection_params()
         for only_for_django in ("context", "cursor_factory"):
             parameters.pop(only_for_django, None)
-        # The pool must soon give up and leave the retrying to Celery: its own pauses grow to minutes.
+        # The pool's own retry delays grow to minutes, so it gives up early and lets Celery retry.
         pool = ConnectionPool(
             kwargs=parameters,
             min_size=1,
@@ -54,7 +54,7 @@ class Transport(pgmq.Transport):
             open=True,
         )
         client = PGMQueue(pool=pool, init_extension=False)
-        client._own_pool = True  # So that closing the client closes the pool.
+        client._own_pool = True  # Closing the client then closes the pool.
         return client
 
     def drain_events(self, connection: Any, timeout: float | None = None, **kwargs: Any) -> None:

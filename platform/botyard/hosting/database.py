@@ -27,7 +27,7 @@ SET_UP_LOCK = (0x626F7479, 1)
 SCHEDULER_LOCK = (0x626F7479, 2)
 
 LONGEST_SILENCE = "60s"
-"""Then Postgres ends a lock's holder. Otherwise a frozen process or a vanished host would keep the lock."""
+"""Postgres disconnects a lock's holder that is idle this long, so a frozen process cannot keep the lock."""
 _TRY_LOCK = """
 SELECT pg_try_advisory_lock(%s, %s),
     set_config('idle_session_timeout', %s, false),
@@ -93,8 +93,8 @@ def bring_up_to_date() -> None:
 
 @contextmanager
 def setting_up() -> Iterator[None]:
-    """Take turns with every other process, on any host, that is setting this database up."""
-    # Poll, for a session that waited in a query would hold up a CREATE INDEX CONCURRENTLY for ever.
+    """Holds a lock, so that only one process on any host sets this database up at a time."""
+    # Poll for the lock, because waiting inside a query would block a CREATE INDEX CONCURRENTLY for ever.
     while not try_lock(SET_UP_LOCK):
         time.sleep(0.1)
     try:

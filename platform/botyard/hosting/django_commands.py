@@ -1,4 +1,4 @@
-"""Django's own commands, run with the site's database at hand."""
+"""Runs Django's own commands, with the site's database started."""
 
 import difflib
 
@@ -7,7 +7,7 @@ from django.core import management
 from botyard.errors import UsageError
 from botyard.hosting.database import database, set_up_django
 
-# These inspect or change the schema, so they must find it as it is.
+# These commands inspect or change the schema, so the database is not migrated before they run.
 LEAVE_UNMIGRATED = {
     "check",
     "dbshell",

@@ -56,6 +56,7 @@ def check_broker() -> None:
     try:
         with app.connection_for_write() as broker:
             broker.ensure_connection(max_retries=1, interval_start=1)
-    except (OperationalError, ImportError, KeyError, ValueError) as error:  # The last three: a wrong URL.
+    # A wrong URL raises one of the last three.
+    except (OperationalError, ImportError, KeyError, ValueError) as error:
         reason = first_line(error)
         raise CommandError(f"Cannot reach the broker: {reason}. Check CELERY_BROKER_URL.") from error

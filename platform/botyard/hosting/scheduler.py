@@ -1,4 +1,4 @@
-"""What the scheduler does: the one place that knows every part which queues or reads matches."""
+"""The scheduler's steps. This is the only module that knows every part which queues or reads matches."""
 
 import logging
 from functools import partial
@@ -27,18 +27,18 @@ STEPS = (
     advance_tournaments,
     LogSweeper().sweep,
     AccountSweeper().sweep,
-    Alarm().ring,  # Last, to wake workers for what the others queued.
+    Alarm().ring,  # This comes last, to wake workers for the matches that the other steps queued.
 )
 
 
 def prepare_site() -> None:
-    """Gives the site what it needs before anyone comes. Safe to repeat."""
+    """Installs what a new site needs, such as house bots and default ladders. It is safe to repeat."""
     install_house_bots()
     install_default_ladders()
 
 
 def schedule_once() -> bool:
-    """One pass. Returns whether there is work about, so that the next should come soon."""
+    """Runs every step once. Returns whether there was work, in which case the next pass should come soon."""
     busy = False
     for step in STEPS:
         try:
@@ -47,6 +47,6 @@ def schedule_once() -> bool:
             raise
         except BrokerError as error:
             logger.warning("Cannot wake the workers: %s", first_line(error))
-        except Exception:  # One step's trouble must not stop those after it.
+        except Exception:  # A step that fails must not stop the later ones.
             logger.exception("A step of the scheduler failed.")
     return busy

@@ -25,11 +25,11 @@ class Child:
     descriptors: Sequence[int] = ()
 
     _process: subprocess.Popen[bytes] | None = None
-    _start_time = 0.0  # Of the running process, or else of the next.
+    _start_time = 0.0  # When the process started, or when it will next be started.
     _pause = 0.0
 
     def tend(self) -> None:
-        """Start the process if it is not running. The sooner it keeps dying, the longer the pause."""
+        """Starts the process if it is not running. The delay grows while it keeps exiting early."""
         now = time.monotonic()
         if self._process and (status := self._process.poll()) is not None:
             self.kill()
@@ -56,7 +56,7 @@ class Child:
         return self._process is not None and self._process.poll() is None
 
     def kill(self) -> None:
-        """End the process and whatever it has left behind."""
+        """Kills the process and any of its children that remain."""
         if self._process:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._process.pid, signal.SIGKILL)
@@ -66,7 +66,7 @@ class Child:
 
 @contextmanager
 def stopping(children: Sequence[Child]) -> Iterator[None]:
-    """Stop the children on leaving the block: politely, then by force. A second Ctrl-C skips the wait."""
+    """On leaving the block, asks the children to stop, then kills them. A second Ctrl-C skips the wait."""
     try:
         yield
     finally:
@@ -85,5 +85,5 @@ def interrupt_on_signals() -> None:
     """Make every request to stop raise KeyboardInterrupt, as Ctrl-C does."""
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # As it is under nohup.
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # nohup ignores SIGHUP, and that must stay so.
         signal.signal(signal.SIGHUP, signal.default_int_handler)

@@ -43,7 +43,7 @@ def words(name: str) -> list[str]:
 
 
 def data_folder() -> Path:
-    """The folder that holds the site. If it is new, it is made for its owner's eyes only."""
+    """Gives the folder that holds the site. A new one is made readable by its owner only."""
     shared = os.environ.get("XDG_DATA_HOME") or "~/.local/share"
     folder = Path(os.environ.get("BOTYARD_DATA") or f"{shared}/botyard").expanduser().resolve()
     try:
@@ -68,7 +68,7 @@ def secret_key(data: Path) -> str:
             os.fsync(draft.fileno())
             try:
                 path.hardlink_to(draft.name)
-            except FileExistsError:  # Another process was first, and its key stands.
+            except FileExistsError:  # Another process wrote a key first, so use that one.
                 return secret_key(data)
     try:
         return path.read_text().strip()

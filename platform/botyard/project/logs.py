@@ -5,7 +5,7 @@ from botyard.hosting.database import first_line
 
 
 class WithoutTraceback(logging.Filter):
-    """For errors that any visitor can cause, where the message says it all."""
+    """Drops the traceback of an error that any visitor can cause, since its message is enough."""
 
     def filter(self, record: logging.LogRecord) -> bool:
         record.exc_info = None
@@ -13,7 +13,7 @@ class WithoutTraceback(logging.Filter):
 
 
 class OutageInOneLine(logging.Filter):
-    """In an outage every request fails in the same way, and their tracebacks would bury the cause."""
+    """Logs an outage in one line. Every request fails in the same way, so tracebacks would hide the cause."""
 
     def filter(self, record: logging.LogRecord) -> bool:
         error = record.exc_info[1] if record.exc_info else None

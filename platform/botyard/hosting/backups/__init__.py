@@ -1,5 +1,5 @@
-"""A site's database as one file, and back again.
+"""Saves a site's database in one file, and restores it.
 
-A backup holds rows and no SQL: the migrations that it names make the tables. So it moves between any versions
-of Postgres with no `pg_dump` to match them, and restoring one runs nothing that the file supplies.
+A backup holds rows and no SQL. The migrations that it names create the database tables. It therefore works
+with any version of Postgres, needs no `pg_dump`, and cannot make a restore run code from the file.
 """

@@ -21,7 +21,7 @@ NEWER = "is of a newer release of Botyard than this one. Upgrade Botyard first."
 
 
 class Header(BaseModel):
-    """What every format's manifest has."""
+    """The fields that a manifest has in every version of the format."""
 
     format: int
 
@@ -52,7 +52,7 @@ def member(table: str) -> str:
 
 @contextmanager
 def writing(path: Path) -> Iterator[ZipFile]:
-    """The file takes its name only once it is whole and on disk. Only its owner may read it."""
+    """Writes to a temporary file, and renames it once it is complete. Only its owner may read it."""
     try:
         if path.exists() and not _may_replace(path):
             raise CommandError(f"{path} exists and is not a backup. Choose another name.")
@@ -78,7 +78,7 @@ def _may_replace(path: Path) -> bool:
         with ZipFile(path) as archive:
             return MANIFEST in archive.namelist()
     except BadZipFile:
-        return path.stat().st_size == 0  # As `mktemp` leaves it.
+        return path.stat().st_size == 0  # An empty file, such as `mktemp` makes, may be replaced.
 
 
 def _sync(folder: Path) -> None:
@@ -90,7 +90,7 @@ def _sync(folder: Path) -> None:
 
 
 def checked_manifest(path: Path) -> Manifest:
-    """Reads the whole file against its checksums."""
+    """Verifies the checksums of the whole file, and returns its manifest."""
     damaged = CommandError(f"{path} is cut off or damaged. Copy it again, or use another backup.")
     foreign = CommandError(f"{path} is not a Botyard backup. Give a file that `backup` wrote.")
     try:

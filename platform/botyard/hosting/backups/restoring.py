@@ -22,13 +22,13 @@ FROM pg_constraint WHERE contype = 'f' AND conrelid = ANY(%s::regclass[])
 
 
 def refuse_newer(path: Path, manifest: Manifest) -> None:
-    """It needs Django set up, but no database."""
+    """Refuses a backup from a newer release. It needs Django set up, but no database."""
     if not set(manifest.migrations) <= set(MigrationLoader(None).graph.nodes):
         raise CommandError(f"{path} {archive.NEWER}")
 
 
 def load(path: Path, manifest: Manifest) -> None:
-    """Leaves the database at the backup's own migrations."""
+    """Loads the rows. The database is left at the migrations that the backup was made with."""
     with setting_up():
         if connection.introspection.table_names():
             raise CommandError(
@@ -54,7 +54,7 @@ def _fill(path: Path, manifest: Manifest) -> None:
     cursor = connection.connection.cursor()
     cursor.execute("SET LOCAL statement_timeout = 0; SET CONSTRAINTS ALL IMMEDIATE")
     tables = sql.SQL(", ").join(map(sql.Identifier, manifest.tables))
-    # Added afterwards, a foreign key is checked by one join and not by a query for each row.
+    # Foreign keys are added back after the load, when one join checks all of their rows.
     foreign_keys = cursor.execute(_FOREIGN_KEYS, [list(manifest.tables)]).fetchall()
     for drop, _ in foreign_keys:
         cursor.execute(drop)

@@ -13,10 +13,10 @@ from botyard.hosting.backups import archive
 from botyard.hosting.backups.archive import Manifest, Table
 
 LEFT_OUT = {"django_session", "matches_worker"}
-"""Sessions are void without the secret key, which a backup does not hold. Workers announce themselves."""
+"""Sessions need the secret key, which a backup does not hold. Workers register again when they start."""
 CHUNK_BYTES = 1 << 20
 
-# The text of a value must not depend on how the server is set up, and a large site takes a while.
+# These settings make the output the same on every server, and lift the time limits for a large site.
 _SESSION = """
 SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY;
 SET LOCAL DateStyle = ISO; SET LOCAL IntervalStyle = postgres; SET LOCAL extra_float_digits = 3;
@@ -39,7 +39,7 @@ def save(path: Path) -> Manifest:
     with archive.writing(path) as file, transaction.atomic(), connection.wrap_database_errors:
         cursor = connection.connection.cursor()
         cursor.execute(_SESSION)
-        # Before the first query fixes the snapshot: a table that a migration rewrote later would look empty.
+        # Lock before the snapshot is taken. A table that a migration rewrote after it would look empty.
         names = sql.SQL(", ").join(map(sql.Identifier, tables))
         cursor.execute(sql.SQL("LOCK {} IN ACCESS SHARE MODE").format(names))
         if _schema()[0] != migrations:
@@ -56,7 +56,7 @@ def save(path: Path) -> Manifest:
 
 
 def _schema() -> tuple[list[tuple[str, str]], list[str]]:
-    """The database's migrations and the tables that they made. It may be older than this code."""
+    """Lists the applied migrations and the tables that they made, which may be older than this code."""
     loader = MigrationLoader(connection)
     applied = sorted(loader.applied_migrations)
     if not applied:

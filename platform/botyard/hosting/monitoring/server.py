@@ -1,4 +1,4 @@
-"""What only the database's server knows: whether a scheduler is at work, and the room that the site takes."""
+"""Facts from the database server: whether a scheduler is running, and how much disk space the site uses."""
 
 import shutil
 from typing import NamedTuple
@@ -26,7 +26,7 @@ class Server(NamedTuple):
     scheduler_alive: bool
     database_bytes: int
     free_bytes: int | None
-    """On the disk of the embedded Postgres. Nothing tells an external one's."""
+    """Free space on the embedded Postgres's disk. It is None for an external server."""
 
 
 def server_facts() -> Server:

@@ -1,8 +1,8 @@
 """Using the embedded Postgres, which runs for as long as any process needs it.
 
-Each user holds a shared lock on `postgres-users.lock`. The server belongs to none of them but to a small
-process of its own, the keeper, which stops it on getting that lock exclusively. So commands and `up` may come
-and go in any order, and a user that is killed has let go like any other.
+Each process that uses the server holds a shared lock on `postgres-users.lock`. A small separate process, the
+keeper, owns the server and stops it once it can take that lock exclusively. So commands and `up` may start
+and stop in any order, and a process that is killed releases its lock too.
 """
 
 import fcntl
@@ -21,7 +21,7 @@ from botyard.errors import CommandError
 from botyard.processes import child_environment, python_module, try_flock
 
 ROLE = "botyard"
-PORT = "5432"  # It only names the socket.
+PORT = "5432"  # No TCP port is opened. The number is part of the socket's file name.
 LONGEST_SOCKET_FOLDER = 88  # A socket's whole path must fit in 104 bytes on macOS, and 108 on Linux.
 ROOM_TO_START = 64 << 20
 PATIENCE_SECONDS = 300  # Recovery after a crash can be slow.
@@ -43,8 +43,8 @@ class Cluster:
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        """The server accepts connections inside this block. Its last user waits for it to stop."""
-        # Even root is refused: it would hand the files to the server's user, and lock their owner out.
+        """The server accepts connections in this block. The last process to leave waits for it to stop."""
+        # Root is refused too, since it would give the files to the server's user and lock their owner out.
         if self.users_lock.exists() and self.users_lock.stat().st_uid != os.geteuid():
             raise CommandError(f"{self.data} holds another user's site. Run this command as that user.")
         try:
@@ -67,7 +67,7 @@ class Cluster:
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
-                start_new_session=True,  # Ctrl-C is for the command, which may not be the only user.
+                start_new_session=True,  # Ctrl-C must not reach the keeper, which other processes may need.
             )
 
     def _wait_until_ready(self) -> None:
@@ -78,18 +78,19 @@ class Cluster:
         self._keeper = None
         while time.monotonic() < deadline:
             self.revive()
-            # A server without a keeper is on its way down, however well it answers.
+            # A server without a keeper is shutting down, even if it still answers.
             if _is_locked(self.keeper_lock, fcntl.LOCK_SH) and pq.PGconn.ping(address) == pq.Ping.OK:
                 return
             time.sleep(0.05)
             if self._keeper and self._keeper.poll():
                 break
-        if shutil.disk_usage(self.data).free < ROOM_TO_START:  # Then its log could not be written either.
+        # On a full disk, the log cannot give the cause.
+        if shutil.disk_usage(self.data).free < ROOM_TO_START:
             raise CommandError(f"The disk that holds {self.data} is full. Make room, then try again.")
-        raise CommandError(f"Postgres did not start: {self._last_words()}. Its log is {self.log}")
+        raise CommandError(f"Postgres did not start: {self._cause_of_failure()}. Its log is {self.log}")
 
-    def _last_words(self) -> str:
-        """The cause of a failed start: the log's last line that is not routine or an aside."""
+    def _cause_of_failure(self) -> str:
+        """Finds why the server failed to start: the last line of its log that is not routine."""
         for line in reversed(self.log.read_text(errors="replace").splitlines()):
             if line.strip() and not re.search(r"\] (LOG|DETAIL|HINT|CONTEXT): |^\s|^initdb: removing", line):
                 return line.rpartition("FATAL:")[2].strip().rstrip(".")

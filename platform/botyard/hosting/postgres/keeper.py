@@ -59,11 +59,11 @@ def keep(cluster: Cluster) -> None:
 def _bound(log: Path) -> None:
     with suppress(OSError):
         if log.stat().st_size > LONGEST_LOG:
-            os.truncate(log, 0)  # Its writers append, so they carry on from the start.
+            os.truncate(log, 0)  # Its writers open it for appending, so they continue from the new end.
 
 
 def _create(folder: Path) -> None:
-    """Make the cluster under another name first, so that an interruption leaves no half of one."""
+    """Creates the cluster under a temporary name, so that an interruption leaves no partial cluster."""
     programs = binaries.find(None)
     draft = folder.with_name("postgres.new")
     shutil.rmtree(draft, ignore_errors=True)
@@ -73,7 +73,7 @@ def _create(folder: Path) -> None:
         for locale in (
             "C.UTF-8",
             "C",
-        ):  # The first knows the case of every letter, but not all systems have it.
+        ):  # C.UTF-8 can change the case of non-ASCII letters, but not every system has it.
             initdb = subprocess.run(
                 [*command, f"--locale={locale}"],
                 pass_fds=[descriptor],
@@ -118,7 +118,7 @@ def _handed_over(folder: Path) -> Iterator[tuple[str, int]]:
     if account and folder.stat().st_uid != account.pw_uid:
         for path in (*folder.rglob("*"), folder):
             os.chown(path, account.pw_uid, account.pw_gid, follow_symlinks=False)
-    folder.chmod(0o700)  # Postgres insists, and a restored copy may have lost it.
+    folder.chmod(0o700)  # Postgres requires this mode, and a restored copy may have lost it.
     descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
     try:
         yield (f"/proc/self/fd/{descriptor}" if account else str(folder)), descriptor
@@ -127,7 +127,7 @@ def _handed_over(folder: Path) -> Iterator[tuple[str, int]]:
 
 
 def _forget_dead_server(folder: Path) -> None:
-    """Remove a dead server's lock files. Postgres would take a zombie, or a reused id, for a live server."""
+    """Removes a dead server's lock files. Postgres would mistake a zombie or a reused pid for a live one."""
     for lock in (folder / "postmaster.pid", folder / f".s.PGSQL.{PORT}.lock"):
         with suppress(FileNotFoundError, ValueError, psutil.Error):
             holder = psutil.Process(int(lock.read_text().partition("\n")[0]))

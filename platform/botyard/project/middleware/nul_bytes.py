@@ -1,4 +1,4 @@
-"""Django's admin hands parts of an address to Postgres unchecked, and Postgres takes no NUL."""
+"""Refuses an admin URL that holds a NUL character, which Django would pass on and Postgres rejects."""
 
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse

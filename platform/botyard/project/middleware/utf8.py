@@ -1,4 +1,4 @@
-"""Every request is read as UTF-8, whatever it says of itself.
+"""Reads every request as UTF-8, whatever charset its Content-Type names.
 
 Django decodes a request, even its query string, with any of Python's codecs that Content-Type names. Some of
 those raise before any middleware runs, and others make lone surrogates, which Postgres cannot store.
