@@ -1,73 +1,62 @@
-"""What a seat may do with the cards it has drawn and the cards in its hand."""
+"""What a seat may do with the cards that it has drawn, and with the cards in its hand."""
 
 from engines.events import Event
-from engines.stinky_business import told
-from engines.stinky_business.position import CLOSED, HAS_ROOM, Board, Choices, Position
-from engines.stinky_business.tables import DONE, Card, Keeps, Moves, Tables
+from engines.stinky_business import events
+from engines.stinky_business.moves import DONE, Moves
+from engines.stinky_business.position import LITTER, Position
 
 
-def _ways_to_keep(card: Card, boards: tuple[Board, ...], hand_has_room: bool, littering: bool) -> Moves:
-    if card.board is None:  # junk never enters a hand (R9)
-        return (card.landfill,)
-    moves: Moves = ()
-    if boards[card.board].status == HAS_ROOM:
-        moves += (card.place,)
-    if hand_has_room:
-        moves += (card.hold,)
-    # In littering, a card that an open board could still use may not be thrown away (R8).
-    if littering and moves and boards[card.board].status != CLOSED:
-        return moves
-    return (*moves, card.landfill)
+def legal(state: Position, seat: int) -> Moves:
+    """The moves in littering, in recycling, and in the last chance to load before processing."""
+    cards, boards, hand = state.tables.cards, state.boards[seat], state.hands[seat]
+    hand_has_room, littering = len(hand) < state.tables.hand_limit, state.phase == LITTER
+    moves = []
 
+    # A drawn card may go to its board, to the hand or to the landfill.
+    previous = None
+    for name in state.drawn:
+        if name == previous:  # The cards are sorted, and equal cards give the same moves.
+            continue
+        previous, card = name, cards[name]
+        if card.board is not None:  # Junk has no board, and never enters a hand (R9).
+            board = boards[card.board]
+            if board.has_room:
+                moves.append(card.place)
+            if hand_has_room:
+                moves.append(card.hold)
+            # In littering, a card that an open board could still use may not be thrown away (R8).
+            if littering and board.capacity and (board.has_room or hand_has_room):
+                continue
+        moves.append(card.landfill)
 
-def _keeps(tables: Tables, boards: tuple[Board, ...], hand_has_room: bool, littering: bool) -> Keeps:
-    return {
-        name: _ways_to_keep(card, boards, hand_has_room, littering) for name, card in tables.cards.items()
-    }
-
-
-def work_out_choices(state: Position, seat: int) -> Choices:
-    """They hold until the seat's hand, or the status of one of its boards, changes."""
-    tables, hand, boards = state.tables, state.hands[seat], state.boards[seat]
-    loads: Moves = ()
+    # A card in the hand may go to its board.
     for name in hand:
-        card = tables.cards[name]
-        if card.board is not None and boards[card.board].status == HAS_ROOM and card.load not in loads:
-            loads += (card.load,)
+        card = cards[name]
+        if card.board is not None and boards[card.board].has_room and card.load not in moves:
+            moves.append(card.load)
 
-    # There are under 500 situations, and all games with this component set share their answers.
-    hand_has_room = len(hand) < tables.hand_limit
-    bio, paper, plastic, glass, aluminium = boards
-    situation = (hand_has_room, bio.status, paper.status, plastic.status, glass.status, aluminium.status)
-    try:
-        littering, recycling = tables.keeps[situation]
-    except KeyError:
-        littering = _keeps(tables, boards, hand_has_room, littering=True)
-        recycling = _keeps(tables, boards, hand_has_room, littering=False)
-        tables.keeps[situation] = littering, recycling
-    state.choices[seat] = choices = (littering, recycling, loads, (*loads, DONE))
-    return choices
+    # In littering the seat must keep a card, so it cannot stop.
+    if not littering:
+        moves.append(DONE)
+    return tuple(moves)
 
 
 def move_card(state: Position, seat: int, move: str) -> Event:
+    """`load` takes the card from the seat's hand. The other moves take it from the drawn cards."""
     verb, card = state.tables.card_moves[move]
     name = card.name
+    if verb == "load":
+        hand = list(state.hands[seat])
+        hand.remove(name)
+        state.hands[seat] = tuple(hand)
+        state.put_on_board(seat, card)
+        return events.load(seat, name)
+    state.drawn.remove(name)
     if verb == "landfill":
-        state.drawn.remove(name)
         state.landfills[seat] += (name,)
         return card.landfilled[seat]
     if verb == "hold":
-        state.drawn.remove(name)
-        state.set_hand(seat, [*state.hands[seat], name])
-        return told.hold(seat, name)
-
-    assert card.board is not None
-    board = state.boards[seat][card.board]
-    state.set_board(seat, card.board, board.capacity, board.multiplier, (*board.cards, name))
-    if verb == "place":
-        state.drawn.remove(name)
-        return told.place(seat, name)
-    hand = [*state.hands[seat]]
-    hand.remove(name)
-    state.set_hand(seat, hand)
-    return told.load(seat, name)
+        state.hands[seat] = tuple(sorted([*state.hands[seat], name]))
+        return events.hold(seat, name)
+    state.put_on_board(seat, card)
+    return events.place(seat, name)

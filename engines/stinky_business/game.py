@@ -1,4 +1,4 @@
-"""Stinky Business as Botyard sees it: its description, and where the rest lives."""
+"""Stinky Business as Botyard sees it: its description, its set-up, and where the rest lives."""
 
 from collections.abc import Sequence
 from random import Random

@@ -17,14 +17,14 @@ def _forget(pile: list[str], cards: Iterable[str]) -> None:
 
 
 def recall(events: Sequence[Json], tables: Tables, rng: Random) -> tuple[list[list[str]], list[str]]:
-    """Cards known to lie in each sector, and the stock of which the draw pile is a part.
+    """The cards known to lie in each sector, and the cards that may still be in the draw pile.
 
-    A rival may have taken a known card into its hand unseen: `rng` guesses whether it did.
+    A rival may have taken a known card into its hand unseen, so `rng` guesses whether it did.
     """
     sectors: list[list[str]] = [[], [], []]
-    stock = list(tables.ordinary)
-    spent: list[str] = []  # seen going to the discard pile
-    source = stock  # where the cards now being chosen from came from
+    deck = list(tables.ordinary)
+    spent: list[str] = []  # the cards that were seen going to the discard pile
+    source = deck  # the pile that the latest draw came from
     rival_drew = False
 
     def taken(card: str) -> None:
@@ -34,35 +34,41 @@ def recall(events: Sequence[Json], tables: Tables, rng: Random) -> tuple[list[li
             _forget(source, [SOME_GOLDEN])
 
     for event in events:
-        kind = event["type"]
-        if kind == "draw" or kind == "recycle":
-            source = stock if kind == "draw" else sectors[SECTORS.index(event["sector"])]
-            rival_drew = "cards" not in event
-            for card in event.get("cards", ()):
-                taken(card)
-        elif kind == "place" or kind == "landfill":
-            if rival_drew:
+        match event["type"]:
+            # The seat sees all the cards that it draws itself, and where it leaves them.
+            case "draw" | "recycle" as kind:
+                source = deck if kind == "draw" else sectors[SECTORS.index(event["sector"])]
+                rival_drew = "cards" not in event
+                for card in event.get("cards", ()):
+                    taken(card)
+            case "return":
+                source += event.get("cards", ())
+            case "litter":
+                sectors[0] += event.get("cards", ())
+
+            # Of a rival's draw, it sees only the cards that are kept face up.
+            case "place" | "landfill" if rival_drew:
                 taken(event["card"])
-        elif kind == "hold" and rival_drew and source is not stock:
-            guess = rng.randrange(tables.sector_size + 1)
-            if guess < len(source) and source[guess] not in JUNK:
-                del source[guess]
-        elif kind == "return":
-            source += event.get("cards", ())
-        elif kind == "litter":
-            sectors[0] += event.get("cards", ())
-        elif kind == "process" or kind == "inspect":
-            spent += event["cards"]
-        elif kind == "redraw":
-            spent += event["cards"]
-            _forget(stock, event["cards"])
-        elif kind == "refill":
-            pile = tables.sector_size + event["removed"]
-            sectors[0] = [card for card in sectors[0] if rng.randrange(pile) >= event["removed"]]
-            sectors[0].append(SOME_GOLDEN)
-        elif kind == "reshuffle":
-            stock[:] = spent + [UNKNOWN] * (event["count"] - len(spent))
-            spent = []
-        elif kind == "round_end":
-            sectors = [[], sectors[0], sectors[1]]
-    return sectors, stock
+            case "hold" if rival_drew and source is not deck:
+                guess = rng.randrange(tables.sector_size + 1)
+                if guess < len(source) and source[guess] not in JUNK:
+                    del source[guess]
+
+            # Cards that are discarded face up come back in the next draw pile.
+            case "process" | "inspect":
+                spent += event["cards"]
+            case "redraw":
+                spent += event["cards"]
+                _forget(deck, event["cards"])
+            case "reshuffle":
+                deck[:] = spent + [UNKNOWN] * (event["count"] - len(spent))
+                spent = []
+
+            # Sector I loses its surplus at random and gains a golden card. Later the piles move down.
+            case "refill":
+                size = tables.sector_size + event["removed"]
+                sectors[0] = [card for card in sectors[0] if rng.randrange(size) >= event["removed"]]
+                sectors[0].append(SOME_GOLDEN)
+            case "round_end":
+                sectors = [[], sectors[0], sectors[1]]
+    return sectors, deck

@@ -1,4 +1,4 @@
-"""Where every piece lies, and how cards leave the draw pile."""
+"""Where every piece lies, and the basic operations that all the phases use."""
 
 from functools import cache
 from typing import Self, TypeVar
@@ -6,34 +6,29 @@ from typing import Self, TypeVar
 from engines.chance import shuffled
 from engines.events import Event
 from engines.game import State
-from engines.stinky_business import told
-from engines.stinky_business.tables import RECYCLABLES, Keeps, Moves, Pile, Tables
+from engines.stinky_business import events
+from engines.stinky_business.moves import Moves
+from engines.stinky_business.tables import RECYCLABLES, Card, Pile, Tables
 
 T = TypeVar("T")
 
-# The decision being made. A round goes through them in this order.
+# The kind of decision that the game is waiting for. A round goes through them in this order.
 LITTER, DECLARE, BUY, RECYCLE, LOAD, OVER = "litter", "declare", "buy", "recycle", "load", "over"
-
-
-CLOSED, HAS_ROOM, FULL = range(3)
 
 
 class Board:
     """One seat's processing board for one type of waste. It never changes: a new one replaces it."""
 
-    __slots__ = ("capacity", "cards", "multiplier", "status")
+    __slots__ = ("capacity", "cards", "has_room", "multiplier")
 
     def __init__(self, capacity: int, multiplier: int, cards: Pile) -> None:
-        self.capacity = capacity
+        self.capacity = capacity  # its facility tokens. With none, the board is not open.
         self.multiplier = multiplier
         self.cards = cards
-        self.status = HAS_ROOM if len(cards) < capacity else FULL if capacity else CLOSED
+        self.has_room = len(cards) < capacity
 
 
 NO_BOARDS = (Board(0, 1, ()),) * len(RECYCLABLES)
-
-Choices = tuple[Keeps, Keeps, Moves, Moves]
-"""One seat's ways to keep each card in littering, and in recycling; its loads; and its loads and `done`."""
 
 
 def replaced(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
@@ -44,60 +39,59 @@ def replaced(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
 
 @cache
 def turn_order(round: int, players: int) -> tuple[tuple[int, ...], tuple[tuple[int, ...], ...]]:
-    """The seats in turn, and for each seat those after it. The lead moves on by one seat each round (R5)."""
+    """The seats in turn order, and the seats after each one. The next seat leads each new round (R5)."""
     leader = (round - 1) % players
     order = (*range(leader, players), *range(leader))
     return order, tuple([order[order.index(seat) + 1 :] for seat in range(players)])
 
 
 class Position(State):
-    """A clone copies the short lists. It shares all else, which never changes in place."""
+    """Clones share the deck, each pile and every tuple. Assign those a new value; never mutate one."""
 
     __slots__ = (
         *("tables", "players", "seed", "shuffles", "_opening", "_legal"),
-        *("round", "order", "after", "phase", "seat", "drawn", "row", "limited_bought"),
-        *("stock", "dealt", "golden", "discards", "surplus", "piles"),
+        *("round", "order", "seats_after", "phase", "seat", "drawn", "row", "limited_bought"),
+        *("deck", "golden", "discards", "surplus", "piles"),
         *("supply", "unlocked", "owners", "plants", "incinerators"),
-        *("money", "markers", "declared", "hands", "boards", "landfills", "choices"),
+        *("money", "markers", "declared", "hands", "boards", "landfills"),
     )
 
     def __init__(self, tables: Tables, players: int, seed: int) -> None:
-        """An empty table: no card has been dealt yet."""
+        """Gives everything its starting value. No card is in play yet."""
         self.tables = tables
         self.players = players
         self.seed = seed
-        self.shuffles = 0  # of the discard pile, so far
+        self.shuffles = 0  # how often the discard pile has been shuffled
         self._opening: tuple[Event, ...] = ()
-        self._legal: Moves = ()  # until they are asked for
+        self._legal: Moves = ()  # the legal moves, once they have been asked for
 
         self.round = 1
-        self.order, self.after = turn_order(1, players)
+        self.order, self.seats_after = turn_order(1, players)
         self.phase = LITTER
         self.seat = 0
         self.drawn: list[str] = []  # the cards that the deciding seat is choosing from, sorted
         self.row = 0  # the row that drew them, while recycling
-        self.limited_bought = False  # in this investment turn
+        self.limited_bought = False  # whether the buyer has made its one limited purchase
 
-        self.stock: list[str] = []  # the draw pile as it was shuffled, top card first
-        self.dealt = 0  # how many cards have left it
-        self.golden: Pile = ()
+        self.deck: list[str] = []  # the draw pile, top card first
+        self.golden: Pile = ()  # the golden cards of the rounds to come
         self.discards: list[str] = []  # the part of the discard pile that everyone saw
         self.surplus: Pile = ()  # the rest of it, which left sector I face down
-        self.piles: list[list[str]] = [[], [], []]  # by sector; a pile is replaced, never changed
+        self.piles: list[list[str]] = [[], [], []]  # the cards in sectors I, II and III
 
-        self.supply = tables.supply[players]
-        self.unlocked: tuple[bool, ...] = (False, False, True)
-        self.owners: tuple[int | None, ...] = (None,) * len(tables.rows)
-        self.plants = (0,) * len(tables.rows)
-        self.incinerators: tuple[int | None, ...] = (None,) * len(tables.spaces)
+        self.supply = tables.supply[players]  # the facility tokens that are left for each type
+        self.unlocked: tuple[bool, ...] = (False, False, True)  # by sector
+        self.owners: tuple[int | None, ...] = (None,) * len(tables.rows)  # by row
+        self.plants = (0,) * len(tables.rows)  # by row
+        self.incinerators: tuple[int | None, ...] = (None,) * len(tables.spaces)  # each space's owner
 
+        # Each of these has an entry for each seat.
         self.money = list(tables.starting_money[:players])
         self.markers = [tables.markers[players]] * players
         self.declared: list[str | None] = [None] * players
-        self.hands: list[Pile] = [()] * players  # each sorted
+        self.hands: list[Pile] = [()] * players  # Each hand is sorted.
         self.boards = [NO_BOARDS] * players
         self.landfills: list[Pile] = [()] * players
-        self.choices: list[Choices | None] = [None] * players  # forgotten when a hand or a board changes
 
     def clone(self) -> Self:
         twin = object.__new__(type(self))
@@ -109,14 +103,13 @@ class Position(State):
         twin._legal = self._legal
         twin.round = self.round
         twin.order = self.order
-        twin.after = self.after
+        twin.seats_after = self.seats_after
         twin.phase = self.phase
         twin.seat = self.seat
         twin.drawn = self.drawn.copy()
         twin.row = self.row
         twin.limited_bought = self.limited_bought
-        twin.stock = self.stock
-        twin.dealt = self.dealt
+        twin.deck = self.deck
         twin.golden = self.golden
         twin.discards = self.discards.copy()
         twin.surplus = self.surplus
@@ -132,42 +125,28 @@ class Position(State):
         twin.hands = self.hands.copy()
         twin.boards = self.boards.copy()
         twin.landfills = self.landfills.copy()
-        twin.choices = self.choices.copy()
         return twin
 
-    @property
-    def deck(self) -> list[str]:
-        """What is left of the draw pile."""
-        return self.stock[self.dealt :]
-
-    @deck.setter
-    def deck(self, cards: list[str]) -> None:
-        self.stock, self.dealt = cards, 0
-
-    def set_board(self, seat: int, index: int, capacity: int, multiplier: int, cards: Pile) -> None:
-        boards = [*self.boards[seat]]
-        before = boards[index]
-        boards[index] = board = Board(capacity, multiplier, cards)
-        self.boards[seat] = tuple(boards)
-        if board.status != before.status:
-            self.choices[seat] = None
-
-    def set_hand(self, seat: int, cards: list[str]) -> None:
-        cards.sort()
-        self.hands[seat] = tuple(cards)
-        self.choices[seat] = None
-
-    def draw(self, count: int, events: list[Event]) -> list[str]:
-        """The top cards. The discards make a new draw pile when needed, or the draw stops short (R7)."""
-        cards = self.stock[self.dealt : self.dealt + count]
-        self.dealt += len(cards)
+    def draw(self, count: int, happened: list[Event]) -> list[str]:
+        """Takes the top cards. The discards make a new draw pile if needed, or the draw stops short (R7)."""
+        cards, self.deck = self.deck[:count], self.deck[count:]
         if len(cards) < count and (spent := [*self.discards, *self.surplus]):
             self.shuffles += 1
-            self.stock, self.dealt = shuffled(spent, self.seed, f"reshuffle {self.shuffles}"), 0
+            self.deck = shuffled(spent, self.seed, f"reshuffle {self.shuffles}")
             self.discards, self.surplus = [], ()
-            events.append(told.reshuffle(len(spent)))
-            return cards + self.draw(count - len(cards), events)
+            happened.append(events.reshuffle(len(spent)))
+            return cards + self.draw(count - len(cards), happened)
         return cards
+
+    def set_board(self, seat: int, index: int, board: Board) -> None:
+        boards = [*self.boards[seat]]
+        boards[index] = board
+        self.boards[seat] = tuple(boards)
+
+    def put_on_board(self, seat: int, card: Card) -> None:
+        assert card.board is not None
+        board = self.boards[seat][card.board]
+        self.set_board(seat, card.board, Board(board.capacity, board.multiplier, (*board.cards, card.name)))
 
     def burn_rate(self) -> int:
         """What an incinerator earns. The best unlocked sector sets it (R14)."""

@@ -11,6 +11,8 @@ from engines.stinky_business.position import LITTER, OVER, Board, turn_order
 from engines.stinky_business.state import StinkyState
 from engines.stinky_business.tables import JUNK, RECYCLABLES, SECTORS, Tables
 
+DRAW_PILE = 3  # In the lists of face-down piles below, it follows the three sectors.
+
 
 def sample(view: Json, rng: Random, events: Sequence[Json], tables: Tables) -> StinkyState:
     state = _as_seen(view, rng.getrandbits(64), tables)
@@ -24,7 +26,7 @@ def _as_seen(view: Json, seed: int, tables: Tables) -> StinkyState:
     sectors = [view["sectors"][name] for name in SECTORS]
     state = StinkyState(tables, len(seats), seed)
     state.round, state.phase, state.seat = view["round"], view["phase"], view["to_move"]
-    state.order, state.after = turn_order(state.round, len(seats))
+    state.order, state.seats_after = turn_order(state.round, len(seats))
     state.drawn, state.limited_bought = list(view["drawn"] or ()), view["limited_bought"]
     if at := view["recycling"]:
         state.row = [(SECTORS[row.sector], row.number) for row in tables.rows].index(
@@ -49,17 +51,18 @@ def _as_seen(view: Json, seed: int, tables: Tables) -> StinkyState:
 
 
 def _unseen(state: StinkyState) -> Counter[str]:
+    """The cards of the box that the state does not hold yet."""
     on_boards = [board.cards for boards in state.boards for board in boards]
     unseen = Counter(state.tables.ordinary + state.tables.golden)
     seen = chain(state.drawn, state.discards, *state.piles, *state.hands, *state.landfills, *on_boards)
     return unseen - Counter(seen)
 
 
-def _claim(unseen: Counter[str], cards: Iterable[str], room: int) -> list[str]:
-    """Takes those of the cards that are still unseen, as far as there is room."""
+def _claim(unseen: Counter[str], cards: Iterable[str], most: int) -> list[str]:
+    """Takes up to `most` of these cards out of `unseen`, passing over any that are not in it."""
     claimed: list[str] = []
     for card in cards:
-        if len(claimed) == room:
+        if len(claimed) == most:
             break
         if unseen.get(card):
             unseen[card] -= 1
@@ -68,7 +71,7 @@ def _claim(unseen: Counter[str], cards: Iterable[str], room: int) -> list[str]:
 
 
 def _pull(piles: Sequence[list[str]], count: int, wanted: Callable[[str], bool]) -> list[str]:
-    """Takes up to `count` wanted cards, from the first pile as far as possible."""
+    """Takes up to `count` wanted cards out of the piles, using up each pile before trying the next."""
     pulled: list[str] = []
     for pile in piles:
         if len(pulled) == count:
@@ -82,33 +85,36 @@ def _pull(piles: Sequence[list[str]], count: int, wanted: Callable[[str], bool])
 def _deal_unseen(state: StinkyState, view: Json, rng: Random, events: Sequence[Json]) -> None:
     tables = state.tables
     is_golden = frozenset(tables.golden).__contains__
-    rooms = [
+
+    # Count the hidden cards in each face-down pile.
+    sizes = [
         view["sectors"][name]["size"] - len(pile) for name, pile in zip(SECTORS, state.piles, strict=True)
     ]
-    rooms.append(view["deck_size"])
+    sizes.append(view["deck_size"])
 
     # Cards that a rival is choosing from are dealt with the pile that they came from.
-    source = SECTORS.index(view["recycling"]["sector"]) if view["recycling"] else 3
+    source = SECTORS.index(view["recycling"]["sector"]) if view["recycling"] else DRAW_PILE
     hidden_draw = view["drawn_size"] - len(state.drawn)
-    rooms[source] += hidden_draw
+    sizes[source] += hidden_draw
 
     # First set aside what the seat remembers. With no history, it knows only where golden cards were added.
     if events:
-        known, stock = recall(events, tables, rng)
+        known, deck = recall(events, tables, rng)
     else:
         added = (state.phase not in (LITTER, OVER), state.round > 1, state.round > 2)
-        known, stock = [[SOME_GOLDEN] * joined for joined in added], []
+        known, deck = [[SOME_GOLDEN] * joined for joined in added], []
     unseen = _unseen(state)
-    rng.shuffle(stock)
-    piles = [_claim(unseen, cards, room) for cards, room in zip([*known, stock], rooms, strict=True)]
+    rng.shuffle(deck)
+    piles = [_claim(unseen, cards, size) for cards, size in zip([*known, deck], sizes, strict=True)]
     loose = list(unseen.elements())
 
-    # The golden pile takes only golden cards and a hand no junk, even if a guess above must give way.
+    # The golden pile holds only golden cards, and a hand holds no junk. If too few such cards are loose,
+    # they are taken back from those that were set aside.
     rng.shuffle(loose)
     anywhere = [loose, *reversed(piles)]
     state.golden = tuple(_pull(anywhere, view["golden_size"], is_golden))
-    for cards, pile, room in zip(known, piles, rooms, strict=False):
-        if SOME_GOLDEN in cards and len(pile) < room:
+    for cards, pile, size in zip(known, piles, sizes, strict=False):
+        if SOME_GOLDEN in cards and len(pile) < size:
             pile += _pull([loose], 1, is_golden)
     for seat, player in enumerate(view["players"]):
         if player["hand"] is None:
@@ -117,12 +123,12 @@ def _deal_unseen(state: StinkyState, view: Json, rng: Random, events: Sequence[J
 
     # All the other cards fill the piles, and the face-down part of the discards.
     rng.shuffle(loose)
-    for pile, room in zip(piles, rooms, strict=True):
-        pile += [loose.pop() for _ in range(room - len(pile))]
+    for pile, size in zip(piles, sizes, strict=True):
+        pile += [loose.pop() for _ in range(size - len(pile))]
     state.surplus = tuple(loose)
     if hidden_draw:
         rng.shuffle(piles[source])
         state.drawn = sorted([piles[source].pop() for _ in range(hidden_draw)])
-    rng.shuffle(piles[3])
+    rng.shuffle(piles[DRAW_PILE])
     state.deck = piles.pop()
     state.piles = [shown + guessed for shown, guessed in zip(state.piles, piles, strict=True)]

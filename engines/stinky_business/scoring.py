@@ -5,7 +5,7 @@ from engines.stinky_business.tables import Pile
 
 
 def points(state: Position, seat: int, hand: Pile) -> dict[str, int]:
-    """`hand` is as much of the seat's hand as is to be counted."""
+    """`hand` is the seat's hand, or is empty for a viewer who may not see it."""
     tables = state.tables
     faces = tables.cards
     full_rows = open_boards = in_hand = 0

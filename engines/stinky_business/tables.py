@@ -1,29 +1,29 @@
-"""The component set, checked and arranged for play, with every move's wording built once.
+"""The component set, checked and arranged for play.
 
 A card is its name ("bio 2", "golden glass 7", "garbage"), and `Tables.cards` says what is printed on it.
-Boards, sectors, rows and incinerator spaces are indexes, from 0.
+Boards, sectors, rows and incinerator spaces are indexes, from 0. Each component also carries the
+moves that name it.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from engines.components import Entry
 from engines.events import Event
-from engines.stinky_business.told import SEATS, by_seat
+from engines.stinky_business import moves
+from engines.stinky_business.events import SEATS, by_seat
 
 RECYCLABLES = ("bio", "paper", "plastic", "glass", "aluminium")
 JUNK = ("garbage", "toxic")
 SECTORS = ("I", "II", "III")
-RESIGN, INVEST, DONE = "resign", "invest", "done"
-CARD_VERBS = ("place", "hold", "landfill", "load")
 PLAYERS = range(2, len(SEATS) + 1)
 MOST_CARDS = 400
-MOST_MONEY = 999  # of any one price, income or card
+MOST_MONEY = 999  # for any one price, income or card
+
+# Bots import these three moves from here.
+RESIGN, INVEST, DONE = moves.RESIGN, moves.INVEST, moves.DONE
 
 Pile = tuple[str, ...]
-"""Cards by name."""
-Moves = tuple[str, ...]
-Keeps = dict[str, Moves]
-"""The ways to keep each card."""
+"""Some cards, by name."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,11 +34,11 @@ class Card:
     golden: bool
     board: int | None  # None for junk
     points: int  # if it ends the game in a landfill or a hand
+    landfilled: list[Event]  # by seat
     place: str
     hold: str
     landfill: str
     load: str
-    landfilled: tuple[Event, ...]  # by seat
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +71,7 @@ class Row:
     draws: tuple[int, ...]  # with one plant, and with two
     first_plant: str
     second_plant: str
-    shuffles: tuple[str, ...]  # the name of its shuffle, by round from 0
+    shuffle_names: dict[int, str]  # for `shuffled`, by round
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,7 +90,7 @@ class Tables:
     litter_draw: int
     sector_size: int
     resign_income: int
-    resigned: tuple[Event, ...]  # by seat
+    resigned: list[Event]  # by seat
     starting_money: tuple[int, ...]  # by seat
     markers: dict[int, int]  # by number of players
     supply: dict[int, tuple[int, ...]]  # by number of players, then board
@@ -102,30 +102,14 @@ class Tables:
     top_multiplier: int
     sectors: tuple[Sector, ...]
     rows: tuple[Row, ...]  # of all the sectors, in the order in which they recycle
-    rows_below: tuple[tuple[Row, ...], ...]  # for each row, those that recycle after it
     spaces: tuple[Space, ...]
     cards_per_burn: int
     burn_rates: tuple[int, ...]  # by the first sector that is unlocked
     open_board_points: tuple[int, ...]
     incinerator_points: int
     money_per_point: int
-    card_moves: dict[str, tuple[str, Card]] = field(default_factory=dict)  # move -> verb, card
-    purchases: dict[str, tuple[str, int]] = field(default_factory=dict)  # move -> what, which one
-    keeps: dict[tuple[int, ...], tuple[Keeps, Keeps]] = field(default_factory=dict)  # filled by cards.py
-
-    def __post_init__(self) -> None:
-        for card in self.cards.values():
-            for verb in CARD_VERBS:
-                self.card_moves[getattr(card, verb)] = (verb, card)
-        for what, items in (
-            ("facility", self.tokens),
-            ("multiplier", self.tokens),
-            ("first_plant", self.rows),
-            ("second_plant", self.rows),
-            ("incinerator", self.spaces),
-        ):
-            for index, item in enumerate(items):
-                self.purchases[getattr(item, what)] = (what, index)
+    card_moves: dict[str, tuple[str, Card]]  # the verb and the card of each move that names a card
+    purchases: dict[str, Token | Row | Space]  # what each `buy` move is about
 
 
 def _money(entry: Entry) -> int:
@@ -153,10 +137,9 @@ def _deck(deck: Entry, scoring: Entry) -> tuple[dict[str, Card], Pile]:
             points = scoring["golden" if golden else "waste"]
         if name in cards:
             entry.fail(f"lists {name} a second time. Add its count to the first entry")
-        place, hold, landfill, load = (f"{verb} {name}" for verb in CARD_VERBS)
         landfilled = by_seat("landfill", card=name, points=_points(points))
         cards[name] = Card(
-            name, type, value, golden, board, _points(points), place, hold, landfill, load, landfilled
+            name, type, value, golden, board, _points(points), landfilled, **moves.for_card(name)
         )
         box += [name] * entry["count"].integer(0, 200)
     if len(box) > MOST_CARDS:
@@ -167,9 +150,7 @@ def _deck(deck: Entry, scoring: Entry) -> tuple[dict[str, Card], Pile]:
 def _token(type: str, entry: Entry) -> Token:
     entry.only("price", "spaces")
     price, spaces = _money(entry["price"]), entry["spaces"].integer(1, 8)
-    return Token(
-        RECYCLABLES.index(type), type, price, spaces, f"buy facility {type}", f"buy multiplier {type}"
-    )
+    return Token(RECYCLABLES.index(type), type, price, spaces, *moves.for_token(type))
 
 
 def _sectors(entries: Entry, rounds: int) -> tuple[tuple[Sector, ...], tuple[Row, ...]]:
@@ -182,10 +163,8 @@ def _sectors(entries: Entry, rounds: int) -> tuple[tuple[Sector, ...], tuple[Row
         for number, row in enumerate(entry["rows"].items(1, 8), 1):
             one, two = row.items(2)
             draws = (one.integer(1, 12), two.integer(one.value, 12))
-            where = f"{name.lower()} {number}"
-            moves = f"buy first plant {where}", f"buy second plant {where}"
-            shuffles = tuple([f"round {round} row {len(rows)}" for round in range(1, rounds + 1)])
-            rows.append(Row(len(rows), index, number, draws, *moves, shuffles))
+            shuffle_names = {round: f"round {round} row {len(rows)}" for round in range(1, rounds + 1)}
+            rows.append(Row(len(rows), index, number, draws, *moves.for_row(name, number), shuffle_names))
         cost, points = _money(entry["build"]), _points(entry["full_row_points"])
         sectors.append(Sector(index, name, unlock, cost, points, tuple(rows[top:])))
     return tuple(sectors), tuple(rows)
@@ -202,12 +181,10 @@ def build_tables(components: Entry) -> Tables:
 
     markers, supply = {}, {}
     for players in PLAYERS:
-        table = (
-            components["players"].only(*map(str, PLAYERS))[str(players)].only("markers", "facility_tokens")
-        )
-        tokens = table["facility_tokens"].only(*RECYCLABLES)
-        markers[players] = table["markers"].integer(0, 30)
-        supply[players] = tuple(tokens[type].integer(0, 40) for type in RECYCLABLES)
+        entry = components["players"].only(*map(str, PLAYERS))[str(players)]
+        facilities = entry.only("markers", "facility_tokens")["facility_tokens"].only(*RECYCLABLES)
+        markers[players] = entry["markers"].integer(0, 30)
+        supply[players] = tuple(facilities[type].integer(0, 40) for type in RECYCLABLES)
 
     multipliers = components["multipliers"].only("max", "in_box")
     in_box = multipliers["in_box"].only(*(f"x{times}" for times in range(2, 9)))
@@ -236,6 +213,11 @@ def build_tables(components: Entry) -> Tables:
         )
 
     sectors, rows = _sectors(components["sectors"], rounds)
+    tokens = tuple(_token(type, components["boards"].only(*RECYCLABLES)[type]) for type in RECYCLABLES)
+    spaces = tuple(
+        Space(index, _money(cost), moves.for_space(index + 1))
+        for index, cost in enumerate(burning["costs"].items(1, 8))
+    )
     return Tables(
         rounds=rounds,
         hand_limit=game["hand_limit"].integer(0, 6),
@@ -250,18 +232,22 @@ def build_tables(components: Entry) -> Tables:
         unburnable=frozenset(name for name, card in cards.items() if card.type in unburnable),
         ordinary=ordinary,
         golden=golden,
-        tokens=tuple(_token(type, components["boards"].only(*RECYCLABLES)[type]) for type in RECYCLABLES),
+        tokens=tokens,
         top_multiplier=multipliers["max"].integer(1, 8),
         sectors=sectors,
         rows=rows,
-        rows_below=tuple([rows[row.index + 1 :] for row in rows]),
-        spaces=tuple(
-            Space(index, _money(cost), f"buy incinerator {index + 1}")
-            for index, cost in enumerate(burning["costs"].items(1, 8))
-        ),
+        spaces=spaces,
         cards_per_burn=burning["cards_per_plant"].integer(1, 12),
         burn_rates=tuple(_money(burning["income"].only(*rates)[rate]) for rate in rates),
         open_board_points=tuple(map(_points, scoring["open_boards"].items(len(RECYCLABLES) + 1))),
         incinerator_points=_points(scoring["incinerator"]),
         money_per_point=scoring["money_per_point"].integer(1, 99),
+        card_moves={
+            move: (verb, cards[name]) for name in cards for verb, move in moves.for_card(name).items()
+        },
+        purchases={
+            **{move: token for token in tokens for move in (token.facility, token.multiplier)},
+            **{move: row for row in rows for move in (row.first_plant, row.second_plant)},
+            **{space.incinerator: space for space in spaces},
+        },
     )

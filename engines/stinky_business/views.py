@@ -1,14 +1,17 @@
-"""The table as one seat sees it (R20)."""
+"""What a seat may see (R20), and what a finished replay shows. rules.md explains each field."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from engines.events import Json
+from engines.game import check_viewer
 from engines.stinky_business.position import LOAD, OVER, RECYCLE, Position
 from engines.stinky_business.scoring import points
 from engines.stinky_business.tables import SECTORS
 
 
 def view(state: Position, you: int | None) -> Json:
+    check_viewer(you, state.players)
     tables = state.tables
     row = tables.rows[state.row]
     return {
@@ -46,10 +49,7 @@ def view(state: Position, you: int | None) -> Json:
 
 
 def _counted(cards: Iterable[str]) -> dict[str, int]:
-    counts: dict[str, int] = {}
-    for card in cards:
-        counts[card] = counts[card] + 1 if card in counts else 1
-    return {card: counts[card] for card in sorted(counts)}
+    return dict(sorted(Counter(cards).items()))
 
 
 def _sectors(state: Position) -> Json:
@@ -68,7 +68,7 @@ def _sectors(state: Position) -> Json:
         }
         for sector in state.tables.sectors
     }
-    if state.phase == LOAD:  # everyone saw sector III at incineration
+    if state.phase == LOAD:  # Everyone saw sector III at incineration.
         sectors["III"]["cards"] = sorted(state.piles[2])
     return sectors
 

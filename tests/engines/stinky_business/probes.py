@@ -144,7 +144,7 @@ def scramble(state, observer, rng):
     rng.shuffle(cards)
     cards.sort(key=lambda card: card not in JUNK)
     for seat in hands:
-        state.set_hand(seat, deal(state.hands[seat]))
+        state.hands[seat] = tuple(sorted(deal(state.hands[seat])))
     rng.shuffle(cards)
     for index in piles:
         state.piles[index] = deal(state.piles[index])

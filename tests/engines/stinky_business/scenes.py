@@ -1,7 +1,7 @@
-"""Tables arranged by hand. They hold only the cards that a test names."""
+"""Positions made to order. They hold only the cards that a test names."""
 
 from engines import GAMES
-from engines.stinky_business.position import replaced, turn_order
+from engines.stinky_business.position import Board, replaced, turn_order
 from engines.stinky_business.state import StinkyState
 from engines.stinky_business.tables import RECYCLABLES
 
@@ -13,7 +13,7 @@ def scene(players=2, phase="litter", round=1, **fields):
     """The round's leader is to decide."""
     state = StinkyState(GAME.components.tables, players, seed=1)
     state.round, state.phase = round, phase
-    state.order, state.after = turn_order(round, players)
+    state.order, state.seats_after = turn_order(round, players)
     state.seat = state.order[0]
     state.golden = ("golden glass 7",) * 10
     state.deck = ("bio 1",) * 40
@@ -27,7 +27,7 @@ def scene(players=2, phase="litter", round=1, **fields):
 
 
 def give_board(state, seat, type, capacity, multiplier=1, cards=()):
-    state.set_board(seat, RECYCLABLES.index(type), capacity, multiplier, cards)
+    state.set_board(seat, RECYCLABLES.index(type), Board(capacity, multiplier, cards))
 
 
 def give_row(state, seat, sector, row, plants):
