@@ -1,7 +1,7 @@
 """A hand of cards, the moves that its cards allow, and the hand that each move leaves."""
 
 from engines.industrial_waste.moves import ACTIONS, REPAY, SAVE, Moves
-from engines.industrial_waste.tables import ADVISOR, INNOVATION, Cards
+from engines.industrial_waste.tables import Cards
 
 
 def _without(cards: Cards, spent: Cards) -> Cards:
@@ -18,6 +18,8 @@ class Hand:
 
     def __init__(self, cards: Cards) -> None:
         self.cards = cards  # in alphabetical order
+
+        # For each move whose cards the hand holds, this is the hand that the move leaves.
         self.after = {
             move: hand_of(_without(cards, action.cards))
             for move, action in ACTIONS.items()
@@ -32,7 +34,7 @@ class Hand:
         self.hire = self._moves("hire")
         self.fire = self._moves("fire")
         self.repay = self._moves(REPAY)
-        self.innovation_steps = (2 if ADVISOR in cards else 1) if INNOVATION in cards else 0  # in one move
+        self.innovation_steps = max((ACTIONS[move].strength for move in self._moves("innovate")), default=0)
 
         # These moves are always legal.
         self.always = self._moves("play materials", "play recycle", "play tourism", "discard", SAVE)

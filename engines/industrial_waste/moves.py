@@ -43,13 +43,14 @@ class Action:
     name: str  # such as "play order", "innovate" or "discard"
     cards: Cards  # the cards that it spends, an Advisor first
     advised: bool = False
-    strength: int = 1  # an Advisor doubles it
+    strength: int = 1  # An Advisor doubles it.
     tracks: tuple[int, ...] = ()  # the track that each step of an Innovation lowers
 
 
 def _plays(name: str, card: str) -> dict[str, Action]:
     """A card is played alone or with an Advisor."""
-    return {name: Action(name, (card,)), f"{name} with advisor": Action(name, (ADVISOR, card), True, 2)}
+    advised = Action(name, (ADVISOR, card), advised=True, strength=2)
+    return {name: Action(name, (card,)), f"{name} with advisor": advised}
 
 
 def _innovations() -> dict[str, Action]:
@@ -59,7 +60,9 @@ def _innovations() -> dict[str, Action]:
         moves[f"innovate {name}"] = Action("innovate", (INNOVATION,), tracks=(track,))
     for first, second in combinations_with_replacement(range(len(TRACKS)), 2):
         move = f"innovate {TRACKS[first]} {TRACKS[second]} with advisor"
-        moves[move] = Action("innovate", (ADVISOR, INNOVATION), True, 2, (first, second))
+        moves[move] = Action(
+            "innovate", (ADVISOR, INNOVATION), advised=True, strength=2, tracks=(first, second)
+        )
     return moves
 
 

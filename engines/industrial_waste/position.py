@@ -44,7 +44,7 @@ class Position(State):
         self.round = 1
         self.phase = DRAFT
         self.seat = 0
-        self.options: tuple[str, ...] = ()  # the legal moves. Each step that stops at a decision sets them.
+        self.options: tuple[str, ...] = ()  # Each step that stops at a decision puts the legal moves here.
 
         # The cards and materials that belong to nobody.
         self.deck: Sequence[str] = ()  # top card first

@@ -35,6 +35,7 @@ def sample(view: Json, rng: Random, tables: Tables) -> WasteState:
 
 
 def _options(state: WasteState) -> Moves:
+    """The legal moves, as the step that stopped at this decision would have left them."""
     if state.seat is None:
         return ()
     if state.phase == ACTING:

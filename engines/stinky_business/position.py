@@ -22,7 +22,7 @@ class Board:
     __slots__ = ("capacity", "cards", "has_room", "multiplier")
 
     def __init__(self, capacity: int, multiplier: int, cards: Pile) -> None:
-        self.capacity = capacity  # its facility tokens. With none, the board is not open.
+        self.capacity = capacity  # This counts its facility tokens. With none, the board is not open.
         self.multiplier = multiplier
         self.cards = cards
         self.has_room = len(cards) < capacity
