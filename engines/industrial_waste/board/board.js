@@ -1,6 +1,6 @@
-// Industrial Waste's table: the factories' grid, the stage and the piles above, and each seat's mat below.
+// Industrial Waste's board. The factories' grid, the current action and the piles are above the seats' mats.
 
-const PREVIEW = 5; // cards shown from the top of the deck, to a viewpoint that knows them
+const PREVIEW = 5; // How many of the deck's top cards are shown, if the viewpoint can see them.
 
 function factory({ view, name, changed }, seat) {
   const { growth, workers } = view.players[seat];

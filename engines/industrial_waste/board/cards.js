@@ -49,6 +49,6 @@ function card({ components }, kind, attributes = {}, ...more) {
     icon(SYMBOLS[kind]), el("span.title", CARDS[kind].short ?? CARDS[kind].title), more);
 }
 
-/** One small square for each material. Those from `before` on have just arrived. */
+/** One small square for each material. Those from the index `before` on are marked as new. */
 const cubes = (count, attributes = {}, before = count) =>
   el("div.cubes", { changed: false, ...attributes }, times(count, (at) => el("i", { class: at >= before && "new" })));

@@ -1,4 +1,4 @@
-// The middle of the table: the columns during a draft, else the auction, the card just played or the last accident.
+// The middle panel. It shows the draft's columns, the auction, the card just played or the last accident.
 
 const PHASES = [
   ["Draft", ["accident", "draft"], "Each seat takes one column of cards. The column left over is discarded."],
@@ -6,7 +6,7 @@ const PHASES = [
   ["Costs", [], "At the end of the round, each seat pays 1 million for every worker."],
 ];
 
-/** The card behind each event that spends or saves one. */
+/** For each event that spends or saves a card, the card that it is about. */
 const CARD_OF = {
   order: "order", auction: "materials", grow: "growth", innovate: "innovation", recycle: "recycle",
   hire: "hiring", fire: "hiring", tourism: "tourism", repay: "advisor", discard: null, save: null,
@@ -22,7 +22,7 @@ function heading({ view, value, name, over }) {
       el("span", { tip, class: phases.includes(view.phase) && "now" }, title))));
 }
 
-/** A column that this move took or discarded stays in sight, faded, under the name of its fate. */
+/** A column that this move took or discarded is still drawn, faded, with a caption that says which happened. */
 function columns(table) {
   const { view, previous, events, components } = table;
   const pick = happened(events, "pick");
@@ -119,7 +119,7 @@ function lastAccident(table) {
     el("div.story", el("div.headline", "The closing accident"), el("p", CARDS.accident.help()), damage(table)));
 }
 
-/** A move that ends a round brings a new deal with it, so what came before the deal is told in a line each. */
+/** A move that ends a round also deals new columns. They fill the panel, so each earlier event gets one line. */
 function notices(table) {
   const { events, components, over } = table;
   const auction = happened(events, "costs") && auctionOf(table);

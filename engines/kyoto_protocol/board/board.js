@@ -1,4 +1,4 @@
-// Kyoto Protocol's table: the decks, the offer and the fines above, and each seat's cards below.
+// Kyoto Protocol's board. The decks, the offer and the fines are above the seats' cards.
 
 const { el, icon, badge, times, counted } = Botyard;
 
@@ -10,14 +10,14 @@ const SYMBOLS = {
   uranium: "M12 10a2 2 0 1 0 0 4 2 2 0 0 0 0-4zM1.5 12a10.5 10.5 0 0 1 5.25-9.1l3.6 6.24A3.3 3.3 0 0 0 8.7 12zM22.5 12a10.5 10.5 0 0 0-5.25-9.1l-3.6 6.24A3.3 3.3 0 0 1 15.3 12zM6.75 21.1a10.5 10.5 0 0 0 10.5 0l-3.6-6.24a3.3 3.3 0 0 1-3.3 0z",
 };
 const FUELS = Object.keys(SYMBOLS);
-const PREVIEW = 5; // cards shown from the top of the deck, to a viewpoint that knows them
+const PREVIEW = 5; // How many of the deck's top cards are shown, if the viewpoint can see them.
 
 const face = (fuel, attributes = {}, ...more) => el(`div.card.${fuel}`, attributes, icon(SYMBOLS[fuel]), more);
 const back = (attributes = {}, ...more) => el("div.card.back", attributes, more);
 
 const contents = (counts) => FUELS.flatMap((fuel) => (counts[fuel] ? `${counts[fuel]} ${fuel}` : [])).join(", ");
 
-/** Cards that overlap as much as their room needs. Those from `before` on have just arrived. */
+/** A row of cards, which overlap if they must. Those from the index `before` on are marked as new. */
 const fan = (path, count, before, card) =>
   el("div.fan", { count: path, changed: false }, times(count, (at) => el("div", card({ changed: at >= before }))));
 

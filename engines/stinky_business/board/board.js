@@ -1,4 +1,4 @@
-// Stinky Business's table: the round, the piles and the supply above, then the sectors, then the seats.
+// Stinky Business's board. The round, the piles and the supply are at the top, then the sectors, then the seats.
 
 const PHASES = [
   ["Littering", ["litter"], "Each seat draws cards and must keep one. The rest go to sector I."],

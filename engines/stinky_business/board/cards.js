@@ -26,7 +26,7 @@ const scored = (points) => `${signed(points)} ${Math.abs(points) === 1 ? "point"
 const happened = ({ events }, type, seat) =>
   events.filter((event) => event.type === type && (seat === undefined || event.seat === seat));
 
-/** "2 × garbage, toxic" */
+/** Lists cards in words, such as "2 × garbage, toxic". */
 function listing(cards) {
   const counts = {};
   for (const card of cards) counts[card] = (counts[card] ?? 0) + 1;
@@ -51,7 +51,7 @@ function face({ view, components }, name, attributes = {}) {
 
 const back = (attributes = {}, ...children) => el("div.card.back", attributes, children);
 
-/** The cards at a path of the view, or `size` backs if this viewpoint cannot see them. New ones are marked. */
+/** The cards at a path of the view, or `size` face-down cards if this viewpoint cannot see them. New ones are marked. */
 function cardsAt(table, path, size, hidden) {
   const [now, before] = [table.view, table.previous].map((view) => path.split(".").reduce((at, key) => at[key], view));
   if (!now) return times(size, () => back({ tip: hidden }));
@@ -63,7 +63,7 @@ function cardsAt(table, path, size, hidden) {
   });
 }
 
-/** Cards in a line, which overlap as much as their room needs. */
+/** A row of cards, which overlap if they must. */
 const fan = (cards, attributes = {}) => el("div.fan", { changed: false, ...attributes }, cards.map((card) => el("div", card)));
 
 /** A face-down pile with its size on it. */

@@ -1,4 +1,4 @@
-// Titans of Industry's table: the calendar, the market and the board's spaces above, and the seats below.
+// Titans of Industry's board. The calendar, the market and the action spaces are above the seats.
 
 const YEARS = times(7, (at) => 1921 + at);
 const PHASES = {
@@ -53,7 +53,7 @@ function calendar({ view, name, changed, over }) {
       el("span", { count: "order" }, view.order.map((seat, at) => badge(seat, { path: `order.${at}`, changed: false })))));
 }
 
-// The market. While it is shut, its place shows what the acting seat has to hand.
+// The market. Outside the purchases phase, its panel shows the acting seat's drawn cards or where its workers are.
 
 function market({ view, components, changed }) {
   const face = (id, path, marks) => {

@@ -31,12 +31,12 @@ const SYMBOLS = {
 const CLASSES = { basic: ["wood", "stone", "brick"], intermediate: ["tar", "concrete"], advanced: ["steel", "glass"] };
 const GOODS = Object.values(CLASSES).flat();
 const KINDS = { factory: "Factory", business: "Business" };
-const MOST_TOKENS = 3; // a card with more goods than this shows counts instead
+const MOST_TOKENS = 3; // A card with more goods than this shows a number beside each kind.
 
 const listed = (words, type = "conjunction") => new Intl.ListFormat("en-GB", { type }).format(words);
 const classOf = (symbol) => Object.keys(CLASSES).find((name) => CLASSES[name].includes(symbol));
 
-/** A good or a wildcard. Its outline tells the class, and its picture the good. */
+/** A good or a wildcard. Its shape shows its class, and its picture shows which good it is. */
 const token = (symbol, attributes = {}) =>
   el("span.token", { class: [`good-${symbol}`, `class-${classOf(symbol) ?? symbol}`], ...attributes },
     icon(SYMBOLS[symbol] ?? SYMBOLS.any));
@@ -45,7 +45,7 @@ const money = (value, path) => el("span.money", { watch: path }, "$", value(path
 
 const worker = (seat, attributes = {}) => el("span.worker", { seat, ...attributes }, icon(SYMBOLS.worker), el("b", seat));
 
-/** Workers side by side, overlapping if they must. Those from `before` on have just arrived. */
+/** Workers side by side, overlapping if they must. Those that were not in `before` are marked as new. */
 const crew = (path, seats, before) =>
   el("div.crew", { count: path, changed: false }, seats.map((seat, at) =>
     worker(seat, { path: `${path}.${at}`, value: seat, changed: at >= before.length })));
