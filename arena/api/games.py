@@ -10,6 +10,7 @@ from arena.api.schemas import Slug, answers
 from arena.matches.workers import present_workers
 from arena.runner.languages import describe_languages
 from engines import GAMES, Game, Json
+from engines.rulebook import rules_markdown
 
 router = Router(tags=["games"])
 
@@ -71,8 +72,7 @@ def get_game(request: HttpRequest, slug: Slug) -> Json:
     """With its rulebook and its shipped components."""
     if (game := GAMES.get(slug)) is None:
         raise HttpError(404, f"There is no game {slug}. Choose one of: {', '.join(GAMES)}.")
-    rulebook = (game.folder / "rules.md").read_text(encoding="utf-8")
-    return describe(game) | {"component_set": game.components.data, "rulebook": rulebook}
+    return describe(game) | {"component_set": game.components.data, "rulebook": rules_markdown(game)}
 
 
 @router.get("languages", response=answers(LanguageList))

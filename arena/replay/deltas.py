@@ -1,4 +1,4 @@
-"""A run of similar JSON values, each written as its difference from the one before.
+"""A sequence of similar JSON values, each written as its difference from the one before.
 
 A delta is one of these, and `static/replay/documents.js` reads the same forms:
 

@@ -27,6 +27,7 @@ PAGE = """<!doctype html>
 </main>
 <script type="application/json" id="replay-settings">{settings}</script>
 {documents}
+<script>{guard}</script>
 <script>{script}</script>
 </body>
 </html>
@@ -34,7 +35,10 @@ PAGE = """<!doctype html>
 
 
 def offline_page(record: Json) -> str:
-    """Every viewpoint, and every seat's messages and log. Its policy lets it load and send nothing."""
+    """The page holds every viewpoint, and every seat's messages and log.
+
+    Its content security policy forbids it to load or send anything.
+    """
     views = viewpoints(len(record["seats"]))
     seats = range(len(record["seats"]))
     documents = {f"frames-{view}": frames(record, view) for view in views}
@@ -44,20 +48,22 @@ def offline_page(record: Json) -> str:
         "frames": {view: f"#frames-{view}" for view in views},
         "authors": {seat: f"#author-{seat}" for seat in seats},
     }
-    code = script(game.slug)
+    guard, code = (STATIC / "syntax-guard.js").read_text(encoding="utf-8"), script(game.slug)
     style = (STATIC / "theme.css").read_text(encoding="utf-8") + stylesheet(game.slug)
     return PAGE.format(
-        policy=f"default-src 'none'; base-uri 'none'; script-src {_hash(code)}; style-src {_hash(style)}",
+        policy=f"default-src 'none'; base-uri 'none'; script-src {_hash(guard)} {_hash(code)}; "
+        f"style-src {_hash(style)}",
         title=escape(f"{game.title}: {', '.join(seat['bot'] for seat in record['seats'])}"),
         style=style,
         settings=json.dumps(settings),
         documents="\n".join(_embedded(name, document) for name, document in documents.items()),
+        guard=guard,
         script=code,
     )
 
 
 def _embedded(name: str, document: Json) -> str:
-    """Compressed and in base 64, so the file is small and no name or log can be read as markup."""
+    """Compresses the document to keep the file small. Base 64 keeps names and logs from becoming markup."""
     packed = gzip.compress(json.dumps(document, separators=(",", ":")).encode(), 6, mtime=0)
     return f'<script type="application/gzip" id="{name}">{b64encode(packed).decode()}</script>'
 

@@ -1,4 +1,4 @@
-"""Plays a record's moves again on its engine, and says so when they do not fit."""
+"""Plays a record's moves again on its engine, and raises ReplayError if the engine refuses them."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -28,7 +28,10 @@ def replaying(record: Json) -> Iterator[Game[Any]]:
 
 
 def positions(record: Json) -> Iterator[tuple[State, Sequence[Event]]]:
-    """The state after set-up and after each move, with the events that led to it. It is one object."""
+    """The state after set-up and after each move, with the events that led to it.
+
+    The same state object is given each time, changed in place.
+    """
     state = first_state(record)
     yield state, state.opening()
     for move in record["moves"]:

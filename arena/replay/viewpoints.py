@@ -56,7 +56,7 @@ def _frame(game: Game[Any], viewpoint: str, state: State, move: Json | None, eve
         "stage": state.stage(),
         "tally": tally,
         "seat": move["seat"] if move else None,
-        # That a move was forced would tell the others about a hidden hand.
+        # Other seats must not learn that a move was forced, which would reveal a hidden hand.
         "by": move["by"] if move and (everything or move["seat"] == you) else None,
         "events": seen,
         "lines": [game.narrate(event) for event in seen],

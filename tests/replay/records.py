@@ -3,6 +3,7 @@
 from functools import cache
 from random import Random
 from runpy import run_path
+from string import ascii_lowercase
 
 from arena.runner import Clock
 from arena.runner.record import new_record, ranks_after_faults
@@ -28,7 +29,7 @@ def play(slug, players, seed=1, bot="random", components=None, fault=None):
     choose = (lambda _: state.passive()) if passive else run_path(str(house_bots(slug)[bot]))["choose"]
     start = {"game": slug, "rules": game.rules, "components": chosen, "players": players}
     bots = [Player(choose, {**start, "seat": seat, "seed": seed + seat}) for seat in range(players)]
-    seats = [{"bot": f"{bot}-{'abcdefg'[seat]}", "fault": None, "log": ""} for seat in range(players)]
+    seats = [{"bot": f"{bot}-{ascii_lowercase[seat]}", "fault": None, "log": ""} for seat in range(players)]
     moves = []
     while (seat := state.seat) is not None:
         entry = seats[seat]

@@ -16,7 +16,7 @@ PAGE = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><title>Match</title>
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <link rel="stylesheet" href="theme.css"><link rel="stylesheet" href="replay.css">
-<script defer src="replay.js"></script>
+<script defer src="guard.js"></script><script defer src="replay.js"></script>
 <header><h1>Botyard</h1></header>
 <main><div class="replay" data-replay="settings"></div></main>
 <script type="application/json" id="settings">{settings}</script>
@@ -28,8 +28,8 @@ VISITS = []
 def content(path):
     if path == "/favicon.ico":
         return "image/x-icon", ""
-    visit, *route = path.split("/")[1:]
-    record, settings = VISITS[int(visit)]
+    number, *route = path.split("/")[1:]
+    record, settings = VISITS[int(number)]
     match route:
         case ["frames", view]:
             return "application/json", json.dumps(replay.frames(record, view))
@@ -39,6 +39,8 @@ def content(path):
             return "text/css", (STATIC / "theme.css").read_text() + HEADER
         case ["replay.css"]:
             return "text/css", replay.stylesheet(record["game"])
+        case ["guard.js"]:
+            return "text/javascript", (STATIC / "syntax-guard.js").read_text()
         case ["replay.js"]:
             return "text/javascript", replay.script(record["game"])
     return "text/html", PAGE.format(settings=json.dumps(settings))
@@ -64,14 +66,18 @@ def address():
     return f"http://127.0.0.1:{server.server_port}"
 
 
-def watch(page, record, fragment="", size=WIDE, authors=(), **settings):
-    """Opens the record's replay."""
+def watch(page, record, *arguments, **settings):
+    """Opens the record's replay, and waits until it is drawn."""
+    visit(page, record, *arguments, **settings)
+    page.locator(".replay[data-frame]").wait_for()
+
+
+def visit(page, record, fragment="", size=WIDE, authors=(), **settings):
     settings["frames"] = {view: f"frames/{view}" for view in replay.viewpoints(len(record["seats"]))}
     settings["authors"] = {seat: f"author/{seat}" for seat in authors}
     VISITS.append((record, settings))
     page.set_viewport_size(size)
     page.goto(f"{address()}/{len(VISITS) - 1}/{fragment}")
-    page.locator(".replay[data-frame]").wait_for()
 
 
 def at_frame(page, frame):

@@ -27,8 +27,8 @@ _TAKES_GZIP = re.compile(r"\bgzip\b")
 
 
 def embedding(request: HttpRequest, match: Match, **more_settings: object) -> Json | None:
-    """What parts/replay*.html need for a finished match whose seats are fetched. None if it has no board."""
-    if match.game not in GAMES or not replay.has_board(match.game):
+    """What parts/replay*.html need for a finished match whose seats are fetched. None if its game is gone."""
+    if match.game not in GAMES:
         return None
     seats, version = list(match.seats.all()), f"?v={_version(match.game)}"
     played = f"&t={match.finished_at:%Y%m%d%H%M%S}"  # A site started afresh gives out the same ids again.

@@ -6,7 +6,7 @@
   const COLUMNS = 40;
   const ACTING = "acting";
 
-  /** JSON with whatever fits kept on one line. */
+  /** Formats JSON, and keeps on one line each value that fits there. */
   function pretty(value, indent = "", used = 0) {
     const line = JSON.stringify(value);
     if (indent.length + used + line.length <= COLUMNS || value === null || typeof value !== "object") return line;
@@ -45,7 +45,7 @@
 
   class Author {
     documents = new Map();
-    pinned = null; // the turn whose board was asked for as it was before the move
+    pinned = null; // The turn for which the author pressed Before, to see the board ahead of the move.
 
     constructor(player) {
       this.player = player;

@@ -1,14 +1,17 @@
-// The board contract (docs/replays.md): hands a game's board one frame, and marks what changed.
+// Gives one frame to a game's board, and marks what changed. docs/replays.md describes what a board is given.
 "use strict";
 
 {
   const { el, icon, badge, times, signed } = Botyard;
   const WIDTH = 940;
   const HEIGHT = 640;
-  const PLACES = ["1st", "2nd", "3rd", "4th", "5th", "6th", "7th"];
+  const ENDINGS = { one: "st", two: "nd", few: "rd", other: "th" };
   const NEXT = "M7 4l13 8-13 8z";
 
+  const ordinals = new Intl.PluralRules("en", { type: "ordinal" });
+  const ordinal = (rank) => `${rank}${ENDINGS[ordinals.select(rank)]}`;
   const boards = new Map();
+  let loadError = null;
   const at = (view, path) => path.split(".").reduce((value, key) => value?.[key], view);
   const differ = (one, other) => one !== other && JSON.stringify(one) !== JSON.stringify(other);
 
@@ -41,7 +44,7 @@
       match.own.includes(seat) && el("span.tag.own", { tip: "This is your bot." }, "yours"),
       fault && el("span.tag.fault", { tip: `It ${fault.did}, so it ranks last. ${fault.message}` }, "fault"),
       view.to_move === seat && icon(NEXT, { class: "seat-next", tip: "This seat decides next." }),
-      index === match.last && el("span.tag", { class: rank === 1 && !fault && "winner" }, PLACES[rank - 1]),
+      index === match.last && el("span.tag", { class: rank === 1 && !fault && "winner" }, ordinal(rank)),
       el("span.seat-summary", summary?.(seat)),
       el("span.seat-score", {
         tip: [index === match.last ? "Final score" : "Points as things stand", ...sources].join("\n"),
@@ -65,7 +68,7 @@
       panels.forEach((panel, seat) => panel.classList.toggle("shown", seat === shown));
       tabs.forEach((tab, seat) => tab.setAttribute("aria-pressed", seat === shown));
     }
-    show(actor ?? view.to_move);
+    show(actor ?? view.to_move ?? 0);
     return el("div.seats", el("div.seat-tabs", tabs), panels);
   }
 
@@ -76,7 +79,7 @@
     }
   }
 
-  /** A symbol with no text of its own is read out as its explanation. */
+  /** Gives each symbol that has no text its tooltip as a label, for screen readers. */
   function label(board) {
     for (const node of board.querySelectorAll("[data-tip]:not([role])")) {
       if (node.textContent || node.querySelector("[data-tip]")) continue;
@@ -88,7 +91,7 @@
   class Board {
     constructor() {
       this.board = el("div.board", {
-        tabindex: 0, role: "group", "aria-label": "The table. The up and down arrows explain each thing on it.",
+        tabindex: 0, role: "group", "aria-label": "The board. The up and down arrows explain each thing on it.",
       });
       this.node = el("div.replay-table", this.board);
       new ResizeObserver(() => this.fit()).observe(this.node);
@@ -98,23 +101,54 @@
     fit() {
       const { clientWidth, clientHeight } = this.node;
       this.board.style.setProperty("--scale", Math.min(clientWidth / WIDTH, clientHeight / HEIGHT));
-      // On a phone the board's room never shrinks, so that what lies below it keeps still during play.
+      // On a phone the board's area never gets shorter, so that the page below it does not jump during play.
       if (this.node.closest(".narrow")) this.node.style.minHeight = `${clientHeight}px`;
     }
 
     show(match, index, narrow) {
       const table = tableAt(match, index, narrow);
-      const draw = boards.get(match.game.slug) ?? (({ seats }) => seats(() => null));
       const tabs = () => [...this.board.querySelectorAll(".seat-tabs button")];
       const focused = tabs().indexOf(document.activeElement);
-      this.board.className = `board ${match.game.slug}`;
       this.board.dataset.players = table.players;
-      Botyard.fill(this.board, draw(table));
+      this.draw(match, table);
       highlight(this.board, table);
       label(this.board);
       tabs()[focused]?.focus({ preventScroll: true });
     }
+
+    /** Draws the game's own board. If it has none, or that one fails, the default board is drawn. */
+    draw(match, table) {
+      const { slug } = match.game;
+      let failure = null;
+      try {
+        const own = ownBoard(slug);
+        this.board.className = `board ${slug}`;
+        if (own) return Botyard.fill(this.board, own(table));
+      } catch (error) {
+        console.error(error);
+        failure = el("p.board-failure", el("b", "This game's board script failed, so the default board is shown. "),
+          `${error} (The browser's console shows where.)`);
+      }
+      this.board.className = "board default-board";
+      Botyard.fill(this.board, failure, Botyard.defaultBoard(match, table));
+    }
   }
 
-  Object.assign(Botyard, { Board, PLACES, board: (slug, draw) => boards.set(slug, draw) });
+  /** The game's drawing function, or undefined if it has no board. It throws if the board did not load. */
+  function ownBoard(slug) {
+    if (loadError) throw loadError;
+    return boards.get(slug);
+  }
+
+  /** Runs a game's board script, which must register a drawing function under that slug. */
+  function loadBoard(slug, script) {
+    try {
+      script();
+      if (!boards.has(slug)) throw new Error(`board.js must call Botyard.board("${slug}", ...), with this game's slug.`);
+    } catch (error) {
+      loadError = error;
+    }
+  }
+
+  Object.assign(Botyard, { Board, ordinal, differ, loadBoard, board: (slug, draw) => boards.set(slug, draw) });
 }

@@ -1,4 +1,4 @@
-// The caption, the buttons and the scrubber: what stays in sight under the board.
+// The caption, the buttons and the scrubber, which are always visible under the board.
 "use strict";
 
 {
@@ -67,7 +67,8 @@
       const turn = index ? `Turn ${index - 1} of ${match.last - 1}` : "Set-up";
       fill(this.caption, el("span", { class: index === 0 && "aim" }, Botyard.caption(match, index)));
       this.sentences = index ? match.lines(index).map((line) => match.plain(line)) : [];
-      cancelAnimationFrame(this.fitting); // Measuring is slow, and a scrub may pass many moves between two paints.
+      // Measuring is slow, so it is done once for each paint, however many moves the scrubber passed.
+      cancelAnimationFrame(this.fitting);
       this.fitting = requestAnimationFrame(() => this.fitCaption());
       fill(this.counter, el("b", index === match.last ? "Game over" : match.frames[index].stage), el("span", turn));
       this.range.value = index;
@@ -75,7 +76,7 @@
       this.range.style.setProperty("--played", index / match.last);
     }
 
-    /** Keeps as many whole sentences as there is room for. The rest are a hover or a tap away. */
+    /** Keeps as many whole sentences as there is room for. The rest go into the tooltip of a "+3 more" tag. */
     fitCaption() {
       const text = this.caption.firstChild;
       if (this.sentences.length < 2) return;
@@ -94,7 +95,7 @@
     showPlaying(playing) {
       this.toggle.title = this.toggle.ariaLabel = playing ? "Pause" : "Play";
       fill(this.toggle, icon(playing ? ICONS.pause : ICONS.play));
-      // A screen reader tells each step, but cannot keep up with play.
+      // A screen reader announces each step, except during play, which is too fast for it.
       this.caption.setAttribute("aria-live", playing ? "off" : "polite");
     }
   }

@@ -19,7 +19,7 @@
     return deltas.map((delta) => (value = patched(value, delta)));
   }
 
-  /** The JSON at a URL; or, for "#id", that which the offline file holds compressed in that element. */
+  /** Fetches the JSON at a URL. In an offline file the source is "#id", the element that holds it compressed. */
   async function load(source) {
     if (source.startsWith("#")) {
       const packed = atob(document.getElementById(source.slice(1)).textContent);
@@ -60,7 +60,7 @@
       });
     }
 
-    /** A seat in plain text. Two seats often hold the same bot, so the name alone will not do. */
+    /** A seat in plain text. It includes the number, because two seats often hold the same bot. */
     name(seat) {
       return `${this.seats[seat].bot} (seat ${seat})`;
     }
@@ -71,11 +71,14 @@
 
     /** A line of commentary as nodes, with each {0} replaced by that seat's badge and name. */
     sentence(line) {
-      return line.split(/\{(\d)\}/).map((part, at) => (at % 2 ? this.who(Number(part)) : part));
+      return line.split(/\{(\d+)\}/).map((part, at) => {
+        if (at % 2 === 0) return part;
+        return part in this.seats ? this.who(Number(part)) : `{${part}}`;
+      });
     }
 
     plain(line) {
-      return line.replace(/\{(\d)\}/g, (_, seat) => this.name(seat));
+      return line.replace(/\{(\d+)\}/g, (text, seat) => (seat in this.seats ? this.name(seat) : text));
     }
 
     lines(index) {

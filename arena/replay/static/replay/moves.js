@@ -59,7 +59,7 @@
       row.tabIndex = 0;
       if (focused) row.focus({ preventScroll: true });
 
-      // Not scrollIntoView, which would move the page as well.
+      // This does not use scrollIntoView, which would scroll the page as well.
       cancelAnimationFrame(this.scrolling);
       this.scrolling = requestAnimationFrame(() => {
         const { clientHeight, scrollHeight } = this.node;

@@ -4,8 +4,8 @@
 {
   const { el, fill } = Botyard;
   const MOVE_MS = 1100;
-  const LINE_MS = 600; // more for each further sentence of a move
-  const PAUSE_MS = 5000; // to read the aim or the result, where a replay plays by itself
+  const LINE_MS = 600; // Added for each sentence of a move after the first.
+  const PAUSE_MS = 5000; // The time to read the aim or the result, in a replay that plays by itself.
   const NARROW_BELOW = 680;
 
   class Player {
@@ -58,7 +58,7 @@
         if (this.wanted === viewpoint) this.fail(error, () => this.watch(viewpoint, index));
         return;
       }
-      if (this.wanted !== viewpoint) return; // a later choice overtook this one
+      if (this.wanted !== viewpoint) return; // The visitor chose another viewpoint while this one loaded.
 
       const first = !this.match;
       if (first) this.root.append(...[this.board, this.controls, this.side, this.tips].flatMap((part) => part?.node ?? []));
@@ -67,7 +67,7 @@
       this.controls.load(this.match);
       this.side?.load(this.match);
       this.board.fit();
-      // A compact player is there to be glanced at, and a table is bare at the set-up.
+      // A compact player starts halfway, because there is little to see at the set-up.
       this.show(this.compact ? Math.floor(this.match.last / 2) : index ?? this.index);
       if (!first) return;
       this.side?.greet(this.match, this.index);
@@ -92,7 +92,7 @@
       if (!this.compact) this.writeAddress();
     }
 
-    /** Goes where the visitor asked, and stays there. */
+    /** Pauses, and shows the frame that the visitor asked for. */
     seek(index) {
       if (this.timer) this.setPlaying(false);
       this.show(index);
@@ -135,9 +135,9 @@
       if (key === "Tab") this.clicked = null;
       if (!this.match || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
       if (target.closest("textarea, input:not([type=range]), [contenteditable]")) return;
-      // The viewer's menus keep all their keys but left and right, which still step after a choice.
+      // A menu handles its own keys. In the viewer's menus, left and right still step through the match.
       if (target.matches("select") && !(this.root.contains(target) && /Left|Right/.test(key))) return;
-      // Space presses a button that was reached by keyboard. After a click, it plays.
+      // Space presses a button that was focused by keyboard. If the button was clicked, Space plays or pauses.
       if (key === " " && target.closest("button:not(.move), summary") && target !== this.clicked) return;
       const action = {
         " ": () => this.toggle(),
@@ -174,18 +174,19 @@
       const address = new URLSearchParams(hash.slice(1));
       clearTimeout(this.addressing);
       this.hash = hash;
-      this.anchored = Boolean(hash) && !address.has("turn") && !address.has("view"); // at one of the page's own anchors
+      // The URL may point to another part of the page, and not to a turn.
+      this.anchored = Boolean(hash) && !address.has("turn") && !address.has("view");
       if (this.match && this.anchored) return;
       const [turn, view] = [address.get("turn"), address.get("view")];
       const index = turn === "end" ? Infinity : /^\d+$/.test(turn) ? Number(turn) + 1 : 0;
       this.watch(Object.hasOwn(this.settings.frames, view) ? view : "all", index);
     }
 
-    /** Browsers limit how often a page may rewrite its address, so this waits for a lull. */
+    /** Browsers limit how often a page may rewrite its address, so this waits until the frame stops changing. */
     writeAddress() {
       clearTimeout(this.addressing);
       this.addressing = setTimeout(() => {
-        // The visitor's own change comes first, whether it is yet to be heard of or still loading.
+        // Do not overwrite an address that the visitor has just changed, or whose viewpoint is still loading.
         if (location.hash !== this.hash || this.wanted !== this.match.viewpoint) return;
         const address = new URLSearchParams();
         if (this.index) address.set("turn", this.index - 1);

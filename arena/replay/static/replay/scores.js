@@ -2,7 +2,7 @@
 "use strict";
 
 {
-  const { el, svg, fill, badge, signed, PLACES } = Botyard;
+  const { el, svg, fill, badge, signed, ordinal } = Botyard;
   const [WIDTH, HEIGHT] = [300, 128];
   const PLOT = { left: 28, right: 270, top: 16, bottom: 118 };
   const LABEL = 13;
@@ -21,7 +21,7 @@
       el("ol.ranking", order.map((seat) => {
         const { bot, rank, fault } = match.seats[seat];
         return el("li",
-          over && el("span.place", PLACES[rank - 1]),
+          over && el("span.place", ordinal(rank)),
           badge(seat),
           match.links[seat] ? el("a.name", { href: match.links[seat] }, el("bdi", bot)) : el("bdi.name", bot),
           match.own.includes(seat) && el("span.tag.own", "yours"),
@@ -46,7 +46,7 @@
     }
   }
 
-  /** Heights for the lines' labels, as near their ends as can be without overlapping. */
+  /** The heights of the lines' labels. Each is as near to the end of its line as it can be without overlapping another. */
   function spread(ends) {
     const order = [...ends.keys()].sort((one, other) => ends[one] - ends[other]);
     const heights = [...ends];
@@ -92,7 +92,7 @@
           svg("g", { seat, class: match.own.includes(seat) && "own" },
             svg("path.series", {
               d: `${steps(points).join("")}H${PLOT.right}L${PLOT.right + 12} ${labels[seat]}`,
-              "stroke-dasharray": DASHES[seat],
+              "stroke-dasharray": DASHES[seat % DASHES.length],
             }),
             svg("circle", { cx: PLOT.right + 17, cy: labels[seat], r: LABEL / 2, tip: match.name(seat) }),
             svg("text.label", { x: PLOT.right + 17, y: labels[seat] }, seat))),

@@ -40,7 +40,7 @@
       if (this.player.match) this.panel.show(this.player.match, this.player.index);
     }
 
-    /** An author who follows a link to their bot's fault has come for its log. */
+    /** Opens the Debug tab if the link led to a fault of the visitor's own bot. */
     greet(match, index) {
       const authors = this.player.settings.authors ?? {};
       if (match.faultsAt(index).some(({ seat }) => seat in authors)) this.open("Debug");

@@ -1,4 +1,4 @@
-// Explains whatever has data-tip: on hover, on a tap, on focus, or by the arrow keys on the board.
+// Shows an element's data-tip as a tooltip on hover, tap or focus, or when the arrow keys reach it on the board.
 "use strict";
 
 {
