@@ -8,6 +8,7 @@ from typing import Any
 from django.db.models import Q, QuerySet
 
 from arena.ladders.models import Ladder
+from arena.matches.games import require_known
 from arena.matches.models import Match, Seat
 from arena.matches.search import PAGE_SIZE, Outcome, Page, find_matches, seat_condition
 from arena.refusals import Refused
@@ -36,6 +37,7 @@ class MatchFilter:
     """Each submission costs an index scan, so a search can be limited to this many of the newest."""
 
     def __post_init__(self) -> None:
+        require_known(self.game)
         if self.ladder and self.tournament:
             raise Refused("ladder", "A match is a ladder's or a tournament's, never both. Give one of them.")
         if self.outcome and self.submissions is None:

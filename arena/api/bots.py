@@ -6,7 +6,8 @@ from ninja.errors import HttpError
 from pydantic import Field
 
 from arena.api.auth import TOKEN, caller
-from arena.api.schemas import GameSlug, Id, Name, answers, one, page_of
+from arena.api.schemas import Id, Name, Slug, answers, one, page_of
+from arena.matches.games import require_known
 from arena.submissions.models import Bot
 from arena.submissions.queries import find_bots
 from arena.submissions.uploads import set_retired
@@ -59,12 +60,13 @@ def check_token(request: HttpRequest) -> Json:
 @router.get("bots", response=answers(BotList))
 def list_bots(
     request: HttpRequest,
-    game: GameSlug | None = None,
+    game: Slug | None = None,
     owner: Name | None = None,
     name: Name | None = None,
     cursor: Id | None = None,
 ) -> Json:
     """Newest first. Names match whole, in any letter case."""
+    require_known(game)
     found, following = page_of(request, find_bots(game, owner, name), cursor)
     return {"items": [describe(bot) for bot in found], "next": following}
 

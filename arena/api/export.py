@@ -8,10 +8,10 @@ from ninja import Query, Router, Schema
 from pydantic import Field
 
 from arena.api.errors import error
-from arena.api.schemas import GameSlug, Id, Name, Slug, answers, file_answer
-from arena.export.lines import END, Shape, lines_of
+from arena.api.schemas import Id, Name, Slug, answers, file_answer
+from arena.export.lines import END, Shape
 from arena.export.selection import Selection, moment
-from arena.export.stored import stored_records
+from arena.export.stored import stored_lines
 from arena.refusals import Refused
 
 router = Router(tags=["export"])
@@ -24,7 +24,7 @@ _places = BoundedSemaphore(AT_ONCE)
 
 
 class ExportFilter(Schema):
-    game: GameSlug | None = None
+    game: Slug | None = None
     ladder: Slug | None = None
     bot: Name | None = Field(None, description="A name, `owner/name` or id: the matches that it sat in.")
     since: str | None = Field(None, description="Finished then or later. ISO 8601, in UTC by default.")
@@ -68,8 +68,8 @@ class _Stream:
 def export_matches(request: HttpRequest, wanted: Query[ExportFilter]) -> HttpResponseBase:
     """Streams finished matches, in order of id. A site that is busy with other exports answers 429."""
     shape: Shape = "rows" if wanted.rows or wanted.state else "records"
-    records = islice(stored_records(wanted.selection()), wanted.limit)
-    lines = chain((lines_of(record, shape, wanted.state) for record in records), [END] * wanted.end)
+    matches = islice(stored_lines(wanted.selection(), shape, wanted.state), wanted.limit)
+    lines = chain(matches, [END] * wanted.end)
     if not _places.acquire(blocking=False):
         busy = error(429, "The site is busy with other exports. Try again in a moment.")
         busy["Retry-After"] = "10"

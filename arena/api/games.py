@@ -9,6 +9,7 @@ from pydantic import Field
 from arena.api.schemas import Slug, answers
 from arena.matches.workers import present_workers
 from arena.runner.languages import describe_languages
+from arena.submissions.games import GameUnavailable, require_game
 from engines import GAMES, Game, Json
 from engines.rulebook import rules_markdown
 
@@ -70,8 +71,10 @@ def list_games(request: HttpRequest) -> Json:
 @router.get("games/{slug}", response=answers(GameInFull))
 def get_game(request: HttpRequest, slug: Slug) -> Json:
     """With its rulebook and its shipped components."""
-    if (game := GAMES.get(slug)) is None:
-        raise HttpError(404, f"There is no game {slug}. Choose one of: {', '.join(GAMES)}.")
+    try:
+        game = require_game(slug)
+    except GameUnavailable as refusal:
+        raise HttpError(404, str(refusal)) from None
     return describe(game) | {"component_set": game.components.data, "rulebook": rules_markdown(game)}
 
 

@@ -2,7 +2,6 @@ from typing import Any, Literal
 
 from django.http import HttpRequest
 from ninja import Query, Router, Schema
-from ninja.errors import HttpError
 from pydantic import Field
 
 from arena.api.auth import TOKEN, caller
@@ -13,7 +12,7 @@ from arena.matches.expiry import has_expired
 from arena.matches.models import Match
 from arena.matches.records import private_logs, record_of, summary_of, with_moves
 from arena.matches.search import Outcome
-from engines import GAMES, Json
+from engines import Json
 
 router = Router(tags=["matches"])
 
@@ -95,8 +94,6 @@ class LogList(Schema):
 @router.get("matches", response=answers(MatchList))
 def list_matches(request: HttpRequest, wanted: Query[MatchQuery]) -> Json:
     """Summaries, newest first."""
-    if wanted.game and wanted.game not in GAMES:
-        raise HttpError(400, f"There is no game {wanted.game!r}. Choose one of: {', '.join(GAMES)}.")
     page = MatchFilter(
         ladder=one(Ladder, slug=wanted.ladder) if wanted.ladder else None,
         bots=[wanted.bot] if wanted.bot else None,

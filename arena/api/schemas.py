@@ -1,6 +1,6 @@
 """The shapes that all routes share: ids, words, lists and errors."""
 
-from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
@@ -9,7 +9,7 @@ from ninja.errors import HttpError
 from ninja.responses import codes_4xx
 from pydantic import Field
 
-from engines import GAMES, Json
+from engines import Json
 
 Row = TypeVar("Row", bound=Model)
 
@@ -18,10 +18,6 @@ Id = Annotated[int, Field(ge=1, le=2**53)]
 Slug = Annotated[str, Field(pattern=r"^[-a-zA-Z0-9_]+$", max_length=60, examples=[""])]
 SlugOrBlank = Annotated[str, Field(pattern=r"^[-a-zA-Z0-9_]*$", max_length=60, examples=[""])]
 Name = Annotated[str, Field(pattern=r"^[^\x00]+$", max_length=200, examples=[""])]
-if TYPE_CHECKING:
-    GameSlug = str
-else:
-    GameSlug = Literal[tuple(GAMES)]
 
 PAGE_SIZE = 100
 

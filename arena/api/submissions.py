@@ -8,9 +8,10 @@ from pydantic import Field
 
 from arena.accounts.models import User
 from arena.api.auth import TOKEN, TOKEN_IS_OPTIONAL, TOKEN_OR_NONE, caller, caller_if_any
-from arena.api.schemas import GameSlug, Id, Name, SlugOrBlank, answers, file_answer, one, page_of
+from arena.api.schemas import Id, Name, Slug, SlugOrBlank, answers, file_answer, one, page_of
 from arena.ladders import entries
 from arena.ladders.models import Ladder
+from arena.matches.games import require_known
 from arena.matches.waiting import where_it_stands
 from arena.submissions import uploads
 from arena.submissions.arrival import arrival
@@ -93,13 +94,14 @@ def create_submission(
 @router.get("submissions", response=answers(SubmissionList))
 def list_submissions(
     request: HttpRequest,
-    game: GameSlug | None = None,
+    game: Slug | None = None,
     owner: Name | None = None,
     bot: Id | None = None,
     status: SubmissionStatus | None = None,
     cursor: Id | None = None,
 ) -> Json:
     """Newest first."""
+    require_known(game)
     found, following = page_of(request, find_submissions(game, owner, bot, status), cursor)
     return {"items": [summarise(submission) for submission in found], "next": following}
 

@@ -2,17 +2,23 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
 
 from django.db.models import Prefetch, Q, QuerySet
 
+from arena.export.lines import Shape, lines_of
 from arena.export.selection import Selection
 from arena.filtering import MatchFilter
 from arena.ladders.models import Ladder
+from arena.matches.game_code import run_game_code
+from arena.matches.games import absence, installed
 from arena.matches.models import Match
 from arena.matches.records import record_of
 from arena.refusals import Refused
+from arena.submissions.games import GameUnavailable
 from arena.submissions.models import Bot, Submission
-from engines import GAMES, Json
+from engines import Json
 
 BATCH = 200
 
@@ -22,9 +28,27 @@ def stored_records(wanted: Selection) -> Iterator[Json]:
     return _in_batches(_matches(wanted), wanted.after)
 
 
+def stored_lines(wanted: Selection, shape: Shape, with_state: bool) -> Iterator[bytes]:
+    """The lines of each match. Training rows leave out any match that its game cannot replay."""
+    if shape == "records":
+        return (lines_of(record, shape) for record in stored_records(wanted))
+    matches = _matches(wanted).filter(installed())
+    game = (
+        wanted.game or Ladder.objects.filter(slug=wanted.ladder or "").values_list("game", flat=True).first()
+    )
+    if game and (note := absence(game)):
+        raise Refused("rows", f"Training rows need the game. {note}")
+    return _rows(_in_batches(matches, wanted.after), with_state)
+
+
+def _rows(records: Iterator[Json], with_state: bool) -> Iterator[bytes]:
+    for record in records:
+        what = f"the training rows of match {record['id']}"
+        with suppress(GameUnavailable):
+            yield run_game_code(record["game"], what, partial(lines_of, record, "rows", with_state))
+
+
 def _matches(wanted: Selection) -> QuerySet[Match]:
-    if wanted.game and wanted.game not in GAMES:
-        raise Refused("game", f"There is no game {wanted.game!r:.60}. Choose one of: {', '.join(GAMES)}.")
     ladder = Ladder.objects.filter(slug=wanted.ladder).first() if wanted.ladder else None
     if wanted.ladder and ladder is None:
         raise Refused("ladder", f"There is no ladder {wanted.ladder!r:.60}. Give its address's last part.")
@@ -32,7 +56,7 @@ def _matches(wanted: Selection) -> QuerySet[Match]:
     finished = MatchFilter(
         wanted.game, ladder, status=Match.Status.FINISHED, since=wanted.since, until=wanted.until, bots=bots
     )
-    return finished.all().filter(game__in=list(GAMES))
+    return finished.all()
 
 
 def _bots(text: str) -> QuerySet[Bot]:

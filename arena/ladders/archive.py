@@ -46,7 +46,7 @@ def _about(ladder: Ladder) -> Json:
     disqualified = ladder.entries.exclude(disqualified="")
     return {name: getattr(ladder, name) for name in fields} | {
         "clock": ladder.clock.as_json(),
-        "components": ladder.component_set.data,
+        "components": ladder.components.data,
         "disqualified": [
             {"bot": bot, "owner": owner, "reason": reason}
             for bot, owner, reason in disqualified.values_list(

@@ -13,6 +13,7 @@ from arena.ladders import ratings
 from arena.ladders.entries import enter_house_bots
 from arena.ladders.models import Ladder
 from arena.matches.terms import default_terms, store_components
+from arena.submissions.games import GameUnavailable, require_game
 from engines import GAMES, ComponentError, Game
 
 TERMS = ["game", "seats", "rules", "components_id", "start_ms", "bank_ms", "increment_ms", "memory_mib"]
@@ -49,9 +50,10 @@ def components_from(game: Game[Any], content: bytes) -> str:
 @transaction.atomic
 def create_ladder(game: str, slug: str, title: str, owners: Collection[User] = (), **fields: Any) -> Ladder:
     """`fields` are the Ladder's own, and default to the game's. Raises ValidationError."""
-    if game not in GAMES:
-        raise ValidationError({"game": f"There is no game {game!r:.60}. Choose one of: {', '.join(GAMES)}."})
-    fields = _defaults_for(GAMES[game]) | {"is_default": slug == game} | fields
+    try:
+        fields = _defaults_for(require_game(game)) | {"is_default": slug == game} | fields
+    except GameUnavailable as refusal:
+        raise ValidationError({"game": str(refusal)}) from None
     ladder = Ladder(slug=slug, title=title, **fields)
     ladder.full_clean()
     _check_entry_rules(ladder, owners)

@@ -11,6 +11,7 @@ from django.utils import timezone
 from arena.accounts.models import User
 from arena.ladders.models import Entry, Ladder, Rating
 from arena.ladders.ratings import starting_skill
+from arena.matches.games import installed
 from arena.refusals import Refused
 from arena.runner import Clock
 from arena.submissions.models import Bot, Submission
@@ -20,7 +21,7 @@ from arena.submissions.uploads import Receipt, register, submit, unpack
 def open_to(owner: User, asked_at: datetime | None = None) -> QuerySet[Ladder]:
     """The ladders that this owner can enter a bot in now. Default ladders need no entering."""
     chosen = Ladder.owners.through.objects.filter(ladder=OuterRef("pk"))
-    ladders = _taking_entries(asked_at).filter(is_default=False)
+    ladders = _taking_entries(asked_at).filter(installed(), is_default=False)
     return ladders.filter(~Exists(chosen) | Exists(chosen.filter(user=owner))).order_by("closes_at", "pk")
 
 

@@ -45,7 +45,7 @@ def close_match(tops: Iterable[Sequence[Rating]]) -> Match | None:
 
     def dullness(match: Match) -> tuple[int, int, float]:
         seats = sorted(match.seats.all(), key=lambda seat: seat.rank or 0)
-        first, second, last = (seats[at].score or 0 for at in (0, 1, -1))
+        first, second, last = (seats[at].score or 0 for at in (0, min(1, len(seats) - 1), -1))
         seated = {seat.submission_id for seat in seats} & leading
         contenders = {seat.submission_id for seat in seats[:2]} & podium
         return -len(contenders), -len(seated), (first - second + 1) / (abs(first) + abs(last) + 1)

@@ -6,18 +6,18 @@ from django.db.models import Count, F, QuerySet
 
 from arena.accounts.models import User
 from arena.ladders.models import Entry, Ladder, Rating
+from arena.matches.games import installed
 from arena.submissions.models import Bot
-from engines import GAMES
 
 
 def listed_ladders() -> QuerySet[Ladder]:
     """Running ladders come first, by deadline."""
     order = (F("finished_at").desc(nulls_first=True), F("closes_at").asc(nulls_last=True), "pk")
-    return Ladder.objects.filter(game__in=list(GAMES)).order_by(*order)
+    return Ladder.objects.order_by(*order)
 
 
 def running_ladders() -> QuerySet[Ladder]:
-    return listed_ladders().filter(finished_at=None)
+    return listed_ladders().filter(installed(), finished_at=None)
 
 
 def ladders_for(game: str) -> QuerySet[Ladder]:

@@ -9,6 +9,7 @@ from arena.ladders.entries import follow_bots
 from arena.ladders.matchmaking import top_up
 from arena.ladders.models import Ladder, LadderMatch
 from arena.matches.competition import advance_each
+from arena.matches.games import installed
 from arena.matches.models import Match
 from engines import GAMES
 
@@ -25,14 +26,14 @@ def _awake() -> QuerySet[Ladder]:
     retried = Exists(unrated.exclude(match__status=Match.Status.FAILED))
     running = Q(finished_at=None) & (Q(opens_at=None) | Q(opens_at__lte=Now()))
     due = Q(resting=False) | Q(closes_at__lt=Now()) | retried
-    return Ladder.objects.filter(running & due | Q(rated__lt=F("numbered")), game__in=list(GAMES))
+    return Ladder.objects.filter(installed() & running & due | Q(rated__lt=F("numbered")))
 
 
 def _advance(ladder: Ladder) -> bool:
     ended = 0 if ladder.finished_at else ratings.number_ended_matches(ladder)
     rated = ladder.rebuilding
     ratings.rate_batch(ladder)
-    if not ladder.rebuilding:
+    if not ladder.rebuilding and ladder.game in GAMES:
         _move_on(ladder, ended)
     return rated
 

@@ -6,13 +6,14 @@ from math import ceil
 from arena.matches.workers import present_workers
 
 MOST_DEALS = 64
-"""In one pass over one ladder or tournament."""
+"""The most that one pass queues for one ladder or tournament."""
 
 
 class Backlog:
-    """Two matches a worker, and twice as many as ended since the last pass.
+    """Allows two queued matches for each worker, and two more for each match that ended since the last pass.
 
-    So it grows to keep workers fed with quick matches, and with slow ones nobody waits long behind it.
+    With quick matches the backlog grows, so that no worker is idle. With slow ones it stays short, so that
+    other ladders and tournaments do not wait long.
     """
 
     def __init__(self) -> None:
@@ -22,6 +23,6 @@ class Backlog:
         return not self._workers or any(worker.issuperset(languages) for worker in self._workers)
 
     def deals_wanted(self, seats: int, just_ended: int, waiting: Iterable[Collection[str]]) -> int:
-        """`waiting` has each open match's languages. One that no worker can play holds up no other."""
+        """`waiting` has each open match's languages. A match that no worker can play takes up no room."""
         room = 2 * (max(len(self._workers), 1) + just_ended) - sum(map(self.playable, waiting))
         return max(0, min(ceil(room / seats), MOST_DEALS))

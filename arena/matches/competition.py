@@ -13,9 +13,9 @@ logger = logging.getLogger(__name__)
 
 
 class Competition(Terms):
-    """Whoever changes one, or the rows that belong to it, first locks it.
+    """A ladder or a tournament. Lock it before changing it or any row that belongs to it.
 
-    Locks are taken in one order, so none waits for ever: an owner before a ladder, ladders by id, and a
+    To prevent deadlocks, locks are taken in one order: an owner before a ladder, ladders by id, and a
     competition before its matches.
     """
 
@@ -23,12 +23,12 @@ class Competition(Terms):
         abstract = True
 
     def lock(self) -> None:
-        """Becomes its one writer until the transaction ends, and reads it afresh."""
+        """Locks the row until the transaction ends, and reloads its fields."""
         self.refresh_from_db(from_queryset=type(self)._default_manager.select_for_update(no_key=True))
 
     @classmethod
     def lock_if_free(cls, pk: int) -> Self | None:
-        """None if it has another writer just now."""
+        """Locks and returns the row, or returns None if another transaction has locked it."""
         return cls._default_manager.select_for_update(skip_locked=True, no_key=True).filter(pk=pk).first()
 
     def update(self, **fields: Any) -> None:
@@ -42,9 +42,9 @@ Kind = TypeVar("Kind", bound=Competition)
 
 
 def advance_each(awake: QuerySet[Kind], advance: Callable[[Kind], bool]) -> bool:
-    """Each in a transaction of its own, under its lock. Returns whether any moved on.
+    """Advances each in its own transaction, under its lock. Returns whether any changed.
 
-    One that has another writer waits for a later pass.
+    One that is already locked is left for a later pass.
     """
     moved = False
     for pk in awake.order_by("pk").values_list("pk", flat=True):
@@ -54,6 +54,6 @@ def advance_each(awake: QuerySet[Kind], advance: Callable[[Kind], bool]) -> bool
                     moved |= advance(competition)
         except (InterfaceError, OperationalError):
             raise
-        except Exception:  # One's trouble must not stop the others, or the rest of the pass.
+        except Exception:  # An error in one must not stop the others or the rest of the pass.
             logger.exception("%s %d could not advance.", awake.model.__name__, pk)
     return moved

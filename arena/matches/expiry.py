@@ -13,7 +13,7 @@ PAUSE_SECONDS = 600
 
 
 def has_expired(log: str | None, finished_at: datetime | None) -> bool:
-    """A deleted log leaves no trace, so a silent seat's counts as expired too, once it is as old."""
+    """A deleted log looks the same as an empty one, so any empty log that is old enough has expired."""
     cutoff = _cutoff()
     return not log and cutoff is not None and finished_at is not None and finished_at < cutoff
 
@@ -24,12 +24,12 @@ def notice() -> str:
 
 
 def _cutoff() -> datetime | None:
-    days = min(settings.BOTYARD_LOG_DAYS, 100_000)  # Dates go back only so far.
+    days = min(settings.BOTYARD_LOG_DAYS, 100_000)  # A larger number would overflow a date.
     return timezone.now() - timedelta(days=days) if days else None
 
 
 class LogSweeper:
-    """Looks only at the first logs by seat, which is nearly by age, so its cost never grows."""
+    """Reads only the logs with the lowest ids, which are about the oldest, so its cost never grows."""
 
     def __init__(self) -> None:
         self._quiet_until = 0.0

@@ -1,22 +1,24 @@
-"""A worker's hold on a match. Every step is one conditional statement, so a late or second one does nothing.
+"""A worker's lease on a match. Each step is one conditional statement, so repeating it does nothing.
 
-None opens a transaction: a worker that froze inside one would keep its match locked, and the scheduler
-waiting. All times are the database's, so the workers' clocks need not agree.
+No step opens a transaction: a worker that froze inside one would keep its match locked, and make the
+scheduler wait. All times are the database's, so the workers' clocks need not agree.
 """
 
 import logging
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from datetime import timedelta
 from typing import Any, NamedTuple
 
+import orjson
 from django.conf import settings
 from django.db import connection
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 
+from arena.matches.games import resume
 from arena.matches.models import FailedAttempt, Match
 from arena.matches.records import columns_of
-from engines import Json
+from engines import GAMES, Json
 
 MOST_ATTEMPTS = 5
 
@@ -28,12 +30,14 @@ _CLAIM = """
 UPDATE matches_match
 SET status = 'running', attempts = attempts + 1, held_until = statement_timestamp() + %(lease)s
 WHERE id = (
-    SELECT id FROM matches_match
+    SELECT id FROM matches_match match
     WHERE status = 'queued' AND (held_until IS NULL OR held_until <= statement_timestamp())
         AND languages <@ %(languages)s::varchar[]
+        AND (SELECT rules FROM matches_deal WHERE id = match.deal_id) <= (%(games)s::jsonb ->> game)::int
+        AND game NOT IN (SELECT slug FROM matches_knowngame WHERE paused_until > statement_timestamp())
     ORDER BY priority, id LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED
 )
-RETURNING id, attempts
+RETURNING id, attempts, game
 """
 
 _FINISH = f"""
@@ -71,6 +75,7 @@ INSERT INTO matches_failedattempt (match_id, error) SELECT id, %(error)s FROM re
 class Attempt(NamedTuple):
     match_id: int
     number: int
+    game: str = ""
 
     def still_held(self) -> QuerySet[Match]:
         return Match.objects.filter(pk=self.match_id, attempts=self.number, status=Match.Status.RUNNING)
@@ -80,9 +85,13 @@ def lease() -> timedelta:
     return timedelta(seconds=settings.BOTYARD_LEASE_SECONDS)
 
 
-def claim(languages: Collection[str]) -> Attempt | None:
-    """Takes the first match in the queue that needs no other language."""
-    row = _execute(_CLAIM, lease=lease(), languages=list(languages))
+def claim(languages: Collection[str], games: Mapping[str, int] | None = None) -> Attempt | None:
+    """Takes the first match in the queue that needs only these languages and games, and is not paused.
+
+    `games` gives the newest rules version of each game. By default it has all that are installed.
+    """
+    games = {slug: game.rules for slug, game in GAMES.items()} if games is None else games
+    row = _execute(_CLAIM, lease=lease(), languages=list(languages), games=orjson.dumps(games).decode())
     return None if row is None else Attempt(*row)
 
 
@@ -96,19 +105,24 @@ def finish(attempt: Attempt, record: Json) -> bool:
 
 
 def hand_back(attempt: Attempt) -> bool:
-    """Puts the match back at once, with nothing against it: this host could have played no other either."""
+    """Puts the match back at once and records no failure, because the trouble lies with this worker."""
     return bool(attempt.still_held().update(status=Match.Status.QUEUED, held_until=None))
 
 
-def give_up(attempt: Attempt, error: str, only_if_expired: bool = False) -> bool:
-    """Puts the match back, to wait longer each time. After too many failures it is set aside for staff."""
+def give_up(
+    attempt: Attempt, error: str, only_if_expired: bool = False, wait: timedelta = timedelta(0)
+) -> bool:
+    """Records a failure and puts the match back, for at least `wait` and for longer after each failure.
+
+    After too many failures the match is set aside for staff.
+    """
     failures = FailedAttempt.objects.filter(match=attempt.match_id).count() + 1
     again = failures < MOST_ATTEMPTS
     released = _execute(
         _RELEASE,
         **attempt._asdict(),
         status=(Match.Status.QUEUED if again else Match.Status.FAILED).value,
-        pause=timedelta(seconds=3 ** (failures - 1) - 1) if again else None,
+        pause=max(wait, timedelta(seconds=3 ** (failures - 1) - 1)) if again else None,
         only_if_expired=only_if_expired,
         error=error.replace("\0", "").encode(errors="replace").decode(),
     )
@@ -124,8 +138,10 @@ def release_expired() -> int:
 
 
 def try_again(matches: QuerySet[Match]) -> int:
-    """Gives matches that were set aside one more attempt."""
-    return matches.filter(status=Match.Status.FAILED).update(status=Match.Status.QUEUED)
+    """Gives matches that were set aside one more attempt, and ends the pauses of their games."""
+    failed = matches.filter(status=Match.Status.FAILED)
+    resume(set(failed.values_list("game", flat=True)))
+    return failed.update(status=Match.Status.QUEUED)
 
 
 def _execute(statement: str, **values: object) -> tuple[Any, ...] | None:

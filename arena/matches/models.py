@@ -7,11 +7,39 @@ from arena.matches.terms import Components, Terms
 from arena.runner.failures import FaultKind
 from arena.submissions.models import Submission
 
-__all__ = ["Components", "Deal", "FailedAttempt", "Match", "MoveLog", "Seat", "SeatLog", "Terms", "Worker"]
+__all__ = [
+    "Components",
+    "Deal",
+    "FailedAttempt",
+    "KnownGame",
+    "Match",
+    "MoveLog",
+    "Seat",
+    "SeatLog",
+    "Terms",
+    "Worker",
+]
+
+
+class KnownGame(models.Model):
+    """A game that the site has or once had. The row outlives the game's code."""
+
+    slug = models.SlugField(primary_key=True)
+    title = models.TextField()
+    error = models.TextField(blank=True, help_text="The last failure of its code, for staff.")
+    failed_at = models.DateTimeField(null=True)
+    failures = models.PositiveIntegerField(default=0, help_text="Pauses since a match last finished.")
+    paused_until = models.DateTimeField(null=True, help_text="No worker takes its matches until then.")
+
+    def __str__(self) -> str:
+        return self.title
 
 
 class Deal(Terms):
     seed = models.CharField(max_length=32, help_text="Secret until a match of the deal has finished.")
+
+    class Meta:
+        indexes = [models.Index(fields=["game", "rules", "id"], name="deal_by_rules")]
 
     def __str__(self) -> str:
         return f"Deal {self.pk}"
@@ -126,7 +154,7 @@ class SeatLog(models.Model):
 
 
 class FailedAttempt(models.Model):
-    """A try at a match that the host spoilt. No bot answers for it."""
+    """An attempt that failed because of the host or the game. No bot is blamed for it."""
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="failed_attempts")
     error = models.TextField()
@@ -137,13 +165,19 @@ class FailedAttempt(models.Model):
 
 
 class Worker(models.Model):
-    """A process that can play one match at a time. It is there for as long as it keeps saying so."""
+    """A process that can play one match at a time. It counts as present while its heartbeat goes on."""
 
     name = models.CharField(primary_key=True, max_length=300)
     languages = ArrayField(models.CharField(max_length=20))
+    games = models.JSONField(null=True, help_text="The newest rules version of each game that it takes.")
+    game_problems = models.JSONField(db_default={}, help_text="Why it leaves out each of the other games.")
     confinement = models.CharField(max_length=30)
     trouble = models.TextField(blank=True, help_text="Why it can play no match just now, if so.")
     seen_at = models.DateTimeField()
 
     def __str__(self) -> str:
         return self.name
+
+    def has_game(self, game: str, rules: int = 1) -> bool:
+        """A worker of 0.1.0 does not list its games, and takes any."""
+        return self.games is None or self.games.get(game, 0) >= rules

@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Now
 
+from arena.matches.games import installed, paused_games
 from arena.matches.models import Deal, Match, Seat
 from arena.submissions.models import Submission
 
@@ -16,7 +17,7 @@ NOT_HELD = Q(held_until=None) | Q(held_until__lte=Now())
 
 
 class Priority(IntEnum):
-    """Those who queue at ROUTINE keep only a short backlog, and so share the workers."""
+    """Ladders and tournaments queue at ROUTINE. Each keeps a short backlog, so they share the workers."""
 
     URGENT = 0
     AWAITED = 1
@@ -54,13 +55,15 @@ def queue_deal(
 
 
 def claimable() -> QuerySet[Match]:
-    return Match.objects.filter(NOT_HELD, status=Match.Status.QUEUED)
+    """The queued matches that a worker with the right game and languages could take now."""
+    queued = Match.objects.filter(NOT_HELD, installed(), status=Match.Status.QUEUED)
+    return queued.exclude(game__in=paused_games().values("slug"))
 
 
 def place_in_queue(match: Match) -> int:
     """How many queued matches will be played before it."""
     ahead = Q(priority__lt=match.priority) | Q(priority=match.priority, pk__lt=match.pk)
-    return Match.objects.filter(ahead, status=Match.Status.QUEUED).count()
+    return Match.objects.filter(ahead, installed(), status=Match.Status.QUEUED).count()
 
 
 def cancel(matches: QuerySet[Match]) -> int:

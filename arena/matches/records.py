@@ -1,12 +1,13 @@
-"""A match record into rows, and the rows back into a record."""
+"""Converts a match record to database rows, and the rows back to a record."""
 
 import orjson
 from django.db.models import Prefetch, QuerySet
 
 from arena.accounts.models import User
 from arena.matches.models import Match, Seat
-from arena.runner.record import new_record
-from engines import Json
+from arena.matches.terms import stored_components
+from arena.runner.record import FORMAT
+from engines import GAMES, Json
 
 _MADE_BY = {"b": "bot", "f": "forced", "p": "passive"}
 
@@ -89,9 +90,21 @@ def _seat(seat: Seat, finished: bool) -> Json:
 
 
 def record_of(match: Match) -> Json:
-    """The public record, format 1. It has `seed` and `moves` only once the match is finished."""
-    deal = match.deal
-    record = new_record(deal.engine, deal.rules, deal.component_set, int(deal.seed, 16), deal.clock)
+    """The public record, format 1. It has `seed` and `moves` only once the match is finished.
+
+    It runs none of the game's code, so it works for a game that is broken or removed.
+    """
+    deal, game = match.deal, GAMES.get(match.game)
+    record: Json = {
+        "format": FORMAT,
+        "game": deal.game,
+        "rules": deal.rules,
+        "components": deal.components_id,
+        "seed": f"{int(deal.seed, 16):032x}",
+        "clock": deal.clock.as_json(),
+    }
+    if game is None or deal.components_id != game.components.hash:
+        record["component_set"] = stored_components(deal.components_id)
     record |= summary_of(match)
     if match.status != Match.Status.FINISHED:
         del record["seed"]

@@ -1,4 +1,4 @@
-"""How a submission has fared lately, from a bounded window of its matches, in four queries."""
+"""A submission's recent results, read from a limited number of its matches in four queries."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from arena.matches.models import Match, Seat
 from arena.matches.records import with_seats
 
 WINDOW = 500
-"""The most seats that are read: one for each match, but for a house bot that sits more than once."""
+"""The most seats that are read. A bot has one in each match, though a house bot may have several."""
 MOST_SHOWN = 6
 
 

@@ -34,7 +34,7 @@ def find_matches(
     before: int | None = None,
     size: int = PAGE_SIZE,
 ) -> Page:
-    """Matches in which any of `submissions` sat; `outcome` and `fault` then speak of its seat.
+    """Matches in which any of `submissions` sat; `outcome` and `fault` then apply to its seat.
 
     Without submissions, `fault` means any seat's. `event` is the rows that tie a ladder or a tournament to
     its matches, each by a `match`. `also` is a further condition, which most matches should meet.
@@ -42,8 +42,8 @@ def find_matches(
     matches = Match.objects.filter(also or Q(), Q(status=status) if status else Q())
     span: Any = (0, before - 1 if before else _LAST_ID)
     if event is not None:
-        # Postgres takes an event's matches to be spread evenly among all. Unless told where they begin and
-        # end, it looks for those of last year's contest by reading every match since.
+        # Postgres assumes that an event's matches are spread evenly through the table. Without the range
+        # of their ids, it would find an old event's matches by reading every later match.
         span = tuple(event.filter(match_id__lte=span[1]).aggregate(Min("match_id"), Max("match_id")).values())
         if span[1] is None or (game and not Match.objects.filter(pk=span[1], game=game).exists()):
             return Page([], None)
@@ -61,7 +61,7 @@ def find_matches(
     else:
         matches = matches.filter(has_fault=True) if fault else matches
         if game:
-            # The same goes for a game that has rested. Put this way, only the game's index gives the order.
+            # A game with no recent matches has the same problem. This form makes Postgres use its index.
             matches, order = matches.filter(game__range=(game, game)), ["-game", "-pk"]
     found = list(with_seats(matches).order_by(*order)[: size + 1])
     return Page(found[:size], found[size - 1].pk if len(found) > size else None)
@@ -72,7 +72,7 @@ def _within(span: tuple[int, int]) -> Q:
 
 
 def _newest(seats: QuerySet[Seat], submissions: Iterable[int], count: int) -> list[int]:
-    """Each submission's newest come straight off its index. One query for all would sort them all."""
+    """Reads each submission's newest matches from the index. A single query would sort all of them."""
     ids = seats.order_by("-match_id").values_list("match_id").distinct()
     each = [ids.filter(submission=submission)[:count] for submission in submissions]
     found = Seat.objects.none().values_list("match_id").union(*each, all=True)

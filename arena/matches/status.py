@@ -6,8 +6,9 @@ from datetime import timedelta
 from django.db.models import Count, Min, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Now
 
+from arena.matches.game_status import GameStatus, game_statuses
 from arena.matches.models import FailedAttempt, Match, Worker
-from arena.matches.queue import NOT_HELD
+from arena.matches.queue import claimable
 from arena.matches.workers import present_workers
 
 NEWEST = 50_000
@@ -18,11 +19,12 @@ FAILURE_WINDOW = timedelta(hours=1)
 @dataclass(frozen=True)
 class Status:
     workers: list[Worker]
+    games: list[GameStatus]
     queued: int
     running: int
     set_aside: int
     longest_wait: timedelta
-    """Of the matches that a worker could take now, which a paused tournament's are not."""
+    """Among the matches that could be played now. Those of a paused tournament or game are left out."""
     finished_last_minute: int
     failures_last_hour: int
 
@@ -37,13 +39,14 @@ def current_status() -> Status:
         queued=Count("pk", filter=Q(status=queued)),
         running=Count("pk", filter=Q(status=running)),
         set_aside=Count("pk", filter=Q(status=failed)),
-        longest_wait=Now() - Min("queued_at", filter=Q(status=queued) & NOT_HELD),
     )
     newest = Match.objects.order_by("-pk").values_list("pk", flat=True).first() or 0
     just_finished = Match.objects.filter(pk__gt=newest - NEWEST, finished_at__gt=Now() - timedelta(minutes=1))
+    workers = list(present_workers().order_by("name"))
     return Status(
-        workers=list(present_workers().order_by("name")),
-        longest_wait=unfinished.pop("longest_wait") or timedelta(0),
+        workers=workers,
+        games=game_statuses(workers),
+        longest_wait=claimable().aggregate(wait=Now() - Min("queued_at"))["wait"] or timedelta(0),
         finished_last_minute=just_finished.count(),
         failures_last_hour=recent_failures().count(),
         **unfinished,

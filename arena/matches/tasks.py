@@ -1,6 +1,6 @@
 """The Celery task that plays matches, and the wake-ups that start it.
 
-A message carries nothing: the queue is in Postgres. So one that is lost, late or doubled does no harm.
+The queue is in Postgres and a message carries no data, so a lost, late or repeated message does no harm.
 """
 
 import logging
@@ -26,7 +26,7 @@ from arena.sandbox import Confinement, choose_confinement
 SHIFT_SECONDS = 60
 """A task plays on for this long, since a trip through the broker costs more than a short match."""
 LINGER_SECONDS, POLL_SECONDS = 0.5, 0.05
-"""When the queue runs dry it waits for the scheduler's next pass, which will often fill it again."""
+"""When the queue is empty, a task waits this long for the scheduler's next pass to fill it."""
 
 logger = logging.getLogger(__name__)
 
@@ -81,7 +81,7 @@ class Alarm:
     """Sends a wake-up for each idle worker that has a match to take."""
 
     PAUSE_SECONDS = 0.75
-    """Long enough for the last wake-ups to have been taken, and for a worker that found nothing to leave."""
+    """In this time the last wake-ups are received, and a worker that found no match ends its task."""
 
     def __init__(self) -> None:
         self._quiet_until = 0.0
@@ -91,10 +91,12 @@ class Alarm:
         if time.monotonic() < self._quiet_until:
             return True
         running = Match.objects.filter(status=Match.Status.RUNNING).count()
-        if not claimable().exists():
+        waiting = set(claimable().values_list("game", flat=True).distinct())
+        workers = list(present_workers()) if waiting else []
+        if not any(worker.has_game(game) for worker in workers for game in waiting):
             return running > 0
         self._quiet_until = time.monotonic() + self.PAUSE_SECONDS
-        # A worker that lacks a match's language may take its wake-up, so the others get one too.
-        for _ in range(present_workers().count() - running):
+        # A wake-up may go to a worker that lacks the match's game or language, so every idle one gets one.
+        for _ in range(len(workers) - running):
             play_matches.delay()
         return True

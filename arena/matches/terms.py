@@ -7,7 +7,8 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
 from arena.runner import Clock
-from engines import GAMES, ComponentSet, Game
+from arena.submissions.games import require_game
+from engines import GAMES, ComponentSet, Game, Json
 
 _HOUR_MS = 3_600_000
 
@@ -32,11 +33,18 @@ def store_components(game: Game[Any], components: ComponentSet[Any]) -> Componen
 
 
 @lru_cache(maxsize=64)
+def stored_components(hash: str) -> Json:
+    """A set as it was stored. Reading it needs no game. Callers share the result, so never change it."""
+    data: Json = Components.objects.get(hash=hash).data
+    return data
+
+
+@lru_cache(maxsize=64)
 def _component_set(game: str, hash: str) -> ComponentSet[Any]:
     shipped = GAMES[game].components
     if hash == shipped.hash:
         return shipped
-    return GAMES[game].component_set(Components.objects.get(hash=hash).data)
+    return GAMES[game].component_set(stored_components(hash))
 
 
 def between(least: float, most: float) -> list[Any]:
@@ -60,7 +68,8 @@ class Terms(models.Model):
 
     @property
     def engine(self) -> Game[Any]:
-        return GAMES[self.game]
+        """Raises GameUnavailable if the game is not installed."""
+        return require_game(self.game)
 
     @property
     def clock(self) -> Clock:

@@ -1,4 +1,4 @@
-"""One worker process's life: say that it is there, claim a match, play it, store the result."""
+"""A worker process: it reports that it is present, claims a match, plays it and stores the result."""
 
 import logging
 import os
@@ -18,8 +18,9 @@ from django.db.models.functions import Now
 
 from arena import runner
 from arena.intake import LANGUAGES, Bundle
-from arena.matches import leases
+from arena.matches import games, leases
 from arena.matches.models import Deal, Worker
+from arena.matches.replay_check import CheckedGames
 from arena.sandbox import Confinement
 from arena.submissions.models import Source, Submission
 
@@ -27,7 +28,7 @@ BEATS_A_LEASE = 6
 
 logger = logging.getLogger(__name__)
 
-# In SQL, to be one quick query: it is on the path of every match.
+# This runs for every match, so it is written in SQL as one quick query.
 _DEAL_FOR_EACH_SEAT = """
 SELECT deal.*, bot.name, submission.source_id, submission.status
 FROM matches_match match
@@ -44,7 +45,7 @@ def present_workers() -> QuerySet[Worker]:
 
 
 def languages_lacking() -> set[str]:
-    """Those that none of the present workers can run. With no worker present, nothing is known to lack."""
+    """The languages that no present worker can run. It is empty if no worker is present."""
     offered = list(present_workers().values_list("languages", flat=True))
     return set(LANGUAGES).difference(*offered) if offered else set()
 
@@ -59,7 +60,8 @@ class WorkerProcess:
     def __init__(self, warm: runner.Runner, confinement: Confinement, languages: Collection[str]) -> None:
         self._runner = warm
         self._languages = languages
-        self._about = {"languages": sorted(languages), "confinement": confinement.value}
+        self._games = CheckedGames(warm)
+        self._about: dict[str, object] = {"languages": sorted(languages), "confinement": confinement.value}
         self._name = f"{socket.gethostname()}:{os.getpid()}"
         self._attempt: leases.Attempt | None = None
         self.trouble = ""
@@ -68,13 +70,11 @@ class WorkerProcess:
         """Returns whether a match was played to its end."""
         if self.trouble and not self._host_works():
             return False
-        attempt = self._attempt = leases.claim(self._languages)
+        attempt = self._attempt = leases.claim(self._languages, self._games.offered())
         if attempt is None:
             return False
         try:
-            if not leases.finish(attempt, self._runner.play(*seating(attempt.match_id))):
-                logger.info("Match %d: the result came too late, and was dropped.", attempt.match_id)
-            return True
+            return self._play(attempt)
         except runner.HostFailure as failure:
             if self._host_works():
                 leases.give_up(attempt, f"{self._name}: {failure}")
@@ -83,16 +83,36 @@ class WorkerProcess:
         except (InterfaceError, OperationalError) as error:
             error.add_note(f"Match {attempt.match_id} will be played again.")
             raise
-        except Exception:  # A fault of ours must not leave the match running, or go unseen.
+        except Exception:  # A bug in Botyard must not leave the match running or go unreported.
             leases.give_up(attempt, f"{self._name}: {traceback.format_exc()}")
         finally:
             self._attempt = None
         return False
 
+    def _play(self, attempt: leases.Attempt) -> bool:
+        if not self._games.passes(attempt.game):
+            leases.hand_back(attempt)
+            return False
+        started = time.monotonic()
+        try:
+            record = self._runner.play(*seating(attempt.match_id))
+        except runner.GameFailure as failure:
+            error, wasted = f"{self._name}: {failure}", timedelta(seconds=time.monotonic() - started)
+            pause = games.pause(attempt.game, f"Match {attempt.match_id} on {error}", wasted)
+            # The match waits out the pause twice, so that the game's other matches are tried before it.
+            leases.give_up(attempt, error, wait=2 * pause)
+            return False
+        if self._games.is_edited(attempt.game):  # The match may have been played by code that is unchecked.
+            leases.hand_back(attempt)
+            return False
+        if not leases.finish(attempt, record):
+            logger.info("Match %d: the result came too late, and was dropped.", attempt.match_id)
+        return True
+
     def _host_works(self) -> bool:
         before, self.trouble = self.trouble, self._runner.trouble() or ""
         if self.trouble and not before:
-            logger.error("Worker %s takes no matches until this is mended. %s", self._name, self.trouble)
+            logger.error("Worker %s takes no matches until this is fixed. %s", self._name, self.trouble)
         elif before and not self.trouble:
             logger.info("Worker %s takes matches again.", self._name)
         return not self.trouble
@@ -101,7 +121,10 @@ class WorkerProcess:
         """Renews the lease, if there is one, and this worker's presence."""
         if attempt := self._attempt:
             leases.renew(attempt)
+        offered = self._games.offered()
+        games.resume([game for game in offered if self._games.is_edited(game)])
         fields = {"seen_at": Now(), "trouble": self.trouble, **self._about}
+        fields |= {"games": offered, "game_problems": self._games.problems()}
         if not Worker.objects.filter(name=self._name).update(**fields):
             Worker.objects.filter(seen_at__lt=Now() - timedelta(hours=1)).delete()
             Worker.objects.create(name=self._name, **fields)

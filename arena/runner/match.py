@@ -11,6 +11,7 @@ from arena.runner.engine import Engines
 from arena.runner.failures import HostFailure
 from arena.runner.programs import Entrant, Programs
 from arena.runner.record import end_message, new_record, ranks_after_faults, start_message
+from arena.runner.replaying import check_replay
 from arena.runner.seat import Seat
 from arena.runner.workspace import check_room
 from arena.sandbox import Confinement, Sandbox, SandboxError, Spec
@@ -73,6 +74,14 @@ class Runner:
             seat.finish(end_message(record))
             entry.update(log=seat.log.text(), peak_memory_kib=seat.peak_kib)
         return record
+
+    def check_replay(self, record: Json) -> None:
+        """Raises GameFailure unless the game's engine replays this record, or else HostFailure."""
+        try:
+            with self._engines.lent(record["game"]) as engine:
+                check_replay(engine, record)
+        except (SandboxError, OSError) as error:
+            raise HostFailure(f"The host could not run the engine: {error}.") from error
 
     def trouble(self) -> str | None:
         """Why this host could play no match at all, or None. Ask after a HostFailure."""

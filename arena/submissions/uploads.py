@@ -13,8 +13,8 @@ from arena.accounts.rate_limits import spend
 from arena.intake import Bundle, IntakeError, from_upload
 from arena.refusals import OverQuota, Refused
 from arena.submissions import quotas
+from arena.submissions.games import require_game
 from arena.submissions.models import LONGEST_NAME, Bot, Source, Submission
-from engines import GAMES
 from engines.english import counted
 
 WAITING = "Waiting for its validation match."
@@ -35,8 +35,7 @@ def submit(
 
 def unpack(owner: User, game: str, name: str, filename: str, stream: BinaryIO) -> tuple[str, Bundle]:
     """Checks the name and reads the files. Call it outside a transaction, so that a refused file counts."""
-    if game not in GAMES:
-        raise Refused("game", f"There is no game {game!r:.60}. Choose one of: {', '.join(GAMES)}.")
+    require_game(game)
     name = _tidy_name(name)
     _require_room(owner, game, name)
     if not quotas.is_exempt(owner):

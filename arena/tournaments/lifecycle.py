@@ -12,6 +12,7 @@ from django.utils import timezone
 from arena.ladders.models import Ladder
 from arena.matches.terms import default_terms
 from arena.refusals import Refused
+from arena.submissions.games import require_game
 from arena.submissions.house import install_house_bots
 from arena.submissions.models import Bot, Submission
 from arena.tournaments import entrants, play, rounds
@@ -39,12 +40,11 @@ def draft(
 
     `submissions` are fixed now. For `bots`, the start takes the one then current.
     """
-    if game not in GAMES:
-        raise Refused("game", f"There is no game {game!r:.60}. Choose one of: {', '.join(GAMES)}.")
+    engine = require_game(game)
     ladder = ladder or Ladder.objects.filter(game=game, is_default=True).first()
     if ladder and ladder.game != game:
-        raise Refused("ladder", f"{ladder} is not a ladder for {GAMES[game].title}.")
-    terms = ladder.terms() if ladder else default_terms(GAMES[game])
+        raise Refused("ladder", f"{ladder} is not a ladder for {engine.title}.")
+    terms = ladder.terms() if ladder else default_terms(engine)
     tournament = Tournament(ladder=ladder, **terms, **fields)
     tournament.name = " ".join(tournament.name.split())
     try:
@@ -103,6 +103,7 @@ def schedule(tournament: Tournament, starts_at: datetime | None) -> None:
 def start(tournament: Tournament) -> None:
     """If the field is not known yet, this only closes registration. The scheduler then starts it."""
     _require(tournament, "started", Status.SCHEDULED)
+    require_game(tournament.game)
     now = timezone.now()
     deadline = min(now, tournament.starts_at or now)
     if not entrants.field_is_known(tournament, deadline):
@@ -115,7 +116,7 @@ def start(tournament: Tournament) -> None:
             at_fault, f"A tournament needs two entrants with a ready upload, and this has {len(field)}."
         )
     if not (filler := entrants.choose_filler(tournament.game, field)):  # The scheduler has never run.
-        install_house_bots()
+        install_house_bots([tournament.game])
         filler = entrants.choose_filler(tournament.game, field)
     tournament.update(status=Status.RUNNING, filler=filler, started_at=now, running_since=now)
     rounds.open_play(tournament, [entrant.pk for entrant in field])

@@ -82,6 +82,8 @@ class Tournament(Competition):
             problems["description"] = "The description has a null or broken character. Type it again."
         if self.seats not in game.players:
             problems["seats"] = f"{game.title} is for {game.players[0]} to {game.players[-1]} players."
+        elif self.seats == 1:
+            problems["seats"] = "A tournament needs at least two seats at a table."
         if self.rounds is not None and self.format != self.Format.SWISS:
             problems["rounds"] = "Only a Swiss has a choice of rounds. Leave it out."
         if self.entry == self.Entry.TOP and not (self.top and self.ladder):

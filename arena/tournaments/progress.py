@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from arena.intake import LANGUAGES
 from arena.ladders.models import Ladder, Rating
+from arena.matches.waiting import game_obstacle
 from arena.matches.workers import present_workers
 from arena.stats import knockout, round_robin, swiss
 from arena.tournaments.entrants import ladder_top
@@ -94,7 +95,11 @@ def progress(tournament: Tournament) -> Progress:
     else:
         later = unpaired and unpaired * _swiss_tables(len(staying), tournament.seats)
     left = tables["left"] + later * tournament.table_matches
-    offers = [set(languages) for languages in present_workers().values_list("languages", flat=True)]
+    workers = list(present_workers())
+    offers = [
+        set(worker.languages) for worker in workers if worker.has_game(tournament.game, tournament.rules)
+    ]
+    stopped = game_obstacle(tournament, workers)
     pace = _measured_pace(tournament) or _guessed_pace(tournament, [bot for bot, _ in staying], len(offers))
     return Progress(
         len(field),
@@ -105,7 +110,9 @@ def progress(tournament: Tournament) -> Progress:
         drawn,
         left * pace,
         len(offers),
-        _obstacle({language for _, language in staying}, offers),
+        f"Play is waiting, since {stopped}"
+        if stopped
+        else _obstacle({language for _, language in staying}, offers),
     )
 
 

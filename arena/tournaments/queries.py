@@ -7,16 +7,15 @@ from arena.matches.models import Match
 from arena.submissions.models import Bot
 from arena.submissions.queries import playing_bots
 from arena.tournaments.models import TableMatch, Tournament
-from engines import GAMES
 
 
 def shown_tournaments() -> QuerySet[Tournament]:
-    return Tournament.objects.filter(game__in=list(GAMES)).select_related("ladder", "filler__bot")
+    return Tournament.objects.select_related("ladder", "filler__bot")
 
 
 def listed_tournaments() -> QuerySet[Tournament]:
     """Those that have not ended come first. Each has `size`, its number of entrants."""
-    tournaments = Tournament.objects.filter(game__in=list(GAMES)).select_related("winner__bot__owner")
+    tournaments = Tournament.objects.select_related("winner__bot__owner")
     return (
         tournaments.annotate(size=Count("entrants"))
         .alias(over=Q(ended_at__isnull=False))

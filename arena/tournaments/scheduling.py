@@ -8,11 +8,11 @@ from django.utils import timezone
 
 from arena.ladders.finals import GRACE
 from arena.matches.competition import advance_each
+from arena.matches.games import installed
 from arena.refusals import Refused
 from arena.tournaments import entrants, lifecycle, play, rounds
 from arena.tournaments.models import TableMatch, Tournament
 from arena.tournaments.standings import standings
-from engines import GAMES
 
 Status = Tournament.Status
 
@@ -27,7 +27,7 @@ def _awake() -> QuerySet[Tournament]:
     not_held = Exists(awaited.exclude(match__held_until=play.NEVER))
     due = Q(status=Status.SCHEDULED, starts_at__lte=Now())
     awake = Q(status=Status.RUNNING) | due | Q(not_held, status=Status.PAUSED)
-    return Tournament.objects.filter(awake, game__in=list(GAMES))
+    return Tournament.objects.filter(awake, installed())
 
 
 def _advance(tournament: Tournament) -> bool:

@@ -17,6 +17,7 @@ from arena.matches.records import summary_of, with_seats
 from arena.matches.terms import default_terms
 from arena.refusals import Refused
 from arena.runner.record import win_shares
+from arena.submissions.games import require_game
 from arena.submissions.models import Bot, Submission
 from arena.submissions.queries import find_submissions
 from arena.submissions.quotas import is_exempt
@@ -46,7 +47,7 @@ def challenge(asker: User, submission_id: int, opponent_ids: Sequence[int], deal
 
 
 def challenges_left(asker: User) -> int | None:
-    """None for those who have no quota."""
+    """Returns None for a user who has no quota."""
     return None if is_exempt(asker) else _daily(asker).left()
 
 
@@ -59,11 +60,11 @@ def _daily(asker: User) -> Allowance:
 def _lineup(asker: User, submission_id: int, opponent_ids: Sequence[int]) -> list[Submission]:
     found = find_submissions().in_bulk([submission_id, *opponent_ids])
     own = found.get(submission_id)
-    if own is None or not asker.may_manage(own.owner_id) or own.game not in GAMES:
+    if own is None or not asker.may_manage(own.owner_id):
         raise Refused("submission", f"You have no submission {submission_id}.")
     _check_can_play("submission", own)
 
-    game = GAMES[own.game]
+    game = require_game(own.game)
     if len(opponent_ids) + 1 not in game.players:
         least, most = game.players[0] - 1, game.players[-1] - 1
         raise Refused(

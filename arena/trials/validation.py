@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef
 
 from arena.intake import LANGUAGES
+from arena.matches.games import installed
 from arena.matches.models import Match, Seat, SeatLog
 from arena.matches.queue import Priority, cancel, queue_deal
 from arena.matches.terms import default_terms
@@ -24,27 +25,26 @@ PURPOSE = "validation"
 def validate_submissions(clocks_awaiting: Callable[[Submission], Iterable[Clock]] = lambda _: ()) -> bool:
     """One scheduler pass. Returns whether it did anything.
 
-    `clocks_awaiting` gives the clocks that a submission will play under. Its match has the most that any of
-    them, or the default, allows of each thing, so a bot is not rejected for using what its ladder gives.
+    `clocks_awaiting` gives the clocks that a submission will play under. Its match gets the highest of each
+    limit among those and the default clock, so a bot is not rejected for using what its ladder allows.
     """
     undecided = Validation.objects.filter(concluded=False)
     ended = list(undecided.exclude(match__status__in=Match.OPEN).select_related("submission", "match"))
     for validation in ended:
         _conclude(validation)
 
-    pending = Submission.objects.filter(status=Submission.Status.PENDING, game__in=list(GAMES))
+    pending = Submission.objects.filter(installed(), status=Submission.Status.PENDING)
     waiting = list(pending.exclude(Exists(undecided.filter(submission=OuterRef("pk")))).order_by("pk"))
-    for submission in waiting:
-        _begin(submission, clocks_awaiting(submission))
-    return bool(ended or waiting or _turn_away_unplayable())
+    begun = [submission for submission in waiting if _begin(submission, clocks_awaiting(submission))]
+    return bool(ended or begun or _reject_unplayable())
 
 
 def last_validation(submission: Submission) -> Match | None:
     return Match.objects.filter(validation__submission=submission).order_by("validation").last()
 
 
-def _turn_away_unplayable() -> int:
-    """A submission in a language that no worker has would otherwise wait for ever."""
+def _reject_unplayable() -> int:
+    """Rejects submissions in a language that no worker has, which would otherwise wait for ever."""
     queued = Validation.objects.filter(concluded=False, match__status=Match.Status.QUEUED)
     if not queued.exists():
         return 0
@@ -66,12 +66,17 @@ def _turn_away_unplayable() -> int:
 
 
 @transaction.atomic
-def _begin(submission: Submission, clocks: Iterable[Clock]) -> None:
+def _begin(submission: Submission, clocks: Iterable[Clock]) -> bool:
+    """Returns False if the game has no house bot yet. Its submission waits, and holds up no other."""
     game = GAMES[submission.game]
-    lineup = [submission] + [house_submission(game.slug, "random")] * (game.usual_players - 1)
+    try:
+        lineup = [submission] + [house_submission(game.slug, "random")] * (game.usual_players - 1)
+    except Submission.DoesNotExist:
+        return False
     terms = default_terms(game) | _most_of([Clock(), *clocks])
     (match,) = queue_deal(terms, lineup, PURPOSE, Priority.URGENT, rotate=False)
     Validation.objects.create(submission=submission, match=match)
+    return True
 
 
 def _most_of(clocks: list[Clock]) -> dict[str, int]:

@@ -97,6 +97,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "botyard.project.middleware.unavailable_games.ExplainUnavailableGames",
 ]
 
 DATA_UPLOAD_MAX_MEMORY_SIZE = 256 * 1024  # A body, without its files. Parsed JSON can be 30 times as large.

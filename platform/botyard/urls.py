@@ -14,6 +14,7 @@ urlpatterns = [
     path("status/", page.status_page, name="status"),
     path("status/try-again/", page.try_again, name="try_all_again"),
     path("status/try-again/<id:match_id>/", page.try_again, name="try_again"),
+    path("status/games/<slug:game>/resume/", page.resume_game, name="resume_game"),
     # These replace the admin's own pages, which would check passwords without a throttle.
     path("admin/login/", LogIn.as_view()),
     path("admin/password_change/", RedirectView.as_view(pattern_name="password_change")),

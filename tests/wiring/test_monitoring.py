@@ -73,6 +73,8 @@ def test_prometheus_reads_every_figure(client, staff, troubled):
         "matches_set_aside": 1,
         "matches_recently_finished": 1,
         "recent_host_failures": 2,
+        "games_failing": 0,
+        "games_paused": 0,
     }
 
 

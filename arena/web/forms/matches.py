@@ -2,6 +2,7 @@ from django import forms
 
 from arena.filtering import MatchFilter
 from arena.ladders.models import Ladder
+from arena.matches.games import absent_games
 from arena.matches.models import Match
 from arena.web.forms.fields import IdField, game_choices
 from arena.web.rendering.feedback import refusals_on
@@ -10,7 +11,9 @@ MOST_SUBMISSIONS = 50
 
 
 class MatchFilterForm(forms.Form):
-    game = forms.ChoiceField(choices=lambda: [("", "Any"), *game_choices()], required=False)
+    game = forms.ChoiceField(
+        choices=lambda: [("", "Any"), *game_choices(), *absent_games().items()], required=False
+    )
     ladder = forms.ModelChoiceField(
         Ladder.objects.order_by("title"), to_field_name="slug", empty_label="Any", required=False
     )

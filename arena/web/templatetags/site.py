@@ -11,6 +11,7 @@ from django.utils.safestring import SafeString
 from arena.intake import LANGUAGES
 from arena.ladders.models import Ladder
 from arena.ladders.standings import Standing
+from arena.matches import games
 from arena.matches.models import Seat
 from arena.web.views import ladders
 from engines import GAMES, Json
@@ -22,7 +23,19 @@ register = template.Library()
 
 @register.filter
 def game_title(slug: str) -> str:
-    return GAMES[slug].title if slug in GAMES else slug
+    return games.title_of(slug)
+
+
+@register.filter
+def is_installed(slug: str) -> bool:
+    return slug in GAMES
+
+
+@register.simple_tag
+def absence_note(slug: str) -> str:
+    """Says that the game is not installed, if so."""
+    note = games.absence(slug)
+    return note and format_html('<p class="site-message warning">{}</p>', note)
 
 
 @register.filter

@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-import arena.web.urls.converters  # noqa: F401  Registers <id:>, <game:> and <username:>.
+import arena.web.urls.converters  # noqa: F401  Registers <id:> and <username:>.
 from arena.web.views import (
     bots,
     challenges,
@@ -19,8 +19,8 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("", include("arena.web.urls.accounts")),
     # Games and languages
     path("games/", games.games, name="games"),
-    path("games/<game:game>/", games.rules, name="game"),
-    path("games/<game:game>/starters/<slug:language>.zip", games.starter, name="starter"),
+    path("games/<slug:game>/", games.rules, name="game"),
+    path("games/<slug:game>/starters/<slug:language>.zip", games.starter, name="starter"),
     path("languages/", games.languages, name="languages"),
     # Bots
     path("submit/", submissions.submit, name="submit"),
@@ -39,8 +39,8 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("matches/<id:match_id>/frames/<slug:viewpoint>.json", replays.frames, name="frames"),
     path("matches/<id:match_id>/seats/<id:number>.json", replays.author_data, name="author_data"),
     path("matches/<id:match_id>/seats/<id:number>.log", replays.seat_log, name="seat_log"),
-    path("games/<game:game>/replay.js", replays.script, name="replay_script"),
-    path("games/<game:game>/replay.css", replays.stylesheet, name="replay_stylesheet"),
+    path("games/<slug:game>/replay.js", replays.script, name="replay_script"),
+    path("games/<slug:game>/replay.css", replays.stylesheet, name="replay_stylesheet"),
     # Ladders
     path("ladders/", ladders.ladders, name="ladders"),
     path("ladders/<slug:slug>/", ladders.ladder, name="ladder"),

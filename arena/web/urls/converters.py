@@ -1,20 +1,11 @@
 """Path converters. A URL that does not match gets a 404 before any query is made."""
 
 from django.urls import register_converter
-from django.urls.converters import IntConverter, SlugConverter, StringConverter
-
-from engines import GAMES
+from django.urls.converters import IntConverter, StringConverter
 
 
 class Id(IntConverter):
     regex = "[0-9]{1,18}"  # 18 digits always fit in a bigint.
-
-
-class GameSlug(SlugConverter):
-    def to_python(self, value: str) -> str:
-        if value not in GAMES:
-            raise ValueError(value)
-        return value
 
 
 class Username(StringConverter):
@@ -22,5 +13,4 @@ class Username(StringConverter):
 
 
 register_converter(Id, "id")
-register_converter(GameSlug, "game")
 register_converter(Username, "username")

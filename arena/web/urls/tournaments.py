@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-import arena.web.urls.converters  # noqa: F401  Registers <id:> and <game:>.
+import arena.web.urls.converters  # noqa: F401  Registers <id:>.
 from arena.web.views import tournament_staff, tournaments
 
 app_name = "tournaments"
@@ -17,7 +17,7 @@ urlpatterns = [
     path("<id:tournament_id>/entrants/<id:entrant_id>/withdraw/", tournaments.withdraw, name="withdraw"),
     # For staff
     path("new/", tournament_staff.choose_game, name="new"),
-    path("new/<game:game>/", tournament_staff.create, name="create"),
+    path("new/<slug:game>/", tournament_staff.create, name="create"),
     path("<id:tournament_id>/manage/", tournament_staff.manage, name="manage"),
     path("<id:tournament_id>/steer/", tournament_staff.steer, name="steer"),
 ]

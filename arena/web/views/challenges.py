@@ -7,6 +7,7 @@ from django.views.decorators.cache import never_cache
 
 from arena.matches.models import Match
 from arena.matches.waiting import where_it_stands
+from arena.submissions.games import require_game
 from arena.submissions.models import Bot
 from arena.trials.challenges import (
     challenges_by,
@@ -19,14 +20,14 @@ from arena.trials.challenges import (
 from arena.trials.models import Challenge
 from arena.web.access.permissions import user_of
 from arena.web.forms.challenges import ChallengeForm
-from engines import GAMES
 
 RECENT = 10
 
 
 @login_required
 def new_challenge(request: HttpRequest, bot_id: int) -> HttpResponse:
-    asker, bot = user_of(request), get_object_or_404(Bot, pk=bot_id, game__in=list(GAMES))
+    asker, bot = user_of(request), get_object_or_404(Bot, pk=bot_id)
+    require_game(bot.game)
     own = own_submissions(asker, bot.game)
     form = ChallengeForm(asker, bot, own, request.POST if request.method == "POST" else None) if own else None
     if form and form.is_valid() and (made := form.save()):

@@ -2,6 +2,8 @@
 
 import io
 import zipfile
+from contextlib import suppress
+from functools import cache
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -9,9 +11,12 @@ from django.shortcuts import render
 from arena.intake import limits
 from arena.ladders.featured import close_match, leaders
 from arena.ladders.models import Ladder
+from arena.matches.game_code import run_game_code
+from arena.matches.games import absent_games
 from arena.matches.workers import present_workers
 from arena.runner import Clock
 from arena.runner.languages import describe_languages
+from arena.submissions.games import GameUnavailable, require_game
 from arena.web.rendering.downloads import attachment
 from arena.web.rendering.rulebook import example_exchange, rulebook
 from arena.web.views.home import LEADERS
@@ -21,14 +26,18 @@ from engines import GAMES
 
 
 def games(request: HttpRequest) -> HttpResponse:
-    return render(request, "games/list.html", {"games": GAMES.values()})
+    return render(request, "games/list.html", {"games": GAMES.values(), "absent": absent_games()})
 
 
 def rules(request: HttpRequest, game: str) -> HttpResponse:
-    message, reply = example_exchange(game)
+    if game not in GAMES and game in absent_games():
+        return render(request, "games/absent.html", {"slug": game})
+    engine, message, reply = require_game(game), "", ""
+    with suppress(GameUnavailable):
+        message, reply = _example(game)
     match = close_match(leaders(list(Ladder.objects.filter(game=game, is_default=True)), LEADERS).values())
     context = {
-        "game": GAMES[game],
+        "game": engine,
         "rules": rulebook(game),
         "message": message,
         "reply": reply,
@@ -37,6 +46,11 @@ def rules(request: HttpRequest, game: str) -> HttpResponse:
         "replay": match and embedding(request, match, compact=True, still=True),
     }
     return render(request, "games/rules.html", context)
+
+
+@cache
+def _example(game: str) -> tuple[str, str]:
+    return run_game_code(game, "the example message", lambda: example_exchange(game))
 
 
 def languages(request: HttpRequest) -> HttpResponse:
@@ -57,6 +71,7 @@ def languages(request: HttpRequest) -> HttpResponse:
 
 
 def starter(request: HttpRequest, game: str, language: str) -> HttpResponse:
+    require_game(game)
     if language not in STARTERS:
         raise Http404
     name, packed = f"{game}-{language}", io.BytesIO()

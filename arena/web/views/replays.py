@@ -2,6 +2,7 @@
 
 import gzip
 import re
+from collections.abc import Callable
 from functools import cache
 from hashlib import sha256
 
@@ -16,8 +17,10 @@ from django.views.decorators.cache import never_cache
 
 from arena import replay
 from arena.matches import expiry
+from arena.matches.game_code import run_game_code
 from arena.matches.models import Match, Seat
 from arena.matches.records import record_of, with_moves
+from arena.submissions.games import require_game
 from arena.web.access.permissions import manages, require_manager
 from arena.web.rendering.downloads import attachment
 from engines import GAMES, Json
@@ -67,7 +70,8 @@ def frames(request: HttpRequest, match_id: int, viewpoint: str) -> HttpResponse:
     # Every visitor of the home page asks for the same frames, and making them replays the match.
     key = f"frames:{match.pk}:{viewpoint}"
     if (packed := server_cache.get(key)) is None:
-        packed = _packed(replay.frames(record_of(match), viewpoint))
+        record = record_of(match)
+        packed = _replayed(record, lambda: replay.frames(record, viewpoint))
         server_cache.set(key, packed)
     return _public(request, packed, "application/json")
 
@@ -77,8 +81,9 @@ def author_data(request: HttpRequest, match_id: int, number: int) -> HttpRespons
     log, expired = _private_log(request, match_id, number)
     record = record_of(_finished(match_id))
     record["seats"][number]["log"] = log
-    document = replay.author_data(record, number) | ({"expired": expiry.notice()} if expired else {})
-    return _compressed(request, _packed(document), "application/json")
+    notice = {"expired": expiry.notice()} if expired else {}
+    packed = _replayed(record, lambda: replay.author_data(record, number) | notice)
+    return _compressed(request, packed, "application/json")
 
 
 @never_cache
@@ -90,8 +95,13 @@ def seat_log(request: HttpRequest, match_id: int, number: int) -> HttpResponse:
 
 
 def _finished(match_id: int) -> Match:
-    matches = Match.objects.filter(status=Match.Status.FINISHED, game__in=list(GAMES))
+    matches = Match.objects.filter(status=Match.Status.FINISHED)
     return get_object_or_404(with_moves(matches), pk=match_id)
+
+
+def _replayed(record: Json, make_document: Callable[[], Json]) -> bytes:
+    what = f"the replay of match {record['id']}"
+    return run_game_code(record["game"], what, lambda: _packed(make_document()))
 
 
 def _private_log(request: HttpRequest, match_id: int, number: int) -> tuple[str, bool]:
@@ -105,6 +115,7 @@ def _private_log(request: HttpRequest, match_id: int, number: int) -> tuple[str,
 
 
 def _assets(game: str) -> tuple[bytes, bytes]:
+    require_game(game)
     if settings.DEBUG:  # Someone is drawing a board, and wants to see each change.
         _read_assets.cache_clear()
     return _read_assets(game)

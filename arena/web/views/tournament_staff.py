@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from arena.submissions.games import require_game
 from arena.tournaments import lifecycle
 from arena.tournaments.progress import forecast
 from arena.tournaments.queries import spare_bots
@@ -15,7 +16,6 @@ from arena.web.forms.fields import game_choices
 from arena.web.forms.tournaments import ScheduleForm, TournamentForm
 from arena.web.rendering.feedback import outcome_message, refusals_on
 from arena.web.views.tournaments import tournament_at
-from engines import GAMES
 
 
 @staff_required
@@ -26,17 +26,18 @@ def choose_game(request: HttpRequest) -> HttpResponse:
 @staff_required
 def create(request: HttpRequest, game: str) -> HttpResponse:
     """With `estimate` in the form, it only says how large the tournament would be."""
+    engine = require_game(game)
     data = request.POST.copy() if request.method == "POST" else None
     estimating = data is not None and "estimate" in data
     if data and estimating and not data.get("name", "").strip():
-        data["name"] = f"{GAMES[game].title} tournament"
-    form = TournamentForm(GAMES[game], data)
+        data["name"] = f"{engine.title} tournament"
+    form = TournamentForm(engine, data)
     draft = form.draft()
     if draft and not estimating:
         with refusals_on(form):
             return redirect(lifecycle.create(draft))
         draft = None
-    context = {"form": form, "game": GAMES[game], "draft": draft, "progress": draft and forecast(*draft)}
+    context = {"form": form, "game": engine, "draft": draft, "progress": draft and forecast(*draft)}
     return render(request, "tournaments/create.html", context)
 
 

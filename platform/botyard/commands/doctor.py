@@ -1,4 +1,4 @@
-"""Report what this host offers. Exits with status 1 if it cannot confine bots."""
+"""Report what this host offers. Exits with status 1 if it cannot confine bots, or a game does not load."""
 
 import argparse
 import os
@@ -7,7 +7,9 @@ import platform
 from arena.runner.languages import LanguageReport, describe_languages
 from arena.sandbox import NoSandbox, choose_confinement, survey
 from botyard.errors import CommandError
+from botyard.hosting.games import load_games
 from botyard.processes import usable_cores
+from engines import GAMES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,6 +25,14 @@ def run(args: argparse.Namespace) -> int:
     print("Languages")
     for language in describe_languages():
         print(f"  {language.title:<12}{_describe(language)}")
+    print("Games")
+    problems = load_games()
+    for slug, game in GAMES.items():
+        source = GAMES.source(slug)
+        place = source.path if source and not source.shipped else "shipped"
+        print(f"  {slug:<20} rules version {game.rules}, {place}")
+    for problem in problems.values():
+        print(f"  Error: {problem}")
     print("Sandbox (each kind was just tried)")
     for confinement, obstacle in survey().items():
         print(f"  {confinement:<21}{f'no: {obstacle}' if obstacle else 'works'}")
@@ -30,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
         print(f"  Bots will run under {choose_confinement()}, with seccomp and resource limits.")
     except NoSandbox as error:
         raise CommandError(str(error)) from None
-    return 0
+    return 1 if problems else 0
 
 
 def _describe(language: LanguageReport) -> str:

@@ -14,7 +14,7 @@ from arena.export.selection import Selection, moment
 from botyard.authoring import options
 from botyard.authoring.records import checked, read_records
 from botyard.errors import UsageError
-from engines import GAMES, Json
+from engines import GAMES, Json, UnknownGame
 from engines.english import counted
 
 
@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--rows", action="store_true", help="a training row for each move")
     parser.add_argument("--state", action="store_true", help="as --rows, with the full state in each")
     only = parser.add_argument_group("filters")
-    only.add_argument("--game", choices=list(GAMES), metavar="GAME")
+    only.add_argument("--game", type=_text)
     only.add_argument("--ladder", type=_text, metavar="SLUG")
     only.add_argument("--bot", type=_text, help="a name, owner/name or id: the matches that it sat in")
     only.add_argument("--since", type=_moment, metavar="DATE", help="finished then or later; UTC by default")
@@ -57,7 +57,13 @@ def run(args: argparse.Namespace) -> int:
     if args.files and (args.site or args.ladder or args.since or args.until or args.after):
         raise UsageError("Files can be filtered by --game and --bot only, and go without --site.")
     if args.files:
-        _print(_from_files(args.files, wanted), shape, args.state)
+        try:
+            if args.game:
+                GAMES.require(args.game)
+        except UnknownGame as error:
+            raise UsageError(str(error)) from None
+        numbered = _from_files(args.files, wanted)
+        _print(lines_of(record, shape, args.state, number) for number, record in numbered)
     elif args.site:
         from botyard.authoring.download import site_records
         from botyard.authoring.site import Site
@@ -65,7 +71,7 @@ def run(args: argparse.Namespace) -> int:
         records = site_records(Site(args.site), wanted)
         if shape == "rows":  # Rows are made here, to save the site the work.
             records = (checked(record, f"Match {record['id']}") for record in records)
-        _print(enumerate(records), shape, args.state)
+        _print(lines_of(record, shape, args.state) for record in records)
     else:
         _print_stored(wanted, shape, args.state)
     return 0
@@ -82,19 +88,19 @@ def _print_stored(wanted: Selection, shape: Shape, with_state: bool) -> None:
     from botyard.hosting.database import database
 
     with database():
-        from arena.export.stored import stored_records
+        from arena.export.stored import stored_lines
         from arena.refusals import Refused
 
         try:
-            records = stored_records(wanted)
+            matches = stored_lines(wanted, shape, with_state)
         except Refused as refusal:
             raise UsageError(str(refusal)) from None
-        _print(enumerate(records), shape, with_state)
+        _print(matches)
 
 
-def _print(numbered: Iterable[tuple[int, Json]], shape: Shape, with_state: bool) -> None:
+def _print(matches: Iterable[bytes]) -> None:
     count = 0
-    for number, record in numbered:
-        sys.stdout.buffer.write(lines_of(record, shape, with_state, number))
+    for lines in matches:
+        sys.stdout.buffer.write(lines)
         count += 1
     print(f"Exported {counted(count, 'match', 'matches')}.", file=sys.stderr)

@@ -11,6 +11,7 @@ from contextlib import suppress
 from django.db import InterfaceError, OperationalError, connection
 
 from botyard.hosting.database import SCHEDULER_LOCK, Unreachable, database, first_line, setting_up, try_lock
+from botyard.hosting.games import load_games_and_warn
 from botyard.hosting.supervisor import interrupt_on_signals
 
 log = logging.getLogger(__name__)
@@ -28,6 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     interrupt_on_signals()
+    load_games_and_warn()
     with suppress(KeyboardInterrupt):
         while True:
             try:

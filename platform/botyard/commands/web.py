@@ -10,6 +10,7 @@ from gunicorn.app.base import BaseApplication
 
 from botyard.hosting import listening
 from botyard.hosting.database import database
+from botyard.hosting.games import load_games_and_warn
 from botyard.processes import bound_to_this_process, usable_cores
 
 MOST_PROCESSES = 4
@@ -27,6 +28,7 @@ def run(args: argparse.Namespace) -> int:
         listener = listening.listen(args.host, args.port)
         print(f"Listening at {listening.url(listener)}", flush=True)
         descriptor = listener.detach()
+    load_games_and_warn()
     with database():
         Server(descriptor).run()
     return 0

@@ -9,6 +9,7 @@ from django.db import connections
 from botyard.errors import UsageError
 from botyard.hosting import preflight
 from botyard.hosting.database import database
+from botyard.hosting.games import load_games_and_warn
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,6 +20,7 @@ def run(args: argparse.Namespace) -> int:
     if not args.workers:
         raise UsageError("--workers must be at least 1")
     preflight.check_sandbox(no_sandbox=args.no_sandbox)
+    load_games_and_warn()
     with database():
         from botyard.celery import app
 

@@ -1,6 +1,7 @@
 """The scheduler's steps. This is the only module that knows every part which queues or reads matches."""
 
 import logging
+from collections.abc import Iterable
 from functools import partial
 
 from django.db import InterfaceError, OperationalError
@@ -10,6 +11,7 @@ from arena.accounts.cleanup import AccountSweeper
 from arena.ladders.configuration import install_default_ladders
 from arena.ladders.entries import clocks_awaiting
 from arena.ladders.scheduling import advance_ladders
+from arena.matches import games
 from arena.matches.expiry import LogSweeper
 from arena.matches.leases import release_expired
 from arena.matches.tasks import Alarm
@@ -17,6 +19,7 @@ from arena.submissions.house import install_house_bots
 from arena.tournaments.scheduling import advance_tournaments
 from arena.trials.validation import validate_submissions
 from botyard.hosting.database import first_line
+from engines import GAMES
 
 logger = logging.getLogger(__name__)
 
@@ -31,10 +34,17 @@ STEPS = (
 )
 
 
-def prepare_site() -> None:
+def prepare_site(slugs: Iterable[str] = GAMES) -> None:
     """Installs what a new site needs, such as house bots and default ladders. It is safe to repeat."""
-    install_house_bots()
-    install_default_ladders()
+    for game in slugs:
+        games.remember(game)
+        try:
+            install_house_bots([game])
+            install_default_ladders([game])
+        except (InterfaceError, OperationalError):
+            raise
+        except Exception as error:  # An error in one game must not keep the site from starting.
+            games.report(game, f"Its house bots or its default ladder could not be set up. {error}")
 
 
 def schedule_once() -> bool:

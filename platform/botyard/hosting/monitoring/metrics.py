@@ -40,7 +40,17 @@ def _exposition(status: Status, server: Server) -> str:
         ("matches_running", "Matches being played.", status.running),
         ("matches_set_aside", "Matches that failed too often, and wait for staff.", status.set_aside),
         ("matches_recently_finished", "Matches finished in the last minute.", status.finished_last_minute),
-        ("recent_host_failures", "Attempts that a host spoilt in the last hour.", status.failures_last_hour),
+        ("recent_host_failures", "Attempts that failed in the last hour.", status.failures_last_hour),
+        (
+            "games_failing",
+            "Games with a problem on the status page.",
+            sum(it.is_failing for it in status.games),
+        ),
+        (
+            "games_paused",
+            "Games paused after failing in a match.",
+            sum(bool(it.paused_until) for it in status.games),
+        ),
         ("database_bytes", "The size of the database.", server.database_bytes),
         ("disk_free_bytes", "Room left for the embedded Postgres.", server.free_bytes),
     ]

@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from arena.matches import leases
+from arena.matches import games, leases
 from arena.matches.models import Match
 from arena.matches.status import Status, current_status, recent_failures, set_aside
 from arena.sandbox import Confinement
@@ -41,7 +41,18 @@ def try_again(request: HttpRequest, match_id: int | None = None) -> HttpResponse
     return redirect("status")
 
 
+@staff_required
+@require_POST
+def resume_game(request: HttpRequest, game: str) -> HttpResponse:
+    games.resume([game])
+    messages.success(
+        request, f"The failure of {games.title_of(game)} is cleared, and the game is not paused."
+    )
+    return redirect("status")
+
+
 def _problems(status: Status, server: Server) -> list[str]:
+    failing = ", ".join(game.title for game in status.games if game.is_failing)
     checks = {
         "No scheduler is at work, so nothing is queued or rated. Start one with up or scheduler.": (
             not server.scheduler_alive
@@ -50,6 +61,7 @@ def _problems(status: Status, server: Server) -> list[str]:
         "A worker's host cannot play matches. The reason is under Workers.": (
             status.able_workers < len(status.workers)
         ),
+        f"There is a problem with {failing}. The reason is under Games.": failing,
         "A worker runs bots with no sandbox. Anyone who can upload a bot controls its host.": any(
             worker.confinement == Confinement.NONE.value for worker in status.workers
         ),
