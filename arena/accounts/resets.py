@@ -34,9 +34,8 @@ def reset_path(user: User) -> str:
 
 def mail_links(mailbox: str) -> None:
     """One mail for all the accounts that gave this address. The caller cannot tell whether there were any."""
-    users = User.objects.filter(email__iexact=mailbox, is_active=True).order_by("pk")[
-        :MOST_ACCOUNTS_IN_A_MAIL
-    ]
+    found = User.objects.filter(email__iexact=mailbox, is_active=True).order_by("pk")
+    users = found[:MOST_ACCOUNTS_IN_A_MAIL]
     # Mail each link to the exact address of its account, since a look-alike address can match too.
     for address in {user.email for user in users}:
         # Links never use the request's Host header, which the sender controls.

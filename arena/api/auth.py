@@ -1,11 +1,17 @@
 """Who is calling. The API knows tokens only, never cookies, so other sites cannot forge a call."""
 
+from typing import TypeVar
+
 from django.http import HttpRequest
 from ninja.errors import HttpError
 from ninja.security import HttpBearer
 
 from arena.accounts import tokens
 from arena.accounts.models import User
+from arena.api.schemas import one
+from arena.submissions.models import Bot, Submission
+
+Owned = TypeVar("Owned", Bot, Submission)
 
 
 class Bearer(HttpBearer):
@@ -38,7 +44,13 @@ def caller(request: HttpRequest) -> User:
     return user
 
 
-def staff_caller(request: HttpRequest) -> User:
+def require_staff(request: HttpRequest) -> None:
     if not caller(request).is_staff:
         raise HttpError(403, "Only staff may do that.")
-    return caller(request)
+
+
+def owned(request: HttpRequest, model: type[Owned], id: int) -> Owned:
+    row = one(model, pk=id)
+    if not caller(request).may_manage(row.owner_id):
+        raise HttpError(403, f"{model.__name__} {id} is not yours.")
+    return row

@@ -2,11 +2,10 @@ from datetime import datetime
 
 from django.http import HttpRequest
 from ninja import Router, Schema
-from ninja.errors import HttpError
 from pydantic import Field
 
-from arena.api.auth import TOKEN, caller
-from arena.api.schemas import Id, Name, Slug, answers, one, page_of
+from arena.api.auth import TOKEN, caller, owned
+from arena.api.schemas import Id, Name, Slug, answers, list_of, one, page_of
 from arena.matches.games import require_known
 from arena.submissions.models import Bot
 from arena.submissions.queries import find_bots
@@ -27,27 +26,13 @@ class BotOut(Schema):
     id: int
     name: str
     game: str
-    owner: str
-    current: int | None = Field(description="The submission that plays for it. Null until one is ready.")
+    owner: str = Field(validation_alias="owner.username")
+    current: int | None = Field(
+        validation_alias="current_id",
+        description="The submission that plays for it. Null until one is ready.",
+    )
     retired: bool
     created_at: datetime
-
-
-class BotList(Schema):
-    items: list[BotOut]
-    next: str | None
-
-
-def own_bot(request: HttpRequest, id: int) -> Bot:
-    bot = one(find_bots(), pk=id)
-    if not caller(request).may_manage(bot.owner_id):
-        raise HttpError(403, f"Bot {id} is not yours.")
-    return bot
-
-
-def describe(bot: Bot) -> Json:
-    plain = {name: getattr(bot, name) for name in ("id", "name", "game", "retired", "created_at")}
-    return plain | {"owner": bot.owner.username, "current": bot.current_id}
 
 
 @router.get("me", auth=TOKEN, response=answers(MeOut))
@@ -57,7 +42,7 @@ def check_token(request: HttpRequest) -> Json:
     return {"username": user.username, "is_staff": user.is_staff, "challenges_left": challenges_left(user)}
 
 
-@router.get("bots", response=answers(BotList))
+@router.get("bots", response=list_of(BotOut))
 def list_bots(
     request: HttpRequest,
     game: Slug | None = None,
@@ -67,25 +52,24 @@ def list_bots(
 ) -> Json:
     """Newest first. Names match whole, in any letter case."""
     require_known(game)
-    found, following = page_of(request, find_bots(game, owner, name), cursor)
-    return {"items": [describe(bot) for bot in found], "next": following}
+    return page_of(request, find_bots(game, owner, name), cursor)
 
 
 @router.get("bots/{id}", response=answers(BotOut))
-def get_bot(request: HttpRequest, id: Id) -> Json:
+def get_bot(request: HttpRequest, id: Id) -> Bot:
     """Its versions are at `submissions?bot=`, and its matches at `matches?bot=`."""
-    return describe(one(find_bots(), pk=id))
+    return one(find_bots(), pk=id)
 
 
 @router.post("bots/{id}/retire", auth=TOKEN, response=answers(BotOut))
-def retire_bot(request: HttpRequest, id: Id) -> Json:
+def retire_bot(request: HttpRequest, id: Id) -> Bot:
     """It leaves the ladders and is given no new matches."""
-    set_retired(own_bot(request, id), True)
+    set_retired(owned(request, Bot, id), True)
     return get_bot(request, id)
 
 
 @router.post("bots/{id}/bring-back", auth=TOKEN, response=answers(BotOut))
-def bring_back_bot(request: HttpRequest, id: Id) -> Json:
+def bring_back_bot(request: HttpRequest, id: Id) -> Bot:
     """A retired bot plays again, with the rating it had."""
-    set_retired(own_bot(request, id), False)
+    set_retired(owned(request, Bot, id), False)
     return get_bot(request, id)

@@ -6,7 +6,7 @@ from ninja import Router, Schema, Status
 from pydantic import Field
 
 from arena.api.auth import TOKEN, caller
-from arena.api.schemas import Id, answers, one, page_of
+from arena.api.schemas import Id, answers, list_of, one, page_of
 from arena.matches.models import Match
 from arena.trials.challenges import MOST_DEALS, challenge, matches_of, showings, with_matches
 from arena.trials.models import Challenge
@@ -25,9 +25,9 @@ class ChallengeIn(Schema):
 
 
 class ShowingOut(Schema):
-    submission: int
-    bot: str
-    owner: str
+    submission: int = Field(validation_alias="submission.pk")
+    bot: str = Field(validation_alias="submission.bot.name")
+    owner: str = Field(validation_alias="submission.owner.username")
     matches: int = Field(description="Those finished so far.")
     wins: float = Field(description="A shared first place splits the win.")
     faults: int
@@ -45,13 +45,8 @@ class ChallengeOut(Schema):
     results: list[ShowingOut] = Field(description="The challenger's, then each opponent's.")
 
 
-class ChallengeList(Schema):
-    items: list[ChallengeOut]
-    next: str | None
-
-
 def describe(challenge: Challenge) -> Json:
-    matches, plain = matches_of(challenge), ("matches", "wins", "faults", "mean_rank", "mean_score")
+    matches = matches_of(challenge)
     return {
         "id": challenge.pk,
         "status": "playing" if any(match.status in Match.OPEN for match in matches) else "finished",
@@ -59,15 +54,7 @@ def describe(challenge: Challenge) -> Json:
         "asker": challenge.asker.username,
         "created_at": challenge.created_at,
         "matches": [match.pk for match in matches],
-        "results": [
-            {
-                "submission": showing.submission.pk,
-                "bot": showing.submission.bot.name,
-                "owner": showing.submission.owner.username,
-                **{name: getattr(showing, name) for name in plain},
-            }
-            for showing in showings(matches)
-        ],
+        "results": showings(matches),
     }
 
 
@@ -78,11 +65,10 @@ def create_challenge(request: HttpRequest, wanted: ChallengeIn) -> Status[Json]:
     return Status(201, get_challenge(request, made.pk))
 
 
-@router.get("challenges", auth=TOKEN, response=answers(ChallengeList))
+@router.get("challenges", auth=TOKEN, response=list_of(ChallengeOut))
 def list_challenges(request: HttpRequest, cursor: Id | None = None) -> Json:
     """Your own, newest first."""
-    challenges, following = page_of(request, with_matches(caller(request).challenges.all()), cursor)
-    return {"items": [describe(each) for each in challenges], "next": following}
+    return page_of(request, with_matches(caller(request).challenges.all()), cursor, describe)
 
 
 @router.get("challenges/{id}", response=answers(ChallengeOut))

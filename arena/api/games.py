@@ -6,8 +6,8 @@ from ninja import Router, Schema
 from ninja.errors import HttpError
 from pydantic import Field
 
-from arena.api.schemas import Slug, answers
-from arena.matches.workers import present_workers
+from arena.api.schemas import Slug, answers, list_of
+from arena.matches.workers import languages_by_worker
 from arena.runner.languages import describe_languages
 from arena.submissions.games import GameUnavailable, require_game
 from engines import GAMES, Game, Json
@@ -32,11 +32,6 @@ class GameInFull(GameOut):
     rulebook: str = Field(description="Markdown: the rules, and every field of the view, events and moves.")
 
 
-class GameList(Schema):
-    items: list[GameOut]
-    next: None = None
-
-
 class LanguageOut(Schema):
     name: str
     title: str
@@ -51,11 +46,6 @@ class LanguageOut(Schema):
     packages: list[str]
 
 
-class LanguageList(Schema):
-    items: list[LanguageOut]
-    next: None = None
-
-
 def describe(game: Game[Any]) -> Json:
     plain = {
         name: getattr(game, name) for name in ("slug", "title", "credit", "aim", "usual_players", "rules")
@@ -63,7 +53,7 @@ def describe(game: Game[Any]) -> Json:
     return plain | {"players": list(game.players), "components": game.components.hash}
 
 
-@router.get("games", response=answers(GameList))
+@router.get("games", response=list_of(GameOut, paged=False))
 def list_games(request: HttpRequest) -> Json:
     return {"items": [describe(game) for game in GAMES.values()]}
 
@@ -78,9 +68,9 @@ def get_game(request: HttpRequest, slug: Slug) -> Json:
     return describe(game) | {"component_set": game.components.data, "rulebook": rules_markdown(game)}
 
 
-@router.get("languages", response=answers(LanguageList))
+@router.get("languages", response=list_of(LanguageOut, paged=False))
 def list_languages(request: HttpRequest) -> Json:
     """Versions, flags and limits."""
-    offered = {name for names in present_workers().values_list("languages", flat=True) for name in names}
+    offered = {name for names in languages_by_worker() for name in names}
     reports = [asdict(language) for language in describe_languages()]
     return {"items": [each | {"available": each["name"] in offered} if offered else each for each in reports]}

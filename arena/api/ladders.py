@@ -5,12 +5,12 @@ from django.http import HttpRequest
 from ninja import Router, Schema, Status
 from pydantic import Field
 
-from arena.api.auth import TOKEN
-from arena.api.bots import own_bot
-from arena.api.schemas import PAGE_SIZE, Id, Slug, answers, next_url, one, page_of
+from arena.api.auth import TOKEN, owned
+from arena.api.schemas import PAGE_SIZE, Id, Slug, answers, list_of, next_url, one, page_of
 from arena.ladders import entries
 from arena.ladders.models import Ladder
 from arena.ladders.standings import standings
+from arena.submissions.models import Bot
 from engines import Json
 
 router = Router(tags=["ladders"])
@@ -53,11 +53,6 @@ class LadderWithStandings(LadderOut):
     standings_next: str | None
 
 
-class LadderList(Schema):
-    items: list[LadderOut]
-    next: str | None
-
-
 class EntryIn(Schema):
     bot: Id
 
@@ -77,10 +72,9 @@ def describe(ladder: Ladder) -> Json:
     }
 
 
-@router.get("ladders", response=answers(LadderList))
+@router.get("ladders", response=list_of(LadderOut))
 def list_ladders(request: HttpRequest, cursor: Id | None = None) -> Json:
-    ladders, following = page_of(request, Ladder.objects.all(), cursor)
-    return {"items": [describe(ladder) for ladder in ladders], "next": following}
+    return page_of(request, Ladder.objects.all(), cursor, describe)
 
 
 @router.get("ladders/{slug}", response=answers(LadderWithStandings))
@@ -97,11 +91,11 @@ def get_ladder(request: HttpRequest, slug: Slug, cursor: Id | None = None) -> Js
 @router.post("ladders/{slug}/entries", auth=TOKEN, response=answers(EntryOut, 201))
 def enter_ladder(request: HttpRequest, slug: Slug, entry: EntryIn) -> Status[Json]:
     """Enter one of your bots. A game's default ladder takes every bot without this."""
-    entries.enter(one(Ladder, slug=slug), own_bot(request, entry.bot))
+    entries.enter(one(Ladder, slug=slug), owned(request, Bot, entry.bot))
     return Status(201, {"ladder": slug, "bot": entry.bot})
 
 
 @router.delete("ladders/{slug}/entries/{bot}", auth=TOKEN, response=answers(None, 204))
 def withdraw_from_ladder(request: HttpRequest, slug: Slug, bot: Id) -> Status[None]:
-    entries.withdraw(one(Ladder, slug=slug), own_bot(request, bot))
+    entries.withdraw(one(Ladder, slug=slug), owned(request, Bot, bot))
     return Status(204, None)

@@ -5,7 +5,7 @@ from ninja import Query, Router, Schema
 from pydantic import Field
 
 from arena.api.auth import TOKEN, caller
-from arena.api.schemas import PAGE_SIZE, Id, Slug, answers, next_url, one
+from arena.api.schemas import PAGE_SIZE, Id, Slug, answers, list_of, next_url, one
 from arena.filtering import MatchFilter
 from arena.ladders.models import Ladder
 from arena.matches.expiry import has_expired
@@ -63,11 +63,6 @@ class MatchRecord(MatchSummary):
     moves: list[MoveOut] | None = Field(None, description="Present once the match is finished.")
 
 
-class MatchList(Schema):
-    items: list[MatchSummary]
-    next: str | None
-
-
 class MatchQuery(Schema):
     game: Slug | None = None
     ladder: Slug | None = None
@@ -86,12 +81,7 @@ class LogOut(Schema):
     expired: bool = Field(description="The match is older than the site keeps logs, so `log` is empty.")
 
 
-class LogList(Schema):
-    items: list[LogOut]
-    next: None = None
-
-
-@router.get("matches", response=answers(MatchList))
+@router.get("matches", response=list_of(MatchSummary))
 def list_matches(request: HttpRequest, wanted: Query[MatchQuery]) -> Json:
     """Summaries, newest first."""
     page = MatchFilter(
@@ -108,7 +98,7 @@ def get_match(request: HttpRequest, id: Id) -> Json:
     return record_of(one(with_moves(Match.objects.all()), pk=id))
 
 
-@router.get("matches/{id}/logs", auth=TOKEN, response=answers(LogList))
+@router.get("matches/{id}/logs", auth=TOKEN, response=list_of(LogOut, paged=False))
 def get_match_logs(request: HttpRequest, id: Id) -> Json:
     """The private logs of your own seats. Staff get every seat's."""
     match = one(Match, pk=id)

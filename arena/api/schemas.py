@@ -1,5 +1,6 @@
 """The shapes that all routes share: ids, words, lists and errors."""
 
+from collections.abc import Callable
 from typing import Annotated, Any, TypeVar
 
 from django.db.models import Model, QuerySet
@@ -7,7 +8,7 @@ from django.http import HttpRequest
 from ninja import Schema
 from ninja.errors import HttpError
 from ninja.responses import codes_4xx
-from pydantic import Field
+from pydantic import Field, create_model
 
 from engines import Json
 
@@ -29,6 +30,13 @@ class Error(Schema):
 def answers(schema: Any, status: int = 200) -> dict[Any, Any]:
     """A route's `response`: its answer, or an error."""
     return {status: schema, codes_4xx: Error, 503: Error}
+
+
+def list_of(item: type[Schema], *, paged: bool = True) -> dict[Any, Any]:
+    """The `response` of a route that lists items. A list of `BotOut` is documented as `BotList`."""
+    name = item.__name__.removesuffix("Out").removesuffix("Summary") + "List"
+    following: Any = (str | None, ...) if paged else (None, None)
+    return answers(create_model(name, __base__=Schema, items=(list[item], ...), next=following))  # type: ignore[valid-type]
 
 
 def file_answer(media_type: str, description: str) -> Json:
@@ -53,7 +61,13 @@ def next_url(request: HttpRequest, cursor: int | None) -> str | None:
     return request.build_absolute_uri(f"{request.path}?{query.urlencode()}")
 
 
-def page_of(request: HttpRequest, rows: QuerySet[Row], cursor: int | None) -> tuple[list[Row], str | None]:
-    """The rows older than the cursor, newest first, and the address of the next page."""
+def page_of(
+    request: HttpRequest,
+    rows: QuerySet[Row],
+    cursor: int | None,
+    show: Callable[[Row], object] = lambda row: row,
+) -> Json:
+    """Lists the rows older than the cursor, newest first, with the address of the next page."""
     found = list((rows.filter(pk__lt=cursor) if cursor else rows).order_by("-pk")[: PAGE_SIZE + 1])
-    return found[:PAGE_SIZE], next_url(request, found[PAGE_SIZE - 1].pk if len(found) > PAGE_SIZE else None)
+    following = found[PAGE_SIZE - 1].pk if len(found) > PAGE_SIZE else None
+    return {"items": [show(row) for row in found[:PAGE_SIZE]], "next": next_url(request, following)}

@@ -3,12 +3,10 @@ from typing import BinaryIO, Literal, cast
 
 from django.http import HttpRequest, HttpResponse
 from ninja import File, Form, Router, Schema, Status, UploadedFile
-from ninja.errors import HttpError
 from pydantic import Field
 
-from arena.accounts.models import User
-from arena.api.auth import TOKEN, TOKEN_IS_OPTIONAL, TOKEN_OR_NONE, caller, caller_if_any
-from arena.api.schemas import Id, Name, Slug, SlugOrBlank, answers, file_answer, one, page_of
+from arena.api.auth import TOKEN, TOKEN_IS_OPTIONAL, TOKEN_OR_NONE, caller, caller_if_any, owned
+from arena.api.schemas import Id, Name, Slug, SlugOrBlank, answers, file_answer, list_of, one, page_of
 from arena.ladders import entries
 from arena.ladders.models import Ladder
 from arena.matches.games import require_known
@@ -31,46 +29,31 @@ class SubmissionSummary(Schema):
     status: SubmissionStatus
     message: str
     game: str
-    bot: str
+    bot: str = Field(validation_alias="bot.name")
     bot_id: int
     version: int
-    owner: str
+    owner: str = Field(validation_alias="owner.username")
     language: str
     current: bool = Field(description="Whether it is the one that plays for its bot.")
     received_at: datetime
+
+    @staticmethod
+    def resolve_current(submission: Submission) -> bool:
+        return submission.bot.current_id == submission.pk
 
 
 class SubmissionOut(SubmissionSummary):
     progress: str | None = Field(description="While it is pending: where its validation match stands.")
     log: str | None = Field(description="From its validation match. Null but for its owner and staff.")
 
+    @staticmethod
+    def resolve_progress(submission: Submission) -> str | None:
+        return where_it_stands(last_validation(submission))
 
-class SubmissionList(Schema):
-    items: list[SubmissionSummary]
-    next: str | None
-
-
-def own_submission(request: HttpRequest, id: int) -> Submission:
-    submission = one(find_submissions(), pk=id)
-    if not caller(request).may_manage(submission.owner_id):
-        raise HttpError(403, f"Submission {id} is not yours.")
-    return submission
-
-
-def summarise(submission: Submission) -> Json:
-    plain = ("id", "status", "message", "game", "bot_id", "version", "language", "received_at")
-    return {name: getattr(submission, name) for name in plain} | {
-        "bot": submission.bot.name,
-        "owner": submission.owner.username,
-        "current": submission.bot.current_id == submission.pk,
-    }
-
-
-def describe(submission: Submission, reader: User | None) -> Json:
-    return summarise(submission) | {
-        "progress": where_it_stands(last_validation(submission)),
-        "log": submission.log if reader and reader.may_manage(submission.owner_id) else None,
-    }
+    @staticmethod
+    def resolve_log(submission: Submission, context: dict[str, HttpRequest]) -> str | None:
+        reader = caller_if_any(context["request"])
+        return submission.log if reader and reader.may_manage(submission.owner_id) else None
 
 
 @router.post("submissions", auth=TOKEN, response=answers(SubmissionOut, 201))
@@ -80,7 +63,7 @@ def create_submission(
     name: Form[str],
     file: File[UploadedFile],
     ladder: Form[SlugOrBlank | None] = None,
-) -> Status[Json]:
+) -> Status[Submission]:
     """Upload a source file, a zip or a tar.gz. Content that you sent before gives the same submission.
 
     With `ladder`, the bot is entered there too, or else nothing happens.
@@ -91,7 +74,7 @@ def create_submission(
     return Status(201, get_submission(request, receipt.submission.pk))
 
 
-@router.get("submissions", response=answers(SubmissionList))
+@router.get("submissions", response=list_of(SubmissionSummary))
 def list_submissions(
     request: HttpRequest,
     game: Slug | None = None,
@@ -102,16 +85,15 @@ def list_submissions(
 ) -> Json:
     """Newest first."""
     require_known(game)
-    found, following = page_of(request, find_submissions(game, owner, bot, status), cursor)
-    return {"items": [summarise(submission) for submission in found], "next": following}
+    return page_of(request, find_submissions(game, owner, bot, status), cursor)
 
 
 @router.get(
     "submissions/{id}", auth=TOKEN_OR_NONE, response=answers(SubmissionOut), openapi_extra=TOKEN_IS_OPTIONAL
 )
-def get_submission(request: HttpRequest, id: Id) -> Json:
+def get_submission(request: HttpRequest, id: Id) -> Submission:
     """Poll it until `status` is no longer `pending`. Send your token to get its `log`."""
-    return describe(one(find_submissions(), pk=id), caller_if_any(request))
+    return one(find_submissions(), pk=id)
 
 
 @router.get(
@@ -122,13 +104,13 @@ def get_submission(request: HttpRequest, id: Id) -> Json:
 )
 def download_source(request: HttpRequest, id: Id) -> HttpResponse:
     """For its owner and staff. Uploading the zip again gives the same submission."""
-    archive = bytes(own_submission(request, id).source.archive)
+    archive = bytes(owned(request, Submission, id).source.archive)
     disposition = f'attachment; filename="submission-{id}.zip"'
     return HttpResponse(archive, "application/zip", headers={"Content-Disposition": disposition})
 
 
 @router.post("submissions/{id}/go-back", auth=TOKEN, response=answers(SubmissionOut))
-def go_back_to_submission(request: HttpRequest, id: Id) -> Json:
+def go_back_to_submission(request: HttpRequest, id: Id) -> Submission:
     """Makes an earlier submission the one that plays, with the rating it had."""
-    uploads.go_back_to(own_submission(request, id))
+    uploads.go_back_to(owned(request, Submission, id))
     return get_submission(request, id)

@@ -6,11 +6,11 @@ from ninja import Router, Schema, Status
 from ninja.errors import HttpError
 from pydantic import AwareDatetime, ConfigDict, Field
 
-from arena.api.auth import TOKEN, caller, staff_caller
-from arena.api.bots import own_bot
-from arena.api.schemas import Id, Slug, answers, one, page_of
+from arena.api.auth import TOKEN, caller, owned, require_staff
+from arena.api.schemas import Id, Slug, answers, list_of, one, page_of
 from arena.ladders.models import Ladder
 from arena.refusals import Refused
+from arena.submissions.models import Bot
 from arena.tournaments import entrants, lifecycle
 from arena.tournaments.models import USUAL_DEALS, Entrant, Tournament
 from arena.tournaments.progress import forecast, progress
@@ -68,9 +68,11 @@ class EntrantIn(Schema):
 
 class EntrantOut(Schema):
     id: int
-    bot: str
-    owner: str
-    submission: int | None = Field(description="Null until the start fixes it.")
+    bot: str = Field(validation_alias="bot.name")
+    owner: str = Field(validation_alias="bot.owner.username")
+    submission: int | None = Field(
+        validation_alias="submission_id", description="Null until the start fixes it."
+    )
 
 
 class ProgressOut(Schema):
@@ -124,11 +126,6 @@ class TournamentOut(TournamentSummary):
     standings: list[TournamentStanding] = Field(description="Empty until it starts.")
 
 
-class TournamentList(Schema):
-    items: list[TournamentSummary]
-    next: str | None
-
-
 class PlaceOut(Schema):
     submission: int
     bot: str
@@ -146,11 +143,6 @@ class TableOut(Schema):
     places: list[PlaceOut] = Field(description="The best first.")
 
 
-class TableList(Schema):
-    items: list[TableOut]
-    next: None = None
-
-
 def summarise(tournament: Tournament) -> Json:
     plain = TournamentSummary.model_fields.keys() - {"players", "clock"}
     return {name: getattr(tournament, name) for name in plain} | {
@@ -162,39 +154,28 @@ def summarise(tournament: Tournament) -> Json:
 def describe(tournament: Tournament) -> Json:
     return summarise(tournament) | {
         "progress": progress(tournament).as_json(),
-        "entrants": [_entrant(entrant) for entrant in entrants_of(tournament)],
+        "entrants": entrants_of(tournament),
         "standings": [row.as_json() for row in standings(tournament)],
-    }
-
-
-def _entrant(entrant: Entrant) -> Json:
-    bot = entrant.bot
-    return {
-        "id": entrant.pk,
-        "bot": bot.name,
-        "owner": bot.owner.username,
-        "submission": entrant.submission_id,
     }
 
 
 @router.post("tournaments", auth=TOKEN, response=answers(TournamentOut, 201))
 def create_tournament(request: HttpRequest, tournament: TournamentIn) -> Status[Json]:
     """Staff only. It starts at once, unless it has `starts_at` or `registration`."""
-    staff_caller(request)
+    require_staff(request)
     return Status(201, describe(lifecycle.create(tournament.draft())))
 
 
 @router.post("tournaments/estimate", auth=TOKEN, response=answers(ProgressOut))
 def estimate_tournament(request: HttpRequest, tournament: TournamentIn) -> Json:
     """Staff only. The size and likely duration of such a tournament. Nothing is created."""
-    staff_caller(request)
+    require_staff(request)
     return forecast(*tournament.draft()).as_json()
 
 
-@router.get("tournaments", response=answers(TournamentList))
+@router.get("tournaments", response=list_of(TournamentSummary))
 def list_tournaments(request: HttpRequest, cursor: Id | None = None) -> Json:
-    tournaments, following = page_of(request, Tournament.objects.all(), cursor)
-    return {"items": [summarise(tournament) for tournament in tournaments], "next": following}
+    return page_of(request, Tournament.objects.all(), cursor, summarise)
 
 
 @router.get("tournaments/{id}", response=answers(TournamentOut))
@@ -203,7 +184,7 @@ def get_tournament(request: HttpRequest, id: Id) -> Json:
     return describe(one(Tournament, pk=id))
 
 
-@router.get("tournaments/{id}/rounds/{round}", response=answers(TableList))
+@router.get("tournaments/{id}/rounds/{round}", response=list_of(TableOut, paged=False))
 def get_round(request: HttpRequest, id: Id, round: Id) -> Json:
     """Its tables: none until it has been paired."""
     tournament = one(Tournament, pk=id)
@@ -211,16 +192,16 @@ def get_round(request: HttpRequest, id: Id, round: Id) -> Json:
 
 
 @router.post("tournaments/{id}/entrants", auth=TOKEN, response=answers(EntrantOut, 201))
-def register_for_tournament(request: HttpRequest, id: Id, entrant: EntrantIn) -> Status[Json]:
+def register_for_tournament(request: HttpRequest, id: Id, entrant: EntrantIn) -> Status[Entrant]:
     """Enter one of your bots, in place of any other. Its last good upload before the deadline plays."""
-    bot = own_bot(request, entrant.bot)
-    return Status(201, _entrant(entrants.register(one(Tournament, pk=id), bot, caller(request))))
+    bot = owned(request, Bot, entrant.bot)
+    return Status(201, entrants.register(one(Tournament, pk=id), bot, caller(request)))
 
 
 @router.delete("tournaments/{id}/entrants/{entrant}", auth=TOKEN, response=answers(None, 204))
 def withdraw_from_tournament(request: HttpRequest, id: Id, entrant: Id) -> Status[None]:
     leaving = one(one(Tournament, pk=id).entrants.all(), pk=entrant)
-    own_bot(request, leaving.bot_id)
+    owned(request, Bot, leaving.bot_id)
     entrants.withdraw(leaving)
     return Status(204, None)
 
@@ -228,7 +209,7 @@ def withdraw_from_tournament(request: HttpRequest, id: Id, entrant: Id) -> Statu
 @router.post("tournaments/{id}/schedule", auth=TOKEN, response=answers(TournamentOut))
 def schedule_tournament(request: HttpRequest, id: Id, when: ScheduleIn) -> Json:
     """Staff only."""
-    staff_caller(request)
+    require_staff(request)
     lifecycle.schedule(tournament := one(Tournament, pk=id), when.starts_at)
     return describe(tournament)
 
@@ -238,6 +219,6 @@ def steer_tournament(
     request: HttpRequest, id: Id, action: Literal["start", "pause", "resume", "cancel"]
 ) -> Json:
     """Staff only."""
-    staff_caller(request)
+    require_staff(request)
     lifecycle.ACTIONS[action](tournament := one(Tournament, pk=id))
     return describe(tournament)

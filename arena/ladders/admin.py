@@ -23,8 +23,7 @@ class ForStaff(admin.ModelAdmin[Any]):
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return request.user.is_staff
+    has_change_permission = has_view_permission
 
 
 @admin.register(Ladder)
@@ -35,10 +34,7 @@ class LadderAdmin(ForStaff):
     fieldsets = [
         (
             None,
-            {
-                "description": "Its other settings are on the site: press View on site, then Settings.",
-                "fields": ["rules"],
-            },
+            {"description": "For other settings, press View on site, then Settings.", "fields": ["rules"]},
         ),
         ("When it rests", {"fields": ["rest_sigma", "rest_matches", "house_matches"]}),
         ("The rating model", {"fields": [*configuration.MODEL]}),

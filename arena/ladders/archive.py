@@ -8,6 +8,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from django.utils.text import slugify
 
 from arena.ladders.models import Ladder
+from arena.ladders.queries import disqualified_from
 from arena.ladders.spreadsheet import spreadsheet
 from arena.ladders.standings import Standing, standings
 from arena.submissions.models import Source
@@ -43,14 +44,11 @@ def _folder(row: Standing) -> str:
 def _about(ladder: Ladder) -> Json:
     fields = ["slug", "title", "game", "rules", "seats", "phase", "opens_at", "closes_at", "finished_at"]
     fields += ["finals_matches", "beta", "draw_probability", "match_weight"]
-    disqualified = ladder.entries.exclude(disqualified="")
     return {name: getattr(ladder, name) for name in fields} | {
         "clock": ladder.clock.as_json(),
         "components": ladder.components.data,
         "disqualified": [
-            {"bot": bot, "owner": owner, "reason": reason}
-            for bot, owner, reason in disqualified.values_list(
-                "bot__name", "bot__owner__username", "disqualified"
-            )
+            {"bot": entry.bot.name, "owner": entry.bot.owner.username, "reason": entry.disqualified}
+            for entry in disqualified_from(ladder)
         ],
     }

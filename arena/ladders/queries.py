@@ -20,6 +20,11 @@ def running_ladders() -> QuerySet[Ladder]:
     return listed_ladders().filter(installed(), finished_at=None)
 
 
+def default_ladders() -> dict[str, Ladder]:
+    """Each game's default ladder, by the game's slug."""
+    return {ladder.game: ladder for ladder in Ladder.objects.filter(is_default=True)}
+
+
 def ladders_for(game: str) -> QuerySet[Ladder]:
     return Ladder.objects.filter(game=game).order_by("pk")
 

@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from arena.matches import leases, queue
+from arena.matches import queue
 from arena.matches.models import FailedAttempt, Match, Seat, Worker
 from arena.submissions.admin import ReadOnly
 from engines.english import counted
@@ -18,7 +18,7 @@ class FailedAttemptInline(ReadOnly, admin.TabularInline[FailedAttempt, Match]):
 
 @admin.register(Match)
 class MatchAdmin(ReadOnly, admin.ModelAdmin[Match]):
-    actions = ["cancel", "try_again"]
+    actions = ["cancel"]
     inlines = [SeatInline, FailedAttemptInline]
     list_display = ["id", "game", "purpose", "status", "attempts", "has_fault", "finished_at"]
     list_filter = ["status", "has_fault"]
@@ -30,10 +30,6 @@ class MatchAdmin(ReadOnly, admin.ModelAdmin[Match]):
     @admin.action(description="Cancel those that have not ended", permissions=["steer"])
     def cancel(self, request: HttpRequest, matches: QuerySet[Match]) -> None:
         self.message_user(request, f"Cancelled {counted(queue.cancel(matches), 'match', 'matches')}.")
-
-    @admin.action(description="Try those that failed again", permissions=["steer"])
-    def try_again(self, request: HttpRequest, matches: QuerySet[Match]) -> None:
-        self.message_user(request, f"Queued {counted(leases.try_again(matches), 'match', 'matches')} again.")
 
 
 @admin.register(Worker)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from math import ceil
 
-from arena.matches.workers import present_workers
+from arena.matches.workers import languages_by_worker
 
 MOST_DEALS = 64
 """The most that one pass queues for one ladder or tournament."""
@@ -17,7 +17,7 @@ class Backlog:
     """
 
     def __init__(self) -> None:
-        self._workers = [set(offer) for offer in present_workers().values_list("languages", flat=True)]
+        self._workers = languages_by_worker()
 
     def playable(self, languages: Collection[str]) -> bool:
         return not self._workers or any(worker.issuperset(languages) for worker in self._workers)

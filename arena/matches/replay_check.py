@@ -127,7 +127,7 @@ def _sample(game: str) -> Iterator[Json]:
 
 
 def _varied_matches(game: str, rules: int) -> list[int]:
-    """Ids that take turns among the table sizes, the component sets, and the old and the new matches."""
+    """Ids that take turns among player counts, the component sets, and the old and the new matches."""
     deals = Deal.objects.filter(game=game, rules=rules).values_list("pk", flat=True)
     kinds: defaultdict[tuple[object, ...], list[int]] = defaultdict(list)
     newest = set(deals.order_by("-pk")[:NEWEST_DEALS])

@@ -26,11 +26,8 @@ def where_it_stands(match: Match | None) -> str | None:
         needed = " and ".join(LANGUAGES[name].title for name in match.languages)
         return f"It is queued, but no worker here can run {needed}. Ask the site's staff to install it."
     ahead = place_in_queue(match)
-    where = (
-        f"It is queued behind {ahead:,} other match{'es' * (ahead > 1)}."
-        if ahead
-        else "It is next in the queue."
-    )
+    others = f"{ahead:,} other match{'es' * (ahead > 1)}"
+    where = f"It is queued behind {others}." if ahead else "It is next in the queue."
     if match.attempts:
         return f"{where} An earlier try was cut short, through no fault of any bot."
     return where

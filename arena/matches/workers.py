@@ -44,9 +44,13 @@ def present_workers() -> QuerySet[Worker]:
     return Worker.objects.filter(seen_at__gt=Now() - leases.lease() * 4 / BEATS_A_LEASE)
 
 
+def languages_by_worker() -> list[set[str]]:
+    return [set(languages) for languages in present_workers().values_list("languages", flat=True)]
+
+
 def languages_lacking() -> set[str]:
     """The languages that no present worker can run. It is empty if no worker is present."""
-    offered = list(present_workers().values_list("languages", flat=True))
+    offered = languages_by_worker()
     return set(LANGUAGES).difference(*offered) if offered else set()
 
 

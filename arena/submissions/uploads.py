@@ -141,7 +141,5 @@ def _choose(submission: Submission, when: datetime) -> None:
 
 def _update_current(bot_id: int) -> None:
     # Order by when each was chosen, since two validations can finish in either order.
-    ready = Submission.objects.filter(bot=bot_id, status=Submission.Status.READY).order_by(
-        "-chosen_at", "-pk"
-    )
-    Bot.objects.filter(pk=bot_id).update(current=ready.values("pk")[:1])
+    ready = Submission.objects.filter(bot=bot_id, status=Submission.Status.READY)
+    Bot.objects.filter(pk=bot_id).update(current=ready.order_by("-chosen_at", "-pk").values("pk")[:1])

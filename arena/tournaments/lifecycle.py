@@ -10,6 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from arena.ladders.models import Ladder
+from arena.ladders.queries import default_ladders
 from arena.matches.terms import default_terms
 from arena.refusals import Refused
 from arena.submissions.games import require_game
@@ -41,7 +42,7 @@ def draft(
     `submissions` are fixed now. For `bots`, the start takes the one then current.
     """
     engine = require_game(game)
-    ladder = ladder or Ladder.objects.filter(game=game, is_default=True).first()
+    ladder = ladder or default_ladders().get(game)
     if ladder and ladder.game != game:
         raise Refused("ladder", f"{ladder} is not a ladder for {engine.title}.")
     terms = ladder.terms() if ladder else default_terms(engine)

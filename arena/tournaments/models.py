@@ -106,6 +106,9 @@ class Tournament(Competition):
         """How many matches each table plays."""
         return self.deals * self.seats
 
+    def last_paired_round(self) -> int:
+        return self.tables.values_list("round", flat=True).last() or 0
+
     @property
     def takes_entries(self) -> bool:
         in_time = self.starts_at is None or timezone.now() <= self.starts_at

@@ -32,9 +32,5 @@ def spare_bots(tournament: Tournament, owner: User | None = None) -> QuerySet[Bo
     return bots.exclude(pk__in=tournament.entrants.values("bot"))
 
 
-def last_paired_round(tournament: Tournament) -> int:
-    return tournament.tables.values_list("round", flat=True).last() or 1
-
-
 def table_match_of(match: Match) -> TableMatch | None:
     return TableMatch.objects.select_related("tournament", "table").filter(match=match).first()

@@ -41,7 +41,7 @@ def open_play(tournament: Tournament, seeds: Sequence[int]) -> None:
 
 def pair_next_round(tournament: Tournament) -> bool:
     """Call it once every table has finished. Returns False if there is no round left to play."""
-    last = tournament.tables.values_list("round", flat=True).last() or 0
+    last = tournament.last_paired_round()
     if last == tournament.rounds or tournament.entrants.filter(withdrawn=False).count() < 2:
         return False
     if tournament.format == Format.SWISS:

@@ -3,6 +3,7 @@ from itertools import product
 import pytest
 from django.db.models import Q
 
+from arena.filtering import MatchFilter
 from arena.ladders.configuration import create_ladder
 from arena.ladders.models import LadderMatch
 from arena.matches.models import Match
@@ -70,3 +71,18 @@ def test_a_page_takes_a_fixed_number_of_queries(bots, django_assert_num_queries)
         assert {seat.submission.owner.username for match in page.matches for seat in match.seats.all()} == {
             "owner"
         }
+
+
+def test_an_export_and_the_pages_agree_on_every_filter(bots, house_bots):
+    ladder, matches = create_ladder(GAME, "cup", "Cup"), list(Match.objects.order_by("pk"))
+    LadderMatch.objects.bulk_create(LadderMatch(match=match, ladder=ladder) for match in matches[::2])
+    middle, counts = matches[4].finished_at, set()
+    for where, whose, what in product(
+        ({}, {"game": GAME}, {"ladder": ladder}),
+        ({}, {"owner": "OWNER", "bot_name": "A"}, {"submission": bots[1], "outcome": "lost"}),
+        ({}, {"fault": True}, {"status": "queued"}, {"since": middle}, {"until": middle}),
+    ):
+        wanted = MatchFilter(**where, **whose, **what)
+        assert list(wanted.all().order_by("-pk")) == wanted.page().matches, wanted
+        counts.add(len(wanted.page().matches))
+    assert len(counts) > 5

@@ -96,3 +96,16 @@ def test_the_admin_works_under_the_policy(page, live_server, owner):
     log_in(page, live_server.url, "owner")
     page.goto(f"{live_server.url}/admin/accounts/user/{owner.pk}/change/")
     expect(page.locator("#id_groups_from")).to_be_attached()  # The admin's own script makes it.
+
+
+def test_staff_withdraw_a_bot_from_its_page_without_giving_a_reason(page, live_server, league, staff):
+    cup = contest()
+    enter(cup, league.theirs.bot)
+    log_in(page, live_server.url, "staff")
+    page.set_viewport_size(PHONE)
+    page.goto(f"{live_server.url}/bots/{league.theirs.bot_id}/")
+    page.get_by_text("Moderate").last.click()
+    assert page.evaluate(SIDEWAYS) == 0
+    page.get_by_role("button", name="Withdraw").click()
+    expect(page.get_by_text("theirs is withdrawn.")).to_be_visible()
+    assert not cup.entries.filter(bot=league.theirs.bot).exists()

@@ -8,7 +8,6 @@ from django.core.exceptions import NON_FIELD_ERRORS
 
 from arena.accounts import resets, throttles
 from arena.accounts.models import User
-from arena.accounts.rate_limits import Throttled
 from arena.web.rendering.feedback import refusals_on
 
 
@@ -19,17 +18,15 @@ def explain_new_password(form: forms.BaseForm, prefix: str) -> None:
 
 
 def status_of(form: forms.BaseForm) -> int:
-    return 429 if any(form.has_error(name, "throttled") for name in [NON_FIELD_ERRORS, *form.fields]) else 200
+    return 429 if form.has_error(NON_FIELD_ERRORS, "throttled") else 200
 
 
-def _confirm(user: User, password: str) -> str:
+def _confirm(form: forms.BaseForm, user: User, field: str) -> str:
     """Checks the user's password. It is throttled, since they may have left a shared computer logged in."""
-    try:
-        with throttles.guess(user.username, address=None):
-            if not user.check_password(password):
-                raise forms.ValidationError("That is not your password.")
-    except Throttled as refusal:
-        raise forms.ValidationError(str(refusal), "throttled") from refusal
+    password: str = form.cleaned_data[field]
+    with refusals_on(form), throttles.guess(user.username, address=None):
+        if not user.check_password(password):
+            raise forms.ValidationError("That is not your password.")
     return password
 
 
@@ -49,7 +46,7 @@ class NewPasswordForm(PasswordChangeForm):
         explain_new_password(self, "new_password")
 
     def clean_old_password(self) -> str:
-        return _confirm(self.user, self.cleaned_data["old_password"])
+        return _confirm(self, self.user, "old_password")
 
 
 class ResetForm(SetPasswordForm):  # type: ignore[type-arg]
@@ -67,7 +64,7 @@ class EmailForm(forms.Form):
         self.user = user
 
     def clean_password(self) -> str:
-        return _confirm(self.user, self.cleaned_data["password"])
+        return _confirm(self, self.user, "password")
 
 
 class ForgotForm(forms.Form):

@@ -4,7 +4,7 @@ from django import forms
 from django.utils.html import format_html
 
 from arena.ladders.models import Ladder
-from arena.ladders.queries import ladders_for
+from arena.ladders.queries import default_ladders, ladders_for
 from arena.submissions.models import Bot
 from arena.submissions.queries import playing_bots
 from arena.tournaments import lifecycle
@@ -64,13 +64,12 @@ class TournamentForm(ScheduleForm):
     )
 
     def __init__(self, game: Game[Any], data: Any = None) -> None:
-        ladders = ladders_for(game.slug)
-        initial = {"seats": game.usual_players, "ladder": ladders.filter(is_default=True).first}
+        initial = {"seats": game.usual_players, "ladder": default_ladders().get(game.slug)}
         super().__init__(data, initial=initial)
         self.game = game
         fields: Any = self.fields
         fields["seats"].choices = [(seats, seats) for seats in game.players]
-        fields["ladder"].queryset = ladders
+        fields["ladder"].queryset = ladders_for(game.slug)
         fields["entrants"].queryset = playing_bots(game.slug)
         fields["starts_at"].help_text = "Empty starts it now or, with open registration, when you say."
 

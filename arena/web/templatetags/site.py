@@ -9,7 +9,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from arena.intake import LANGUAGES
-from arena.ladders.models import Ladder
+from arena.ladders.queries import default_ladders
 from arena.ladders.standings import Standing
 from arena.matches import games
 from arena.matches.models import Seat
@@ -47,8 +47,7 @@ def game_aim(slug: str) -> str:
 def default_ladder_url(context: template.Context, game: str) -> str:
     """It makes one query for a page, however many games the page lists."""
     if "default_ladders" not in context.render_context:
-        slugs = Ladder.objects.filter(is_default=True).values_list("game", "slug")
-        context.render_context["default_ladders"] = dict(slugs)
+        context.render_context["default_ladders"] = {it.game: it.slug for it in default_ladders().values()}
     return reverse("ladder", args=[context.render_context["default_ladders"].get(game, game)])
 
 

@@ -44,8 +44,8 @@ urlpatterns: list[URLPattern | URLResolver] = [
     # Ladders
     path("ladders/", ladders.ladders, name="ladders"),
     path("ladders/<slug:slug>/", ladders.ladder, name="ladder"),
-    path("ladders/<slug:slug>/enter/", ladders.enter, name="enter"),
-    path("ladders/<slug:slug>/withdraw/", ladders.withdraw, name="withdraw"),
+    path("ladders/<slug:slug>/enter/", ladders.change_entry, {"entering": True}, name="enter"),
+    path("ladders/<slug:slug>/withdraw/", ladders.change_entry, {"entering": False}, name="withdraw"),
     path("tournaments/", include("arena.web.urls.tournaments")),
     # Ladders, for staff
     path("new-ladder/", ladder_staff.ladder_settings, name="new_ladder"),

@@ -10,10 +10,10 @@ from django.shortcuts import render
 
 from arena.intake import limits
 from arena.ladders.featured import close_match, leaders
-from arena.ladders.models import Ladder
+from arena.ladders.queries import default_ladders
 from arena.matches.game_code import run_game_code
 from arena.matches.games import absent_games
-from arena.matches.workers import present_workers
+from arena.matches.workers import languages_by_worker
 from arena.runner import Clock
 from arena.runner.languages import describe_languages
 from arena.submissions.games import GameUnavailable, require_game
@@ -35,7 +35,8 @@ def rules(request: HttpRequest, game: str) -> HttpResponse:
     engine, message, reply = require_game(game), "", ""
     with suppress(GameUnavailable):
         message, reply = _example(game)
-    match = close_match(leaders(list(Ladder.objects.filter(game=game, is_default=True)), LEADERS).values())
+    ladder = default_ladders().get(game)
+    match = ladder and close_match(leaders([ladder], LEADERS).values())
     context = {
         "game": engine,
         "rules": rulebook(game),
@@ -55,7 +56,7 @@ def _example(game: str) -> tuple[str, str]:
 
 def languages(request: HttpRequest) -> HttpResponse:
     """Shows this host's versions. A language is available if a worker has it, or with none, this host."""
-    offered = {name for names in present_workers().values_list("languages", flat=True) for name in names}
+    offered = {name for names in languages_by_worker() for name in names}
     context = {
         "languages": [
             (language, language.name in offered if offered else language.available)

@@ -56,19 +56,10 @@ def ladder(request: HttpRequest, slug: str) -> HttpResponse:
 
 @login_required
 @require_POST
-def enter(request: HttpRequest, slug: str) -> HttpResponse:
+def change_entry(request: HttpRequest, slug: str, entering: bool) -> HttpResponse:
     ladder, bot = ladder_at(slug), posted_bot(request)
-    with outcome_message(request, f"{bot} is entered."):
-        entries.enter(ladder, bot)
-    return redirect(ladder)
-
-
-@login_required
-@require_POST
-def withdraw(request: HttpRequest, slug: str) -> HttpResponse:
-    ladder, bot = ladder_at(slug), posted_bot(request)
-    with outcome_message(request, f"{bot} is withdrawn."):
-        entries.withdraw(ladder, bot)
+    with outcome_message(request, f"{bot} is {'entered' if entering else 'withdrawn'}."):
+        (entries.enter if entering else entries.withdraw)(ladder, bot)
     return redirect(ladder)
 
 

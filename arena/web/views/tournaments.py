@@ -72,7 +72,7 @@ def _play(
         context["reached"] = {row.entrant.pk: row.reached for row in rows}
         listed -= MOST_COLUMNS
     if tournament.started_at and listed > 0:
-        paired = min(listed, queries.last_paired_round(tournament))
+        paired = min(listed, tournament.last_paired_round() or 1)
         round = min(asked or so_far.round or paired, paired)
         context |= {
             "round": round,

@@ -7,6 +7,7 @@ from arena.runner.record import lowest_time_left_ms, win_shares
 from engines import Json
 
 LOG_LINES = 12
+COLUMNS = ("Bot", "Wins", "Win share", "Mean rank", "Mean score", "Faults", "Least time left", "Peak memory")
 
 
 @dataclass
@@ -55,18 +56,7 @@ class Results:
         return f"{fault['kind']} {when} ({where}). Its log ends:{ending}"
 
     def summary(self) -> str:
-        rows = [
-            (
-                "Bot",
-                "Wins",
-                "Win share",
-                "Mean rank",
-                "Mean score",
-                "Faults",
-                "Least time left",
-                "Peak memory",
-            )
-        ]
+        rows = [COLUMNS]
         rows += [
             (
                 totals.name,

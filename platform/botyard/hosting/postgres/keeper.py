@@ -70,10 +70,8 @@ def _create(folder: Path) -> None:
     draft.mkdir(mode=0o700)
     with _handed_over(draft) as (path, descriptor):
         command = [str(programs / "initdb"), "-D", path, "-U", ROLE, "--auth=trust", "--encoding=UTF8"]
-        for locale in (
-            "C.UTF-8",
-            "C",
-        ):  # C.UTF-8 can change the case of non-ASCII letters, but not every system has it.
+        # C.UTF-8 can change the case of non-ASCII letters, but not every system has it.
+        for locale in ("C.UTF-8", "C"):
             initdb = subprocess.run(
                 [*command, f"--locale={locale}"],
                 pass_fds=[descriptor],
