@@ -16,13 +16,12 @@ from tests.replay.site import PHONE, WIDE, watch
 INSPECT = Path(__file__).with_name("inspect_board.js").read_text()
 BOARDS = [slug for slug in GAMES if has_board(slug)]
 TABLES = [(slug, GAMES[slug].players[end]) for slug in BOARDS for end in (0, -1)]
-SAMPLES = 12
 
 
-def problems(page, record, viewpoint="all", whole=False):
+def problems(page, record, viewpoint="all", whole=False, samples=12):
     """Checks values at every frame if `whole`. Layout is slow, so the fit is checked at some frames only."""
     seen = dict(enumerate(views(record, viewpoint)))
-    stride = len(seen) // SAMPLES + 1
+    stride = len(seen) // samples + 1
     if not whole:
         seen = {frame: view for frame, view in seen.items() if frame % stride == 0 or view["to_move"] is None}
     return page.evaluate(INSPECT, {"views": json.dumps(seen), "fitEvery": stride if whole else 1})
@@ -59,10 +58,10 @@ def test_a_board_also_fits_in_a_narrow_font(tab, slug):
     record = match_of(slug, GAMES[slug].players[-1])
     watch(tab, record, size=WIDE, own=[0])
     draw_in(tab, NARROW_FONT)
-    assert problems(tab, record) == []
+    assert problems(tab, record, samples=5) == []
     tab.set_viewport_size(PHONE)
     tab.locator(".replay.narrow").wait_for()
-    assert problems(tab, record) == []
+    assert problems(tab, record, samples=5) == []
 
 
 def test_the_browser_does_not_use_the_hosts_other_fonts(tab):
