@@ -1,61 +1,35 @@
-"""Everything on the table. The phases, one module each, change it; state.py runs them in order."""
+"""Everything in play, and the basic operations on it. The phase modules change it by the rules."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Sequence
 from functools import cache
 from typing import Self
 
 from engines.events import Event
-from engines.titans_of_industry.goods import NOTHING, Kinds
+from engines.titans_of_industry import events
+from engines.titans_of_industry.goods import NO_KINDS, NOTHING
+from engines.titans_of_industry.moves import NEW_STACK, PILES, SPACES
 from engines.titans_of_industry.tables import PLAYERS, YEARS, Building, Strategy, Tables
 
-PILES = ("wood", "stone", "brick", "money")
-OPEN_TO_ALL = (
-    *PILES,
-    *("factory boost", "business boost", "buy goods", "buy strategy"),
-    *("temp worker", "factory upgrade", "business upgrade"),
-)
-SPACES = (*OPEN_TO_ALL, "order 1", "order 2", "bribe")
-"""Each holds one worker. `train` is shared, so it is not among them."""
-EMPTY_SPACES: dict[str, int | None] = dict.fromkeys(SPACES)
-STARTING_CASH = 6
-STARTING_WORKERS = 4
-MOST_WORKERS = 6
 MOST_STACKS = 5
-LOAN = 3
-
 SITES = [range(seat * MOST_STACKS, (seat + 1) * MOST_STACKS) for seat in range(PLAYERS[-1])]
-"""Sites are numbered in board order: by owner, then by order of founding."""
+"""Each seat's sites. They are numbered in board order: by owner, then by order of founding."""
+
+_EMPTY_SPACES: dict[str, int | None] = dict.fromkeys(SPACES)
 
 Seats = tuple[int, ...]
-Restricted = Sequence[Sequence[Sequence[tuple[str, ...]]]]
-"""Moves by seat, then by its workers in reserve, then by those in its hand."""
-Events = Sequence[Event]
+Log = list[Event]
+"""The events of the move being made. Each step of the rules appends its own."""
 
 
-@cache
-def turns(order: Seats) -> tuple[tuple[Seats, ...], tuple[Seats, ...]]:
-    """By seat: the seats later in the player order, and a whole lap that ends with the seat itself."""
-    ends = [order.index(seat) + 1 for seat in range(len(order))]
-    return tuple([order[end:] for end in ends]), tuple([order[end:] + order[:end] for end in ends])
-
-
-@cache
-def borrowed(seat: int, loans: int) -> Event:
-    return Event("loan", {"seat": seat, "loans": loans, "amount": loans * LOAN})
-
-
-class Position(ABC):
-    """What neither `clone` nor `open_for_building` copies is replaced, never changed."""
-
+class Position:
     __slots__ = (
-        *("tables", "decks", "strategy_deck", "dealt", "year", "phase", "order", "later", "lap"),
-        *("market", "level", "site_moves", "discarded", "piles", "stacks", "chits", "plan", "site_of"),
-        *("workers", "spaces", "training", "temp_worker"),
-        *("vacant", "restricted", "bribers", "producible", "factories", "businesses"),
-        *("cash", "loans", "upkeep", "goods", "rent", "sales"),
+        *("tables", "year", "phase", "order", "later", "lap"),
+        *("decks", "market", "discarded", "strategy_deck", "dealt"),
+        *("piles", "stacks", "chits", "workers", "spaces", "training", "temp_worker"),
+        *("cash", "loans", "goods", "upkeep", "rent", "sales"),
         *("hired", "reserve", "hand", "strategies", "drawn"),
         *("seat", "decision", "options", "passes", "card", "currency", "boosted", "allowance", "services"),
+        *("site_of", "level", "site_moves", "plan"),
+        *("vacant", "factory_workers", "producible", "factories", "businesses"),
     )
 
     def __init__(
@@ -65,100 +39,88 @@ class Position(ABC):
         strategy_deck: tuple[Strategy, ...],
         order: Seats,
     ) -> None:
+        players, numbers = len(order), tables.numbers
         self.tables = tables
-        self.decks = decks  # what is left of the Factory and Business decks, top card first
-        self.strategy_deck = strategy_deck
-        self.dealt: tuple[tuple[Strategy, ...], ...] = ()  # to each seat, at set-up
         self.year = YEARS[0]
         self.phase = "setup"
-        self.order = order  # hidden until set-up is over (R3)
-        self.later, self.lap = turns(order)
-        self.market: dict[str, Building] = {}  # by the move that buys the card
-        self.level = 0  # the lowest that the market opened with
-        self.site_moves: list[tuple[str, ...]] = []  # by seat, the `site` moves for a card of that level
+        self.set_order(order)  # The order is hidden until set-up is over (R3).
+
+        # The cards. Every deck has its top card first.
+        self.decks = decks  # what is left of the Factory deck and the Business deck
+        self.market: dict[str, Building] = {}  # the cards for sale, by the move that buys each
         self.discarded: tuple[Building, ...] = ()
+        self.strategy_deck = strategy_deck
+        self.dealt: tuple[tuple[Strategy, ...], ...] = ()  # what each seat drew at set-up
+
+        # The board
         self.piles = dict.fromkeys(PILES, 1)
+        self.stacks: list[tuple[Building, ...]] = [()] * (MOST_STACKS * players)  # by site, bottom card first
+        self.chits = [0] * MOST_STACKS * players  # by site, 1 where there is an upgrade chit
+        self.workers: dict[Building, Seats] = {}  # on each staffed card, in order of arrival
+        self.spaces = _EMPTY_SPACES.copy()  # the seat on each space
+        self.training: tuple[Seats, Seats] = ((), ())  # the workers on spots 1 and 2
+        self.temp_worker: int | None = None  # the seat that has it this year
 
-        # By site
-        sites = MOST_STACKS * len(order)
-        self.stacks: list[tuple[Building, ...]] = [()] * sites  # bottom card first
-        self.chits = [0] * sites  # 1 where there is an upgrade chit
-        self.plan = [""] * sites  # the move that places a worker there
-        self.site_of: dict[Building, int] = {}
-
-        # This year's workers
-        self.workers: dict[Building, Seats] = {}  # on each staffed card
-        self.spaces = EMPTY_SPACES.copy()  # the seat on each
-        self.training: tuple[Seats, Seats] = ((), ())  # on spots 1 and 2
-        self.temp_worker: int | None = None
-
-        # What follows from them, kept by placement.py so that no decision has to search the board
-        self.vacant: list[str] = []  # the `place` moves that any seat may make
-        self.restricted: Restricted = ()  # the other `place` moves
-        self.bribers = 0  # a bit for each seat that could bribe its way into a Factory
-        self.producible: Kinds = 0
-        self.factories: dict[int, tuple[Building, ...]] = {}  # where each seat works, once all are placed
-        self.businesses: dict[int, dict[Building, int]] = {}  # likewise, with the number of workers there
-
-        # By seat
-        players = len(order)
-        self.cash = [STARTING_CASH] * players
+        # What each seat has
+        self.cash = [numbers.starting_cash] * players
         self.loans = [0] * players
-        self.upkeep = [0] * players  # of its top cards
         self.goods = [NOTHING] * players
-        self.rent = [0] * players  # points so far; those for cards and chits are read off the stacks
-        self.sales = [0] * players
-        self.hired = [STARTING_WORKERS] * players
-        self.reserve = [MOST_WORKERS - STARTING_WORKERS] * players  # not hired, nor promised to a trainee
-        self.hand = [STARTING_WORKERS] * players  # workers not yet placed
+        self.upkeep = [0] * players  # what its top cards cost in an upkeep year
+        self.rent = [0] * players  # points from rent
+        self.sales = [0] * players  # points from sales
+        self.hired = [numbers.starting_workers] * players
+        self.reserve = [numbers.most_workers - numbers.starting_workers] * players  # those it may yet train
+        self.hand = self.hired.copy()  # the workers that it has yet to place
         self.strategies: list[tuple[Strategy, ...]] = [()] * players
-        self.drawn: list[tuple[Strategy, ...]] = [()] * players  # the three it is choosing from
+        self.drawn: list[tuple[Strategy, ...]] = [()] * players  # the strategy cards it is choosing from
 
         # The decision at hand
         self.seat: int | None = None
         self.decision = ""
         self.options: tuple[str, ...] = ()
         self.passes = 0  # in a row, during purchases
-        self.card: Building | None = None  # being sited, worked or sold to
+        self.card: Building | None = None  # the card being sited, worked or sold to
         self.currency: str | None = None  # of the sale being paid for
         self.boosted: Building | None = None
-        self.allowance: dict[Building, int] = {}  # the sets that the seat may still sell
-        self.services: tuple[str, ...] = ()  # those it has a worker on and has not used
+        self.allowance: dict[Building, int] = {}  # the sets that the seat may still sell at each Business
+        self.services: tuple[str, ...] = ()  # those that the seat has a worker on and has not used
+
+        # These follow from the board. They are kept up to date so that no decision has to search it.
+        self.site_of: dict[Building, int] = {}
+        self.level = 0  # the lowest level that the market opened with
+        self.site_moves: list[tuple[str, ...]] = []  # each seat's `site` moves for a card of that level
+        self.plan = [""] * MOST_STACKS * players  # by site, the `place` move for its top card
+        self.vacant: list[str] = []  # the `place` moves that any seat may make
+        self.factory_workers: Seats = ()  # the first worker in each staffed Factory
+        self.producible = NO_KINDS  # the goods that the staffed Factories can make (R12)
+        self.factories: dict[int, tuple[Building, ...]] = {}  # where each seat works, in board order
+        self.businesses: dict[int, dict[Building, int]] = {}  # the same, with the size of each crew
 
     def clone(self) -> Self:
+        """Copies what moves change in place. Clones share every other field, so never mutate one."""
         twin = object.__new__(type(self))
         twin.tables = self.tables
-        twin.decks = self.decks
-        twin.strategy_deck = self.strategy_deck
-        twin.dealt = self.dealt
         twin.year = self.year
         twin.phase = self.phase
         twin.order = self.order
         twin.later = self.later
         twin.lap = self.lap
+        twin.decks = self.decks
         twin.market = self.market
-        twin.level = self.level
-        twin.site_moves = self.site_moves
         twin.discarded = self.discarded
-        twin.piles = self.piles
+        twin.strategy_deck = self.strategy_deck
+        twin.dealt = self.dealt
+        twin.piles = self.piles.copy()
         twin.stacks = self.stacks
         twin.chits = self.chits
-        twin.plan = self.plan
-        twin.site_of = self.site_of
         twin.workers = self.workers.copy()
         twin.spaces = self.spaces.copy()
         twin.training = self.training
         twin.temp_worker = self.temp_worker
-        twin.vacant = self.vacant.copy()
-        twin.restricted = self.restricted
-        twin.bribers = self.bribers
-        twin.producible = self.producible
-        twin.factories = self.factories
-        twin.businesses = self.businesses
         twin.cash = self.cash.copy()
         twin.loans = self.loans.copy()
-        twin.upkeep = self.upkeep
         twin.goods = self.goods.copy()
+        twin.upkeep = self.upkeep
         twin.rent = self.rent.copy()
         twin.sales = self.sales.copy()
         twin.hired = self.hired.copy()
@@ -175,22 +137,36 @@ class Position(ABC):
         twin.boosted = self.boosted
         twin.allowance = self.allowance
         twin.services = self.services
+        twin.site_of = self.site_of
+        twin.level = self.level
+        twin.site_moves = self.site_moves
+        twin.plan = self.plan
+        twin.vacant = self.vacant.copy()
+        twin.factory_workers = self.factory_workers
+        twin.producible = self.producible
+        twin.factories = self.factories
+        twin.businesses = self.businesses
         if self.phase == "purchases":
-            twin.open_for_building()
+            twin._unshare_buildings()
         return twin
 
-    def open_for_building(self) -> None:
-        """Takes its own copy of what only purchases change. In other phases, clones share all this."""
+    def _unshare_buildings(self) -> None:
+        """Copies the fields that only purchases change in place. In other phases, clones share them."""
         self.market = self.market.copy()
-        self.site_moves = self.site_moves.copy()
         self.stacks = self.stacks.copy()
+        self.upkeep = self.upkeep.copy()
         self.plan = self.plan.copy()
         self.site_of = self.site_of.copy()
-        self.upkeep = self.upkeep.copy()
+        self.site_moves = self.site_moves.copy()
 
-    @abstractmethod
-    def end_phase(self, events: list[Event]) -> Events:
-        """Plays on to the next decision, and returns the events with all that happened on the way."""
+    # The player order
+
+    def set_order(self, order: Seats) -> None:
+        """`later[seat]` is the seats after it in the order. `lap[seat]` goes on round to the seat itself."""
+        self.order = order
+        self.later, self.lap = _turns(order)
+
+    # Buildings
 
     def stacks_of(self, seat: int) -> list[tuple[Building, ...]]:
         sites = SITES[seat]
@@ -200,20 +176,81 @@ class Position(ABC):
         sites = SITES[seat]
         return sum(self.chits[sites.start : sites.stop])
 
-    def build(self, site: int, card: Building) -> None:
-        """Puts the card on top of whatever is there, which stops working and costs no more upkeep."""
-        below = self.stacks[site]
-        self.upkeep[site // MOST_STACKS] += card.upkeep - (below[-1].upkeep if below else 0)
-        self.stacks[site] = (*below, card)
-        self.plan[site] = card.moves.place
-        self.site_of[card] = site
+    def open_market(self, cards: tuple[Building, ...], lowest_level: int) -> None:
+        """Puts the cards up for sale, and lists each seat's sites for the lowest of them."""
+        self.market = {card.moves.buy: card for card in cards}
+        if lowest_level != self.level:
+            self.level = lowest_level
+            self.site_moves = [self.sites_for(seat, lowest_level) for seat in range(len(self.order))]
+        self._unshare_buildings()
 
-    def pay(self, seat: int, price: int, events: list[Event]) -> None:
-        """Every money cost: the seat borrows just what it must (R20)."""
+    def sites_for(self, seat: int, level: int) -> tuple[str, ...]:
+        """The `site` moves for a card of that level: it starts a new stack, or covers a lower level."""
+        moves: list[str] = []
+        for site in SITES[seat]:
+            if not (stack := self.stacks[site]):
+                return (NEW_STACK, *moves)
+            if stack[-1].level < level:
+                moves.append(stack[-1].moves.site)
+        return tuple(moves)
+
+    def start_stack(self, seat: int, card: Building) -> None:
+        """Puts the card on the seat's first empty site."""
+        site = self.plan.index("", seat * MOST_STACKS)
+        self.stacks[site], self.plan[site], self.site_of[card] = (card,), card.moves.place, site
+        self.upkeep[seat] += card.upkeep
+        if site % MOST_STACKS == MOST_STACKS - 1:  # The seat has no empty site left.
+            self.site_moves[seat] = self.site_moves[seat][1:]
+
+    def cover(self, seat: int, covered: Building, card: Building) -> None:
+        """Puts the card on top of another, which stops working and costs no more upkeep."""
+        self.site_of[card] = site = self.site_of[covered]
+        self.stacks[site] += (card,)
+        self.plan[site] = card.moves.place
+        self.upkeep[seat] += card.upkeep - covered.upkeep
+        if covered.level < self.level:  # Only then was this stack among the seat's `site_moves`.
+            left = [*self.site_moves[seat]]
+            left.remove(covered.moves.site)
+            self.site_moves[seat] = tuple(left)
+
+    def survey(self) -> None:
+        """Works out the fields that building keeps up to date, after the stacks were set by hand."""
+        self.site_of = {card: site for site, stack in enumerate(self.stacks) for card in stack}
+        self.plan = [stack[-1].moves.place if stack else "" for stack in self.stacks]
+        for_sale = [*self.market.values(), *([self.card] if self.card and self.decision == "site" else [])]
+        self.level = min([card.level for card in for_sale], default=0)
+        self.site_moves = [self.sites_for(seat, self.level) for seat in range(len(self.order))]
+
+    def add_chit(self, card: Building) -> None:
+        self.chits = self.chits.copy()
+        self.chits[self.site_of[card]] = 1
+
+    def bonus_at(self, card: Building) -> int:
+        """An upgrade chit and the boost each add 1 to what a card makes or pays."""
+        return self.chits[self.site_of[card]] + (card is self.boosted)
+
+    # Workers
+
+    def clear_board(self) -> None:
+        """Takes every worker off the buildings and the spaces. Those in training stay."""
+        self.workers, self.spaces = {}, _EMPTY_SPACES.copy()
+        self.factory_workers, self.producible = (), NO_KINDS
+
+    # Money
+
+    def pay(self, seat: int, price: int, log: Log) -> None:
+        """Pays any money cost. A seat that is short takes just as many loans as it needs (R20)."""
         cash = self.cash[seat] - price
         if cash < 0:
-            loans = -(cash // LOAN)
+            loan = self.tables.numbers.loan
+            loans = -(cash // loan)
             self.loans[seat] += loans
-            cash += loans * LOAN
-            events.append(borrowed(seat, loans))
+            cash += loans * loan
+            log.append(events.loan(seat, loans, loans * loan))
         self.cash[seat] = cash
+
+
+@cache
+def _turns(order: Seats) -> tuple[list[Seats], list[Seats]]:
+    ends = [order.index(seat) + 1 for seat in range(len(order))]
+    return [order[end:] for end in ends], [order[end:] + order[:end] for end in ends]

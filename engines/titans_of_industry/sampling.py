@@ -7,7 +7,8 @@ from random import Random
 
 from engines.events import Json
 from engines.titans_of_industry.goods import count_goods
-from engines.titans_of_industry.position import PILES, SITES, SPACES
+from engines.titans_of_industry.moves import PILES, SPACES
+from engines.titans_of_industry.position import SITES
 from engines.titans_of_industry.state import TitansState
 from engines.titans_of_industry.strategy_cards import DRAWN
 from engines.titans_of_industry.tables import STRATEGY_CARDS, Building, Strategy, Tables
@@ -33,6 +34,7 @@ def sample(view: Json, rng: Random, events: Sequence[Json], tables: Tables) -> T
 
 
 def _copy_public(view: Json, state: TitansState) -> None:
+    """Lays out everything that all seats can see."""
     card = state.tables.buildings
     state.year, state.phase, state.passes = view["year"], view["phase"], view["passes"]
     state.seat, state.decision = view["to_move"], view["decision"] or ""
@@ -47,18 +49,19 @@ def _copy_public(view: Json, state: TitansState) -> None:
     state.services = tuple(view["services"])
     for seat, player in enumerate(view["players"]):
         state.cash[seat], state.loans[seat] = player["cash"], player["loans"]
+        state.upkeep[seat] = player["upkeep"]
         state.hired[seat], state.hand[seat] = player["hired"], player["hand"]
         state.rent[seat], state.sales[seat] = player["points"]["rent"], player["points"]["sales"]
         state.goods[seat] = count_goods(player["goods"].items())
         for site, stack in zip(SITES[seat], player["stacks"], strict=False):
-            for id in (*stack["covered"], stack["top"]):
-                state.build(site, card[id])
+            state.stacks[site] = tuple([card[id] for id in (*stack["covered"], stack["top"])])
             state.chits[site] = int(stack["upgraded"])
             if stack["workers"]:
                 state.workers[card[stack["top"]]] = tuple(stack["workers"])
 
 
 def _building_decks(view: Json, rng: Random, tables: Tables) -> tuple[tuple[Building, ...], ...]:
+    """Shuffles the building cards that have not been seen, and puts the lower levels on top."""
     seen = {*view["market"], *view["discarded"], view["card"]}
     for player in view["players"]:
         for stack in player["stacks"]:
@@ -72,6 +75,7 @@ def _building_decks(view: Json, rng: Random, tables: Tables) -> tuple[tuple[Buil
 def _strategy_cards(
     view: Json, rng: Random, events: Sequence[Json], tables: Tables
 ) -> dict[tuple[str, int], tuple[Strategy, ...]]:
+    """Puts the strategy cards that the seat knows of in their places, and deals the rest at random."""
     layout: Layout = {DECK: (None,) * view["decks"]["strategy"]}
     for seat, player in enumerate(view["players"]):
         kept = player["strategies"] and [entry["card"] for entry in player["strategies"]]

@@ -1,11 +1,20 @@
-"""A game of Titans of Industry: its phases in order, and each decision. Rulings (R1, ...) are in rules.md."""
+"""A game of Titans of Industry: its phases in order, and the decisions in each.
 
-from collections.abc import Callable
+Each phase has a module, in which `begin` starts it. Each decision has two functions there: `ask_...` puts the
+options to a seat, and the other makes the chosen move and asks the next decision. A phase is over when it has
+nothing more to ask. Rulings (R1, R2, ...) are listed in rules.md.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import pairwise
 
 from engines.events import Event, Json
 from engines.game import IllegalMove, State, check_viewer, ranks_by
 from engines.titans_of_industry import (
     advances,
+    events,
+    moves,
     placement,
     production,
     purchases,
@@ -15,32 +24,28 @@ from engines.titans_of_industry import (
     views,
     year_end,
 )
-from engines.titans_of_industry.position import OPEN_TO_ALL, Events, Position, turns
+from engines.titans_of_industry.position import Log, Position
 from engines.titans_of_industry.tables import FINAL_YEAR
 
-Begin = Callable[[Position, list[Event]], Events]
+Begin = Callable[[Position, Log], None]
 Ask = Callable[[Position, int], None]
-Make = Callable[[Position, int, str], Events]
+Make = Callable[[Position, int, str, Log], None]
 
-PHASES: dict[str, tuple[str, Begin]] = {
-    # After this phase: the next, and how it begins.
-    "setup": ("purchases", purchases.begin),
-    "purchases": ("placement", placement.begin),
-    "placement": ("production", production.begin),
-    "production": ("sales", sales.begin),
-    "sales": ("advances", advances.begin),
-    "advances": ("upkeep", year_end.upkeep),
-    "upkeep": ("cleanup", year_end.cleanup),
-    "cleanup": ("purchases", purchases.begin),
+# A year's phases in order, each with the function that begins it.
+PHASES: dict[str, Begin] = {
+    "purchases": purchases.begin,
+    "placement": placement.begin,
+    "production": production.begin,
+    "sales": sales.begin,
+    "advances": advances.begin,
+    "upkeep": year_end.upkeep,
+    "cleanup": year_end.cleanup,
+    "repayment": scoring.begin_repayment,  # In the last year, it takes the place of cleanup (R23).
 }
-LAST_YEAR: dict[str, tuple[str, Begin]] = {
-    **PHASES,
-    "upkeep": ("repayment", scoring.begin_repayment),  # there is no cleanup (R23)
-    "repayment": ("over", scoring.finish),
-}
+PHASE_AFTER = {**dict(pairwise(["setup", *PHASES])), "cleanup": "purchases"}
+IN_LAST_YEAR = {**PHASE_AFTER, "upkeep": "repayment", "repayment": "over"}
 
 DECISIONS: dict[str, tuple[Ask, Make]] = {
-    # How its options are put to a seat, and how the chosen move is made. Each move asks the next decision.
     "opening keep": (strategy_cards.ask_opening_keep, strategy_cards.opening_keep),
     "buy": (purchases.ask_buy, purchases.buy),
     "site": (purchases.ask_site, purchases.site),
@@ -55,17 +60,17 @@ DECISIONS: dict[str, tuple[Ask, Make]] = {
     "take second": (sales.ask_take_second, sales.take),
     "pay strategy": (sales.ask_pay_strategy, sales.pay_strategy),
     "keep": (sales.ask_keep, sales.keep),
-    "upgrade factory": (advances.ask_factory, advances.upgrade),
-    "upgrade business": (advances.ask_business, advances.upgrade),
+    "upgrade factory": (advances.ask_upgrade, advances.upgrade),
+    "upgrade business": (advances.ask_upgrade, advances.upgrade),
     "repay": (scoring.ask_repay, scoring.repay),
 }
 MAKE = {decision: make for decision, (_, make) in DECISIONS.items()}
 
-# Doing nothing, then the spaces, those that others miss least first. None of these pays anyone rent.
+# The passive move is the first of these that is legal. The spaces that rivals will miss least come first.
 QUIET_SPACES = ("train", "buy strategy", "order 2", "order 1", "factory boost", "business boost")
 QUIET_MOVES = (
-    *(purchases.PASS, sales.DONE, advances.SKIP, scoring.STOP),
-    *(placement.PLACE[space] for space in (*QUIET_SPACES, *OPEN_TO_ALL)),
+    *(moves.PASS, moves.DONE, moves.SKIP, moves.STOP),
+    *(moves.PLACE[space] for space in (*QUIET_SPACES, *moves.OPEN_TO_ALL)),
 )
 
 
@@ -81,23 +86,28 @@ class TitansState(Position, State):
         own = [stack[-1].moves.place for stack in self.stacks_of(self.seat or 0)]
         return next((move for move in (*QUIET_MOVES, *own) if move in legal), legal[0])
 
-    def apply(self, move: str) -> Events:
-        if move in self.options:  # none is left once `seat` is None
-            return MAKE[self.decision](self, self.seat, move)  # type: ignore[arg-type]
-        raise IllegalMove(move, self.options)
-
-    def end_phase(self, events: list[Event]) -> Events:
-        self.phase, begin = (LAST_YEAR if self.year == FINAL_YEAR else PHASES)[self.phase]
-        return begin(self, events)
+    def apply(self, move: str) -> Sequence[Event]:
+        if move not in self.options:  # There are none once the game is over.
+            raise IllegalMove(move, self.options)
+        log: Log = []
+        self.options = ()
+        MAKE[self.decision](self, self.seat, move, log)  # type: ignore[arg-type]
+        while not self.options:
+            self.phase = (IN_LAST_YEAR if self.year == FINAL_YEAR else PHASE_AFTER)[self.phase]
+            if self.phase == "over":
+                self.seat = None
+                return events.Deferred(partial(scoring.announce, self, log))
+            PHASES[self.phase](self, log)
+        return log
 
     def resume(self) -> None:
-        """Works out the options, and all else that follows from a table that was laid out, not played to."""
-        self.later, self.lap = turns(self.order)
-        for_sale = [*self.market.values(), *([self.card] if self.decision == "site" and self.card else [])]
-        purchases.survey(self, min([card.level for card in for_sale], default=0))
-        placement.take_stock(self)
+        """Works out the options and the other derived fields, after the rest were set by hand."""
+        self.set_order(self.order)
+        self.survey()
+        placement.resume(self)
         if self.seat is not None:
-            DECISIONS[self.decision][0](self, self.seat)
+            ask, _ = DECISIONS[self.decision]
+            ask(self, self.seat)
 
     def opening(self) -> list[Event]:
         return [strategy_cards.draw_event(seat, cards) for seat, cards in enumerate(self.dealt)]

@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import dataclass
+from typing import Any
 
 from engines.components import Entry
 from engines.events import Event
+from engines.titans_of_industry import events
 from engines.titans_of_industry.goods import (
     GOODS,
     PRODUCIBLE,
@@ -17,18 +19,22 @@ from engines.titans_of_industry.goods import (
     kinds_in,
     payments,
 )
+from engines.titans_of_industry.moves import CARD_VERBS, CardMoves, card_moves
 
-PLAYERS = range(3, 7)
+PLAYERS = range(3, events.MOST_SEATS + 1)
 YEARS = range(1921, 1928)
 FINAL_YEAR = YEARS[-1]
 FACTORY, BUSINESS = KINDS = ("factory", "business")
 CARDS_BY_LEVEL = {1: 18, 2: 12, 3: 12}
 STRATEGY_CARDS = 21
-VERBS = ("buy", "site", "place", "target", "boost", "upgrade")
 MEASURES = (
     *("factories", "businesses", "level1", "level2", "level3", "showing"),
     *("towers", "upgrades", "trained", "cash"),
 )
+NUMBER_RANGES = {  # Every other entry of `numbers` may be 0 to 99.
+    **dict.fromkeys(("starting_workers", "most_workers"), (1, 6)),
+    **dict.fromkeys(("loan", "goods_per_point", "cash_per_point"), (1, 99)),
+}
 STRATEGY_FIELDS = {
     "per": ("of", "times"),
     "at_least": ("of", "n"),
@@ -38,34 +44,38 @@ STRATEGY_FIELDS = {
 
 
 @dataclass(frozen=True, slots=True)
-class Moves:
-    """Every move that names one card."""
+class Numbers:
+    """The rulebook's numbers. A component set may change any of them, in its optional `numbers` entry."""
 
-    buy: str
-    site: str
-    place: str
-    target: str
-    boost: str
-    upgrade: str
-    sell: tuple[str, ...]  # one for each of its payouts
+    starting_cash: int = 6
+    starting_workers: int = 4
+    most_workers: int = 6
+    hiring_fee: int = 2
+    goods_price: int = 3
+    strategy_prices: tuple[int, ...] = (2, 4, 7)
+    loan: int = 3
+    repayment: int = 5
+    loan_penalty: int = 5
+    goods_per_point: int = 3
+    cash_per_point: int = 5
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
 class Building:
     id: str
-    number: int  # rises through the component set
+    number: int  # its place in the component set
     kind: str
     level: int  # also its price
     players: int
     vp: int
     upkeep: int
     lines: Lines  # what a Factory makes, or one set for a Business
-    payouts: dict[str, int]  # for one set, by the currencies on offer
+    payouts: dict[str, int]  # what a Business pays for one set, by currency
     wild: bool  # whether a line is `producible`
-    sets: Payments  # the ways to supply a Business that is not wild
+    sets: Payments  # the ways to supply a Business; empty if it is wild
     kinds: Kinds  # the goods that its lines name
-    moves: Moves
-    bought: tuple[Event, ...]  # its `buy` event, by seat
+    moves: CardMoves
+    bought: tuple[Event, ...]  # its `buy` event, for each seat
 
     def __repr__(self) -> str:
         return self.id
@@ -90,6 +100,7 @@ class Strategy:
 
 @dataclass(frozen=True, slots=True)
 class Tables:
+    numbers: Numbers
     buildings: dict[str, Building]  # by id
     strategies: dict[str, Strategy]
     decks: dict[int, tuple[tuple[Building, ...], ...]]  # the cards in use by number of players, then kind
@@ -97,7 +108,7 @@ class Tables:
 
 
 def build_tables(components: Entry) -> Tables:
-    components.only("set", *KINDS, "strategy")
+    components.only("set", *KINDS, "strategy", "numbers")
     components["set"].text()
     ids: set[str] = set()
     factories, businesses = (_deck(components[kind], kind, ids) for kind in KINDS)
@@ -106,6 +117,7 @@ def build_tables(components: Entry) -> Tables:
         for entry in components["strategy"].items(STRATEGY_CARDS)
     ]
     return Tables(
+        numbers=_numbers(components["numbers"]) if "numbers" in components else Numbers(),
         buildings={card.id: card for card in factories + businesses},
         strategies={card.id: card for card in strategies},
         decks={
@@ -117,9 +129,23 @@ def build_tables(components: Entry) -> Tables:
         named_in={
             move: card
             for card in factories + businesses
-            for move in (*(getattr(card.moves, verb) for verb in VERBS), *card.moves.sell)
+            for move in (*(getattr(card.moves, verb) for verb in CARD_VERBS), *card.moves.sell)
         },
     )
+
+
+def _numbers(entry: Entry) -> Numbers:
+    given: dict[str, Any] = {}
+    entry.only(*Numbers.__annotations__)
+    for name in entry.keys():  # noqa: SIM118
+        if name == "strategy_prices":
+            given[name] = tuple(price.integer(0, 99) for price in entry[name].items(3))
+        else:
+            given[name] = entry[name].integer(*NUMBER_RANGES.get(name, (0, 99)))
+    numbers = Numbers(**given)
+    if (starting := numbers.starting_workers) > (most := numbers.most_workers):
+        entry.fail(f"has starting_workers {starting}, which is more than most_workers {most}")
+    return numbers
 
 
 def _deck(entries: Entry, kind: str, ids: set[str]) -> list[Building]:
@@ -143,7 +169,6 @@ def _building(entry: Entry, kind: str, ids: set[str]) -> Building:
         entry.fail("must pay something: set money or points above 0")
     if kind == FACTORY and level == 1 and {*dict(lines)} & {"advanced", *SYMBOLS["advanced"]}:
         entry["makes"].fail("cannot have an advanced good, because the card is of level 1")
-    moves = {verb: f"{verb} {id.lower()}" for verb in VERBS}
     return Building(
         id=id,
         number=len(ids),
@@ -156,12 +181,9 @@ def _building(entry: Entry, kind: str, ids: set[str]) -> Building:
         payouts=payouts,
         wild=PRODUCIBLE in dict(lines),
         sets=payments(lines) if payouts else (),
-        bought=tuple(
-            Event("buy", {"seat": seat, "card": id, "kind": kind, "goods": dict(lines)})
-            for seat in range(PLAYERS[-1])
-        ),
         kinds=kinds_in(lines),
-        moves=Moves(**moves, sell=tuple(f"sell {id.lower()} {currency}" for currency in payouts)),
+        moves=card_moves(id, payouts),
+        bought=tuple(events.buy(seat, id, kind, dict(lines)) for seat in range(PLAYERS[-1])),
     )
 
 

@@ -53,8 +53,8 @@ def _all_seven(goods: Goods) -> dict[str, int]:
     return dict(zip(GOODS, counts(goods), strict=True))
 
 
-def _player(position: Position, seat: int, open_handed: bool) -> Json:
-    # One walk over the stacks both shows them and adds up their points: a view goes out at every decision.
+def _player(position: Position, seat: int, secrets_shown: bool) -> Json:
+    # A view is built at every decision, so one pass over the stacks both lists them and adds their points.
     stacks, buildings, upgrades, workers = [], 0, 0, position.workers
     for site in SITES[seat]:
         if not (cards := position.stacks[site]):
@@ -83,7 +83,7 @@ def _player(position: Position, seat: int, open_handed: bool) -> Json:
         "drawn": None,
         "total": None,
     }
-    if open_handed:
+    if secrets_shown:
         _show_secrets(position, seat, player)
     return player
 

@@ -1,5 +1,7 @@
 """Positions set up by hand, with the house cards."""
 
+from dataclasses import replace
+
 from engines import GAMES
 from engines.titans_of_industry.goods import GOODS, count_goods, named
 from engines.titans_of_industry.position import SITES
@@ -8,6 +10,10 @@ from engines.titans_of_industry.state import PHASES
 GAME = GAMES["titans-of-industry"]
 TABLES = GAME.components.tables
 CARDS = TABLES.buildings
+
+
+def with_numbers(numbers):
+    return {**GAME.components.data, "numbers": numbers}
 
 
 def goods(**counts):
@@ -22,19 +28,23 @@ def held(state, seat):
     return named(state.goods[seat])
 
 
-def position(phase, players=3, stacks=(), workers=None, spaces=None, strategies=(), market=(), **fields):
+def position(
+    phase, players=3, stacks=(), workers=None, spaces=None, strategies=(), market=(), numbers=None, **fields
+):
     """The first decision of a phase, with the seats in order. Lists by seat may stop short.
 
     The stack `"F01 B19+"` is B19 on top of F01, with a chit.
     """
     state = GAME.new(players, seed=1)
+    if numbers:
+        state.tables = replace(TABLES, numbers=GAME.component_set(with_numbers(numbers)).tables.numbers)
     while state.phase == "setup":
         state.apply(state.passive())
     state.order, state.market = tuple(range(players)), {}
     for seat, texts in enumerate(stacks):
         for site, text in zip(SITES[seat], texts, strict=False):
-            for id in text.rstrip("+").split():
-                state.build(site, CARDS[id])
+            state.stacks[site] = tuple(CARDS[id] for id in text.rstrip("+").split())
+            state.upkeep[seat] += state.stacks[site][-1].upkeep
             state.chits[site] = text.count("+")
     for seat, ids in enumerate(strategies):
         state.strategies[seat] = tuple(TABLES.strategies[id] for id in ids)
@@ -44,7 +54,7 @@ def position(phase, players=3, stacks=(), workers=None, spaces=None, strategies=
     state.spaces |= spaces or {}
     state.phase, state.seat = phase, None
     state.resume()
-    dict(PHASES.values())[phase](state, [])
+    PHASES[phase](state, [])
     if market:
         state.market = {CARDS[id].moves.buy: CARDS[id] for id in market}
     state.resume()

@@ -188,7 +188,7 @@ def test_hand_ins_score_as_well_as_any_mix_could():
             ]
             if min(left) >= 0:
                 totals.append(sum(n * card.vp for n, card in mix) + sum(left) // 3)
-        assert best_hand_ins(cards, count_goods(zip(GOODS, stock, strict=True))).total == max(totals)
+        assert best_hand_ins(cards, count_goods(zip(GOODS, stock, strict=True)), 3).total == max(totals)
 
 
 def test_the_last_tie_break_counts_covered_cards_and_a_full_tie_is_shared():
