@@ -11,15 +11,10 @@ from arena.accounts.models import Token, User
 class ForSuperusers(admin.ModelAdmin[Any]):
     """Only superusers may edit users and groups, since an editor could grant themselves any right."""
 
-    def has_module_permission(self, request: HttpRequest) -> bool:
-        return request.user.is_superuser
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return request.user.is_superuser
-
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return request.user.is_superuser
 
+    has_module_permission = has_add_permission = has_view_permission
     has_change_permission = has_delete_permission = has_view_permission
 
 
@@ -44,5 +39,5 @@ class TokenAdmin(ForSuperusers):
     readonly_fields = ["user"]
     search_fields = ["user__username"]
 
-    def has_add_permission(self, request: HttpRequest) -> bool:
+    def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False

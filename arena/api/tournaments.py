@@ -109,12 +109,12 @@ class TournamentSummary(Schema):
     description: str
     game: str
     format: Format
-    players: int
+    players: int = Field(validation_alias="seats")
     deals: int
     status: Literal["scheduled", "running", "paused", "finished", "cancelled"]
     note: str
     entry: Literal["chosen", "top", "open"]
-    clock: dict[str, int]
+    clock: dict[str, int] = Field(validation_alias="clock.as_json")
     starts_at: datetime | None
     started_at: datetime | None
     ended_at: datetime | None
@@ -124,6 +124,10 @@ class TournamentOut(TournamentSummary):
     progress: ProgressOut
     entrants: list[EntrantOut]
     standings: list[TournamentStanding] = Field(description="Empty until it starts.")
+
+    resolve_progress = staticmethod(lambda tournament: progress(tournament).as_json())
+    resolve_entrants = staticmethod(entrants_of)
+    resolve_standings = staticmethod(lambda tournament: [row.as_json() for row in standings(tournament)])
 
 
 class PlaceOut(Schema):
@@ -143,27 +147,11 @@ class TableOut(Schema):
     places: list[PlaceOut] = Field(description="The best first.")
 
 
-def summarise(tournament: Tournament) -> Json:
-    plain = TournamentSummary.model_fields.keys() - {"players", "clock"}
-    return {name: getattr(tournament, name) for name in plain} | {
-        "players": tournament.seats,
-        "clock": tournament.clock.as_json(),
-    }
-
-
-def describe(tournament: Tournament) -> Json:
-    return summarise(tournament) | {
-        "progress": progress(tournament).as_json(),
-        "entrants": entrants_of(tournament),
-        "standings": [row.as_json() for row in standings(tournament)],
-    }
-
-
 @router.post("tournaments", auth=TOKEN, response=answers(TournamentOut, 201))
-def create_tournament(request: HttpRequest, tournament: TournamentIn) -> Status[Json]:
+def create_tournament(request: HttpRequest, tournament: TournamentIn) -> Status[Tournament]:
     """Staff only. It starts at once, unless it has `starts_at` or `registration`."""
     require_staff(request)
-    return Status(201, describe(lifecycle.create(tournament.draft())))
+    return Status(201, lifecycle.create(tournament.draft()))
 
 
 @router.post("tournaments/estimate", auth=TOKEN, response=answers(ProgressOut))
@@ -175,13 +163,13 @@ def estimate_tournament(request: HttpRequest, tournament: TournamentIn) -> Json:
 
 @router.get("tournaments", response=list_of(TournamentSummary))
 def list_tournaments(request: HttpRequest, cursor: Id | None = None) -> Json:
-    return page_of(request, Tournament.objects.all(), cursor, summarise)
+    return page_of(request, Tournament.objects.all(), cursor)
 
 
 @router.get("tournaments/{id}", response=answers(TournamentOut))
-def get_tournament(request: HttpRequest, id: Id) -> Json:
+def get_tournament(request: HttpRequest, id: Id) -> Tournament:
     """With all its standings. Its matches are at `matches?tournament=`."""
-    return describe(one(Tournament, pk=id))
+    return one(Tournament, pk=id)
 
 
 @router.get("tournaments/{id}/rounds/{round}", response=list_of(TableOut, paged=False))
@@ -207,18 +195,18 @@ def withdraw_from_tournament(request: HttpRequest, id: Id, entrant: Id) -> Statu
 
 
 @router.post("tournaments/{id}/schedule", auth=TOKEN, response=answers(TournamentOut))
-def schedule_tournament(request: HttpRequest, id: Id, when: ScheduleIn) -> Json:
+def schedule_tournament(request: HttpRequest, id: Id, when: ScheduleIn) -> Tournament:
     """Staff only."""
     require_staff(request)
     lifecycle.schedule(tournament := one(Tournament, pk=id), when.starts_at)
-    return describe(tournament)
+    return tournament
 
 
 @router.post("tournaments/{id}/{action}", auth=TOKEN, response=answers(TournamentOut))
 def steer_tournament(
     request: HttpRequest, id: Id, action: Literal["start", "pause", "resume", "cancel"]
-) -> Json:
+) -> Tournament:
     """Staff only."""
     require_staff(request)
     lifecycle.ACTIONS[action](tournament := one(Tournament, pk=id))
-    return describe(tournament)
+    return tournament

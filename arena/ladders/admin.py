@@ -14,16 +14,13 @@ from arena.submissions.admin import ReadOnly
 class ForStaff(admin.ModelAdmin[Any]):
     """Running competitions is what staff are for, so it takes no further permission."""
 
-    def has_module_permission(self, request: HttpRequest) -> bool:
-        return request.user.is_staff
-
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return request.user.is_staff
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 
-    has_change_permission = has_view_permission
+    has_module_permission = has_change_permission = has_view_permission
 
 
 @admin.register(Ladder)
