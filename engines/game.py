@@ -183,12 +183,28 @@ class Game(ABC, Generic[Tables]):
         """Four, or as near as the game allows: the table size of its default ladder."""
         return min(self.players, key=lambda players: abs(players - 4))
 
+    @property
+    def table_sizes(self) -> str:
+        """`players` in words: "2", "3 to 5" or "2 or 4"."""
+        first, last = self.players[0], self.players[-1]
+        has_no_gaps = len(self.players) == last - first + 1 > 1
+        return f"{first} to {last}" if has_no_gaps else " or ".join(map(str, self.players))
+
     @cached_property
     def components(self) -> ComponentSet[Tables]:
         """The shipped set. It is empty for a game with no components.toml."""
-        if not (self.folder / "components.toml").exists():
-            return ComponentSet({}, self._tables)
-        return self.read_components((self.folder / "components.toml").read_bytes())
+        return ComponentSet(self._shipped_data, self._tables)
+
+    @cached_property
+    def _shipped_data(self) -> Json:
+        file = self.folder / "components.toml"
+        return parse_toml(file.read_bytes()) if file.exists() else {}
+
+    @cached_property
+    def released_sets(self) -> dict[str, Json]:
+        """The sets that records may name by hash alone: the empty one, and each file in `released/`."""
+        sets = [{}, *(parse_toml(file.read_bytes()) for file in self.folder.glob("released/*.toml"))]
+        return {ComponentSet(data, lambda entry: None).hash: data for data in sets}
 
     def read_components(self, content: bytes) -> ComponentSet[Tables]:
         """The set in a TOML file, or a ComponentError that names the entry at fault."""
@@ -209,9 +225,7 @@ class Game(ABC, Generic[Tables]):
     ) -> State:
         """A game just set up, by default under the newest rules with the shipped components."""
         if players not in self.players:
-            raise ValueError(
-                f"{self.title} is for {self.players[0]} to {self.players[-1]} players, not {players}."
-            )
+            raise ValueError(f"{self.title} is for {self.table_sizes} players, not {players}.")
         if type(seed) is not int and (isinstance(seed, bool) or not isinstance(seed, SupportsIndex)):
             raise TypeError(f"The seed must be an integer, not {seed!r:.80}.")
         return self._new(players, int(seed), self._version(rules), self.component_set(components).tables)
@@ -272,8 +286,7 @@ class Game(ABC, Generic[Tables]):
 
         The default gives the set as a dict, once it has the same entries and types as components.toml.
         """
-        file = self.folder / "components.toml"
-        _check_like(components, parse_toml(file.read_bytes()) if file.exists() else {})
+        _check_like(components, self._shipped_data)
         return cast("Tables", deepcopy(components.value))
 
     @abstractmethod

@@ -9,6 +9,7 @@ from importlib.util import spec_from_file_location
 from pathlib import Path
 from typing import Any
 
+from engines.components import ComponentError
 from engines.game import Game
 from engines.sources import Source, UnknownGame
 
@@ -30,7 +31,7 @@ def load(source: Source) -> Game[Any]:
         with redirect_stdout(sys.stderr):  # A game's print() must not get into a command's JSON.
             game = _imported(source)
             if not source.shipped:
-                game.components  # noqa: B018 (reading it checks components.toml)
+                _check_files(game)
     except KeyboardInterrupt:
         raise
     except UnknownGame as fault:
@@ -56,10 +57,20 @@ def _imported(source: Source) -> Game[Any]:
             f"`players` must be a range of table sizes, not {players!r:.60}. "
             "Write range(2, 3) for exactly two players, or range(2, 5) for two to four."
         )
-    vars(game).update(slug=source.slug, folder=file.parent)
+    # A plug-in that is one file has no folder: the one around it belongs to other packages.
+    folder = file.with_suffix("") if Path(source.path).is_file() else file.parent
+    vars(game).update(slug=source.slug, folder=folder)
     if not hasattr(game, "title"):
         game.title = source.slug.replace("-", " ").title()
     return game
+
+
+def _check_files(game: Game[Any]) -> None:
+    for attribute, where in (("components", "components.toml"), ("released_sets", "released/")):
+        try:
+            getattr(game, attribute)
+        except ComponentError as error:
+            raise UnknownGame(f"{where}: {error}") from None
 
 
 def _explained(error: BaseException, path: Path) -> str:

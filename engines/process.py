@@ -2,45 +2,103 @@
 
 For each it reads the set-up, and then for every question it asks either a legal move or null (that seat has
 faulted). After each it writes a line for the runner and, unless the game is over, a line for the bot to move.
+If the game's code fails, the line for the runner has `failure`, and the process ends.
 """
 
 import os
+import signal
 import sys
+import traceback
+from collections.abc import Sequence
+from pathlib import Path
 
 import orjson
 
-from engines import GAMES, Json
+from engines import GAMES, Json, State, UnknownGame
 from engines.referee import Referee
+
+MOST_MOVES = 100_000
+"""A match that is longer counts as one that never ends."""
+
+
+class BrokenRule(Exception):
+    """The game did something that no engine may do. The message needs no traceback."""
+
+
+class Interrupted(BaseException):
+    """The runner stopped a game that hung. Its traceback shows where."""
 
 
 def main() -> None:
+    sys.stdout = sys.stderr  # A game's print() must not get into the lines for the runner.
+    signal.signal(signal.SIGUSR1, _interrupt)
     for line in sys.stdin.buffer:
-        _play(orjson.loads(line))
+        made: list[Json] = []
+        try:
+            _play(orjson.loads(line), made)
+        except BaseException as error:
+            failure = orjson.dumps({"made": made, "seat": None, **_described(error)}, default=repr)
+            os.write(1, failure + b"\n")
+            return
 
 
-def _play(setup: Json) -> None:
-    game, players = GAMES[setup["game"]], setup["players"]
+def _interrupt(*_: object) -> None:
+    raise Interrupted
+
+
+def _play(setup: Json, made: list[Json]) -> None:
+    """`made` holds the moves that the runner has not been told of yet."""
+    game, players = GAMES.require(setup["game"]), setup["players"]
     state = game.new(players, int(setup["seed"], 16), setup["rules"], setup["components"])
     referee = Referee(state, players)
     faulted = set(setup["faulted"])
 
-    while True:
-        # Make every move that needs no bot.
-        made = []
-        while (seat := state.seat) is not None and (seat in faulted or len(state.legal()) == 1):
-            move, by = (state.passive(), "passive") if seat in faulted else (state.legal()[0], "forced")
-            referee.play(move)
+    while (seat := state.seat) is not None:
+        legal = _legal_moves(state, players, referee.turn)
+        if seat in faulted or len(legal) == 1:
+            move, by = (state.passive(), "passive") if seat in faulted else (legal[0], "forced")
             made.append({"seat": seat, "move": move, "by": by, "cpu_us": 0})
-        if seat is None:
-            break
+            referee.play(move)
+            continue
 
         question = referee.ask()
         step = {"made": made, "seat": seat, "legal": question["legal"]}
         os.write(1, b"%b\n%b\n" % (orjson.dumps(step), orjson.dumps(question)))
+        made.clear()
         reply = orjson.loads(sys.stdin.buffer.readline())
         if reply is None:
             faulted.add(seat)
         else:
             referee.play(reply)
 
-    os.write(1, b"%b\n" % orjson.dumps({"made": made, "seat": None, **state.result()._asdict()}))
+    result = state.result()
+    if not len(result.scores) == len(result.ranks) == players:
+        raise BrokenRule(f"The result must have a score and a rank for each of {players} seats: {result}.")
+    os.write(1, b"%b\n" % orjson.dumps({"made": made, "seat": None, **result._asdict()}))
+
+
+def _legal_moves(state: State, players: int, turn: int) -> Sequence[str]:
+    if turn >= MOST_MOVES:
+        raise BrokenRule(f"It was not over after {MOST_MOVES:,} moves. A game must end under any play.")
+    if type(state.seat) is not int or not 0 <= state.seat < players:
+        raise BrokenRule(f"`seat` is {state.seat!r:.60}. It must be 0 to {players - 1}, or None at the end.")
+    if not (legal := state.legal()):
+        raise BrokenRule(f"Seat {state.seat} has no legal move. Set `seat` to None once the game is over.")
+    if not isinstance(legal[0], str):
+        raise BrokenRule(f"A move must be a string, not {legal[0]!r:.60}.")
+    return legal
+
+
+def _described(error: BaseException) -> Json:
+    if isinstance(error, UnknownGame):
+        limit = "In the sandbox it can read only its own folder, and import only the standard library."
+        return {"failure": f"{error} {limit}", "traceback": ""}
+    if isinstance(error, BrokenRule):
+        return {"failure": str(error), "traceback": ""}
+    report = traceback.TracebackException.from_exception(error)
+    ours = Path(__file__).parent
+    theirs = [frame for frame in report.stack if Path(frame.filename).parent != ours]
+    report.stack = traceback.StackSummary.from_list((theirs or report.stack)[-20:])
+    summary = f"{type(error).__name__}: {error}".rstrip(": ").partition("\n")[0]
+    text = {"failure": f"It raised {summary:.300}", "traceback": "".join(report.format())[-8000:]}
+    return {name: it.encode(errors="replace").decode() for name, it in text.items()}

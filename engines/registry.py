@@ -82,6 +82,11 @@ class Games(Mapping[str, Game[Any]]):
         """Where the game's code is, whether or not it loads."""
         return self._shipped.get(slug) or self._added.get(slug) or self._outside[0].get(slug)
 
+    def argument_for(self, slug: str) -> str:
+        """What to type as GAME in another command: the slug, or the path if only `find` knows the game."""
+        added = self._added.get(slug)
+        return added.path if added and added != self._outside[0].get(slug) else slug
+
     def add(self, source: Source) -> None:
         """Makes a game known to this process, in place of any other outside game with its slug."""
         shipped = self._shipped.get(source.slug)

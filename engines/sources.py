@@ -35,6 +35,8 @@ class Source(NamedTuple):
     def of_folder(cls, folder: Path) -> Self:
         folder = Path(os.path.abspath(folder))  # noqa: PTH100 (a link gives its own name to the game)
         slug = _slug(folder.name, f"The folder {folder}")
+        if (shipped := shipped_sources().get(slug)) and Path(shipped.path).resolve() == folder.resolve():
+            return shipped
         return cls(slug, package_for(slug), str(folder.resolve()), f"{package_for(slug)}.game")
 
     @classmethod
@@ -47,8 +49,13 @@ class Source(NamedTuple):
         return cls(_slug(name, what), package, str(Path(str(places[0])).resolve()), target.replace(" ", ""))
 
     @property
+    def is_folder(self) -> bool:
+        """Whether it was found as a folder, and not through an entry point."""
+        return self.package.startswith("engines.")
+
+    @property
     def shipped(self) -> bool:
-        return Path(self.path).parent == ENGINES
+        return self.is_folder and Path(self.path).parent == ENGINES
 
 
 class Problem(NamedTuple):

@@ -7,7 +7,7 @@ import time
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from arena.runner.failures import Fault, FaultKind, HostFailure
+from arena.runner.failures import FROM_OUTSIDE, Fault, FaultKind, HostFailure
 from arena.runner.log import Log
 from arena.runner.reader import IsReply, Reader, is_never_a_reply
 from arena.sandbox import Exit, Process
@@ -18,8 +18,6 @@ STARVED_AFTER = 120.0
 """Seconds, beyond 20 times its allowance, that a bot may wait for a core before the host counts as failed."""
 
 _CHUNK = 65536
-# A confined bot can send itself none of these, so they come from the host: the OOM killer, or an operator.
-_FROM_OUTSIDE = (signal.SIGKILL, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
 
 
 class Allowance(NamedTuple):
@@ -155,7 +153,7 @@ class Conversation:
         return None
 
     def _fault_for(self, ended: Exit) -> Fault | HostFailure:
-        if self._confined and -ended.code in _FROM_OUTSIDE:
+        if self._confined and -ended.code in FROM_OUTSIDE:
             return HostFailure(f"A bot was killed from outside, by {signal.Signals(-ended.code).name}.")
         self.end()
         if ended.code and any(sign in self._log.ending() for sign in self._memory_signs):

@@ -12,7 +12,8 @@ from arena.runner.programs import Entrant, Programs
 from arena.runner.reader import Reader, is_move_for, is_ready
 from arena.runner.reproduction import Rehearsal, as_lines
 from arena.sandbox import Sandbox, Spec, runtime
-from engines import Json
+from engines import GAMES, Json
+from engines.sources import SETTING
 
 
 def rehearse_unclocked(
@@ -24,7 +25,8 @@ def rehearse_unclocked(
     turn = None
     try:
         with _launch(
-            Programs(sandbox).prepare(entrant, start["game"], start["clock"]["memory_mib"]).spec
+            Programs(sandbox).prepare(entrant, start["game"], start["clock"]["memory_mib"]).spec,
+            start["game"],
         ) as bot:
             started(bot.pid)
             for message in inputs:
@@ -39,12 +41,14 @@ def rehearse_unclocked(
     return Rehearsal(moves, None, "")
 
 
-def _launch(spec: Spec) -> "subprocess.Popen[bytes]":
+def _launch(spec: Spec, game: str) -> "subprocess.Popen[bytes]":
     environment = {**os.environ, **runtime.ENVIRONMENT, **spec.environment}
     if spec.script:
         environment["PYTHONPATH"] = str(runtime.python_packages()["bots"].parent)
         environment["PYTHONUNBUFFERED"] = environment["PYTHONDONTWRITEBYTECODE"] = "1"
         environment.setdefault("PYTHONBREAKPOINT", "bots.terminal_debugger.set_trace")
+        if (source := GAMES.source(game)) and source.is_folder:
+            environment[SETTING] = source.path
     command = spec.command or (sys.executable, spec.script)
     return subprocess.Popen(
         command, cwd=spec.folder, env=environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE

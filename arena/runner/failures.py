@@ -1,6 +1,10 @@
 """The ways a match goes wrong: a bot's fault, the host's failure, and the game's."""
 
+import signal
 from enum import StrEnum
+
+FROM_OUTSIDE = (signal.SIGKILL, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
+"""A confined process can send itself none of these. They come from the OOM killer, or from an operator."""
 
 
 class FaultKind(StrEnum):

@@ -1,6 +1,7 @@
 """The match record, format 1, and the protocol's messages as they follow from it."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from arena.runner.clock import Clock
@@ -23,21 +24,33 @@ def new_record(game: Game[Any], rules: int, components: ComponentSet[Any], seed:
         "seed": f"{seed:032x}",
         "clock": clock.as_json(),
     }
-    if components.hash != game.components.hash:
+    # The hash alone is enough only for a set that is shipped today, and is kept once it no longer is.
+    if components.hash != game.components.hash or components.hash not in game.released_sets:
         record["component_set"] = components.data
     return record
 
 
 def components_of(record: Json) -> ComponentSet[Any]:
     """The set that the match was played with."""
-    components = GAMES[record["game"]].component_set(record.get("component_set"))
-    if components.hash != record["components"]:
-        raise ValueError(f"The record names the component set {record['components']} but does not hold it.")
+    game, named = GAMES.require(record["game"]), record["components"]
+    if "component_set" not in record and named != game.components.hash and named in game.released_sets:
+        return _released_set(game, named)
+    components = game.component_set(record.get("component_set"))
+    if components.hash != named:
+        raise ValueError(
+            f"The record names the component set {named} but does not hold it. "
+            "Put the components.toml that it was played with in the game's folder, under released/."
+        )
     return components
 
 
+@lru_cache(maxsize=16)
+def _released_set(game: Game[Any], hash: str) -> ComponentSet[Any]:
+    return game.component_set(game.released_sets[hash])
+
+
 def first_state(record: Json) -> State:
-    game = GAMES[record["game"]]
+    game = GAMES.require(record["game"])
     return game.new(len(record["seats"]), int(record["seed"], 16), record["rules"], components_of(record))
 
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.runner.cores import keep_to_own_cores
-from arena.runner.failures import HostFailure
+from arena.runner.failures import GameFailure, HostFailure
 from arena.runner.match import Deal, Runner
 from arena.runner.programs import Entrant
 from arena.sandbox import Confinement
@@ -70,8 +70,8 @@ class Series:
             try:
                 record = runner.play(deal, seated)
                 break
-            except HostFailure:
-                if attempt == ATTEMPTS:
+            except HostFailure as failure:
+                if attempt == ATTEMPTS or isinstance(failure, GameFailure):
                     raise
         for seat, index in zip(record["seats"], planned.seating, strict=True):
             seat["entrant"] = index
@@ -79,6 +79,7 @@ class Series:
 
 
 _job: tuple[Series, Runner]
+_game_failures: list[GameFailure] = []
 
 
 def _start_job(series: Series, started: "Synchronized[int]", jobs: int) -> None:
@@ -99,4 +100,10 @@ def _exit_with_parent() -> None:
 
 def _play_in_job(planned: PlannedMatch) -> Json:
     series, runner = _job
-    return series.play_one(runner, planned)
+    if _game_failures:  # The series is about to stop, and need not wait for the game to hang again.
+        raise _game_failures[0]
+    try:
+        return series.play_one(runner, planned)
+    except GameFailure as failure:
+        _game_failures.append(failure)
+        raise

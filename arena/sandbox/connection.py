@@ -23,15 +23,16 @@ _BOOTSTRAP = (
 class Launcher:
     """A warm interpreter. When this end closes, however that happens, it ends its children and exits."""
 
-    def __init__(self, wrapper: Sequence[str], preload: Sequence[str]) -> None:
+    def __init__(self, wrapper: Sequence[str], preload: Sequence[str], prepare: Sequence[str] = ()) -> None:
         packages = {name: str(folder) for name, folder in runtime.python_packages().items()}
         python = [str(runtime.interpreter()), "-S", "-s", "-P", "-c", _BOOTSTRAP, str(LAUNCHER_FOLDER.parent)]
+        warm_up = {"packages": packages, "preload": list(preload), "prepare": list(prepare)}
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115 (it lives as long as the launcher)
         self._socket, theirs = socket.socketpair()
         self._socket.settimeout(PATIENCE)
         with theirs:
             self._process = subprocess.Popen(
-                [*wrapper, *python, json.dumps({"packages": packages, "preload": list(preload)})],
+                [*wrapper, *python, json.dumps(warm_up)],
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=self._errors,

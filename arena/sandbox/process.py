@@ -42,6 +42,10 @@ class Process:
     def thaw(self) -> None:
         self._signal(signal.SIGCONT)
 
+    def interrupt(self) -> None:
+        """Sends SIGUSR1, which ends a program that does not handle it."""
+        self._signal(signal.SIGUSR1)
+
     def _signal(self, number: int) -> None:
         # The launcher reaps a child only when asked, so until then the id cannot be another's.
         if self._exit is None:

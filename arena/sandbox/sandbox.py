@@ -98,7 +98,7 @@ class Sandbox:
 
     def _shared_launcher(self, spec: Spec) -> Launcher:
         toolchain = [path for path in spec.readable if not path.is_relative_to(self.workspace)]
-        kind = (*spec.preload, *map(str, toolchain))
+        kind = (*spec.preload, *spec.prepare, *map(str, toolchain))
         launcher = self._launchers.get(kind)
         if launcher is None or not launcher.alive:
             if launcher:
@@ -110,7 +110,7 @@ class Sandbox:
         visible = [*runtime.readable_paths(), LAUNCHER_FOLDER, *folders]
         writable = [spec.scratch.folder] if spec.scratch else []
         wrapper = bubblewrap.command(visible, writable) if self.confinement.bubblewrap else []
-        return Launcher(wrapper, spec.preload)
+        return Launcher(wrapper, spec.preload, spec.prepare)
 
     def close(self) -> None:
         while self._launchers:

@@ -53,10 +53,12 @@ class Spec:
     """As `package.module:function`."""
     preload: tuple[str, ...] = ()
     """Names that the launcher resolves once, so that each process it forks starts with them loaded."""
+    prepare: tuple[str, ...] = ()
+    """A function that the launcher then calls once, as `package.module:function`, and its arguments."""
     command: tuple[str, ...] = ()
     """A program's absolute path, and its arguments."""
     environment: Mapping[str, str] = field(default_factory=dict)
     """What the command gets beside the usual few variables."""
     readable: tuple[Path, ...] = ()
-    """What it may read and run beside its folder: a toolchain, or its own build."""
+    """What it may read and run beside its folder: a toolchain, a game's folder, or its own build."""
     scratch: Scratch | None = None

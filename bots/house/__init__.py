@@ -1,12 +1,23 @@
-"""The bots that ship with Botyard: those in `any_game/`, and those in the folder named after a game."""
+"""The house bots: those in `any_game/`, those in the folder named after a game, and the game's own."""
 
 from pathlib import Path
+
+from engines import GAMES
+
+_HERE = Path(__file__).parent
 
 
 def house_bots(game: str) -> dict[str, Path]:
     """The source file of each house bot that plays this game, by name."""
-    folders = ("any_game", game.replace("-", "_"))
-    files = (
-        file for folder in folders for file in sorted((Path(__file__).parent / folder).glob("[a-z]*.py"))
-    )
-    return {file.stem: file for file in files}
+    folders = [_HERE / "any_game", _HERE / game.replace("-", "_")]
+    if game in GAMES:
+        folders += filter(None, [folder_beside(game), GAMES[game].folder / "bots"])
+    return {file.stem: file for folder in folders for file in sorted(folder.glob("[a-z]*.py"))}
+
+
+def folder_beside(game: str) -> Path | None:
+    """For an outside game that is laid out like ours, as engines/my_game, its bots/house/my_game."""
+    folder = GAMES[game].folder
+    beside = folder.parent.parent / "bots" / "house" / folder.name
+    is_outside = beside.parent.resolve() != _HERE.resolve()
+    return beside if folder.parent.name == "engines" and is_outside and beside.is_dir() else None

@@ -1,5 +1,6 @@
 """A bot in each language that plays any game legally, for an author to start from."""
 
+import shlex
 from pathlib import Path
 from string import Template
 
@@ -19,17 +20,20 @@ STARTERS = {
 
 def starter_files(game: str, language: str) -> dict[str, bytes]:
     """The starter's source and README, by file name. Raises ValueError for an unknown game or language."""
-    if game not in GAMES:
-        raise ValueError(f"There is no game called {game!r}. Choose from: {', '.join(GAMES)}.")
+    title = GAMES.require(game).title
     if language not in STARTERS:
         raise ValueError(f"There is no starter in {language!r}. Choose from: {', '.join(STARTERS)}.")
     names = STARTERS[language]
     readme = Template((_HERE / "README.template.md").read_text(encoding="utf-8")).substitute(
-        title=GAMES[game].title, game=game, entry=names[0], opponents=" ".join(opponents(game))
+        title=title,
+        game=game,
+        argument=shlex.quote(GAMES.argument_for(game)),
+        entry=names[0],
+        opponents=" ".join(opponents(game)),
     )
     return {name: (_HERE / language / name).read_bytes() for name in names} | {"README.md": readme.encode()}
 
 
 def opponents(game: str) -> list[str]:
     """House bots that fill a table for a first match: four seats, or the nearest that the game allows."""
-    return ["random"] * (min(GAMES[game].players, key=lambda players: abs(players - 4)) - 1)
+    return ["random"] * (GAMES[game].usual_players - 1)

@@ -3,7 +3,7 @@
 import platform
 from pathlib import Path
 
-from arena.runner.engine import preload_for
+from arena.runner.engine import with_game
 from arena.runner.toolchains.toolchain import Installed, Toolchain, Tools
 from arena.sandbox import Spec, runtime
 from arena.sandbox.spec import MIB
@@ -24,6 +24,6 @@ class Python(Toolchain):
         return memory_mib + PYTHON_MIB + NUMPY_MIB * numpy
 
     def spec(self, bot: Installed, built: Path, game: str, memory_mib: int) -> Spec:
-        preload = preload_for(game) + (("numpy", "numpy.random") if bot.numpy else ())
+        preload = ("numpy", "numpy.random") if bot.numpy else ()
         memory = self.ceiling_mib(memory_mib, bot.numpy) * MIB
-        return Spec(memory, bot.folder, script=bot.entry, preload=preload)
+        return with_game(Spec(memory, bot.folder, script=bot.entry, preload=preload), game)

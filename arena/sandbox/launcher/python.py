@@ -27,11 +27,13 @@ class _PackageFinder:
         return None if folder is None else spec_from_file_location(name, Path(folder, "__init__.py"))
 
 
-def warm_up(packages: dict[str, str], preload: list[str]) -> None:
+def warm_up(packages: dict[str, str], preload: list[str], prepare: list[str]) -> None:
     """Does once, in the launcher, all that would be the same in every child."""
     sys.meta_path.append(_PackageFinder(packages))
     for name in preload:
         pkgutil.resolve_name(name)
+    if prepare:
+        pkgutil.resolve_name(prepare[0])(*prepare[1:])
     sys.dont_write_bytecode = True
     site.setquit()
     # `logging` was imported only by the library that decodes component files.

@@ -16,8 +16,9 @@ from bots.house import house_bots
 from botyard.authoring.cache import local_workspace
 from botyard.errors import CommandError, UsageError
 from botyard.processes import usable_cores
-from engines import GAMES, ComponentError, ComponentSet, Game
+from engines import GAMES, ComponentError, ComponentSet, Game, UnknownGame
 from engines.components import MAX_FILE_BYTES
+from engines.sources import shipped_sources
 
 
 def whole_number(least: int, most: int = 10**9) -> Callable[[str], int]:
@@ -39,8 +40,17 @@ def _seed(text: str) -> int:
     return seed
 
 
+def game_slug(text: str) -> str:
+    """The slug of the game that was typed, as a slug or as a path. `GAMES` then has that game."""
+    try:
+        return GAMES.find(text).slug
+    except UnknownGame as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
 def add_game(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("game", metavar="GAME", choices=list(GAMES), help=", ".join(GAMES))
+    meaning = f"{', '.join(shipped_sources())}, another game's name, or the path of its folder"
+    parser.add_argument("game", metavar="GAME", type=game_slug, help=meaning)
 
 
 def add_series_options(parser: argparse.ArgumentParser) -> None:
@@ -72,7 +82,7 @@ def add_series_options(parser: argparse.ArgumentParser) -> None:
 
 def check_table_size(game: Game[Any], seats: int) -> None:
     if seats not in game.players:
-        raise UsageError(f"{game.title} needs {game.players[0]} to {game.players[-1]} bots, not {seats}.")
+        raise UsageError(f"{game.title} needs {game.table_sizes} bots, not {seats}.")
 
 
 def find_entrant(game: Game[Any], word: str) -> Entrant:

@@ -8,7 +8,7 @@ from typing import Any
 from arena.runner import Clock
 from arena.runner.record import FORMAT, first_state, was_asked, win_shares
 from botyard.errors import CommandError, UsageError
-from engines import GAMES, Json
+from engines import GAMES, Json, UnknownGame
 from engines.text import json_text
 
 MAX_RECORD_LENGTH = 8 * 2**20
@@ -19,10 +19,15 @@ def checked(record: Any, where: str) -> Json:
     """The record, if it is a finished match that this Botyard can replay."""
     if not isinstance(record, dict) or "format" not in record:
         raise CommandError(f"{where} is not a match record. Make one with `play --json` or `export`.")
-    if record["format"] != FORMAT or str(record.get("game")) not in GAMES:
+    if record["format"] != FORMAT:
+        raise CommandError(f"{where} is in a format that this Botyard does not know. Upgrade it.")
+    try:
+        GAMES.require(str(record.get("game")))  # Never `find`: a record must not choose code to run.
+    except UnknownGame as error:
         raise CommandError(
-            f"{where} is in a format or of a game that this Botyard does not know. Upgrade it."
-        )
+            f"{where} needs its game. {error} To add a game, give its folder with --game or in "
+            "BOTYARD_GAMES, or install its package."
+        ) from None
     if "moves" not in record:
         raise CommandError(f"{where} has no moves: the match is {record.get('status', 'not finished')}.")
     try:

@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--rows", action="store_true", help="a training row for each move")
     parser.add_argument("--state", action="store_true", help="as --rows, with the full state in each")
     only = parser.add_argument_group("filters")
-    only.add_argument("--game", type=_text)
+    only.add_argument("--game", type=_text, metavar="GAME", help="a name, or the path of a game's folder")
     only.add_argument("--ladder", type=_text, metavar="SLUG")
     only.add_argument("--bot", type=_text, help="a name, owner/name or id: the matches that it sat in")
     only.add_argument("--since", type=_moment, metavar="DATE", help="finished then or later; UTC by default")
@@ -52,7 +52,7 @@ def _moment(text: str) -> datetime:
 
 
 def run(args: argparse.Namespace) -> int:
-    wanted = Selection(args.game, args.ladder, args.bot, args.since, args.until, args.after)
+    wanted = Selection(_slug(args), args.ladder, args.bot, args.since, args.until, args.after)
     shape: Shape = "rows" if args.rows or args.state else "records"
     if args.files and (args.site or args.ladder or args.since or args.until or args.after):
         raise UsageError("Files can be filtered by --game and --bot only, and go without --site.")
@@ -75,6 +75,15 @@ def run(args: argparse.Namespace) -> int:
     else:
         _print_stored(wanted, shape, args.state)
     return 0
+
+
+def _slug(args: argparse.Namespace) -> str | None:
+    try:
+        return GAMES.find(args.game).slug if args.game else None
+    except UnknownGame as error:
+        if not args.files and "/" not in args.game:
+            return str(args.game)  # A site may hold matches of a game that this machine lacks.
+        raise UsageError(str(error)) from None
 
 
 def _from_files(paths: list[Path], wanted: Selection) -> Iterator[tuple[int, Json]]:

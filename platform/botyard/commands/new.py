@@ -8,13 +8,14 @@ import shlex
 from pathlib import Path
 
 from bots.starters import STARTERS, opponents, starter_files
+from botyard.authoring import options
 from botyard.cli import program
 from botyard.errors import CommandError
 from engines import GAMES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("game", choices=GAMES, metavar="GAME", help=", ".join(GAMES))
+    options.add_game(parser)
     parser.add_argument("folder", type=Path, metavar="FOLDER", help="where to write it; made if need be")
     parser.add_argument(
         "--language", choices=STARTERS, default="python", type=_spelling, help="default: python"
@@ -33,7 +34,7 @@ def run(args: argparse.Namespace) -> int:
     print(f"Edit `choose` in {folder / STARTERS[args.language][0]}, then try it:\n")
     # With ./ in front, a folder cannot be taken for a house bot or an option.
     bot = str(folder) if folder.is_absolute() or not folder.name else f"./{folder}"
-    print(f"  {program()} play {shlex.join([args.game, bot, *opponents(args.game)])}")
+    print(f"  {program()} play {shlex.join([GAMES.argument_for(args.game), bot, *opponents(args.game)])}")
     return 0
 
 

@@ -32,6 +32,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--match", type=options.whole_number(1), default=1, metavar="K", help="which record of a file, from 1"
     )
+    parser.add_argument(
+        "--game", type=options.game_slug, metavar="FOLDER", help="the match's game, if it is not installed"
+    )
     parser.add_argument("--no-sandbox", action="store_true", help="run unconfined: only for bots you wrote")
     parser.add_argument(
         "--debug",
