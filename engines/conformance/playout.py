@@ -126,7 +126,7 @@ class Playout:
         self.trial.last_call = Call(self, start, loop)
         raise Violation(
             f"With every seat following the {policy!r} policy, the game is not over after {limit}. "
-            "A match has no limit on moves, so the rules must end it, as with a last round."
+            "A match that never ends has no result, so the rules must end it, as with a last round."
         )
 
     def finish(self, policy: str = "random", seed: int | None = None) -> list[str]:
