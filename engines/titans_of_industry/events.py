@@ -5,10 +5,13 @@ An event never changes, so those that have few possible values are built only on
 
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from engines.events import Event, kind
 from engines.titans_of_industry.moves import PLACE
+
+if TYPE_CHECKING:
+    from engines.titans_of_industry.tables import Strategy
 
 MOST_SEATS = 6
 
@@ -20,8 +23,9 @@ def _for_each_seat(type: str, **fields: str) -> list[Event]:
 # Strategy cards
 
 
-def draw_strategy(seat: int, ids: list[str], names: list[str]) -> Event:
-    return Event("draw_strategy", {"seat": seat}, seat, {"cards": ids, "names": names})
+def draw_strategy(seat: int, cards: "tuple[Strategy, ...]") -> Event:
+    secret = {"cards": [card.id for card in cards], "names": [card.name for card in cards]}
+    return Event("draw_strategy", {"seat": seat}, seat, secret)
 
 
 def keep(seat: int, id: str, name: str, returned: tuple[str, str]) -> Event:

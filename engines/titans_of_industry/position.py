@@ -97,67 +97,39 @@ class Position:
         self.businesses: dict[int, dict[Building, int]] = {}  # the same, with the size of each crew
 
     def clone(self) -> Self:
-        """Copies what moves change in place. Clones share every other field, so never mutate one."""
         twin = object.__new__(type(self))
-        twin.tables = self.tables
-        twin.year = self.year
-        twin.phase = self.phase
-        twin.order = self.order
-        twin.later = self.later
-        twin.lap = self.lap
-        twin.decks = self.decks
-        twin.market = self.market
-        twin.discarded = self.discarded
-        twin.strategy_deck = self.strategy_deck
-        twin.dealt = self.dealt
-        twin.piles = self.piles.copy()
-        twin.stacks = self.stacks
-        twin.chits = self.chits
-        twin.workers = self.workers.copy()
-        twin.spaces = self.spaces.copy()
-        twin.training = self.training
-        twin.temp_worker = self.temp_worker
-        twin.cash = self.cash.copy()
-        twin.loans = self.loans.copy()
-        twin.goods = self.goods.copy()
-        twin.upkeep = self.upkeep
-        twin.rent = self.rent.copy()
-        twin.sales = self.sales.copy()
-        twin.hired = self.hired.copy()
-        twin.reserve = self.reserve.copy()
-        twin.hand = self.hand.copy()
-        twin.strategies = self.strategies.copy()
-        twin.drawn = self.drawn.copy()
-        twin.seat = self.seat
-        twin.decision = self.decision
-        twin.options = self.options
-        twin.passes = self.passes
-        twin.card = self.card
-        twin.currency = self.currency
-        twin.boosted = self.boosted
-        twin.allowance = self.allowance
-        twin.services = self.services
-        twin.site_of = self.site_of
-        twin.level = self.level
-        twin.site_moves = self.site_moves
-        twin.plan = self.plan
-        twin.vacant = self.vacant.copy()
-        twin.factory_workers = self.factory_workers
-        twin.producible = self.producible
-        twin.factories = self.factories
-        twin.businesses = self.businesses
+
+        # Moves change these fields in place, so the clone gets its own copies.
+        twin.piles, twin.vacant = self.piles.copy(), self.vacant.copy()
+        twin.workers, twin.spaces = self.workers.copy(), self.spaces.copy()
+        twin.cash, twin.loans, twin.goods = self.cash.copy(), self.loans.copy(), self.goods.copy()
+        twin.rent, twin.sales = self.rent.copy(), self.sales.copy()
+        twin.hired, twin.reserve, twin.hand = self.hired.copy(), self.reserve.copy(), self.hand.copy()
+        twin.strategies, twin.drawn = self.strategies.copy(), self.drawn.copy()
+
+        # Clones share these fields. Assign a new value; never mutate one.
+        twin.tables, twin.year, twin.phase = self.tables, self.year, self.phase
+        twin.order, twin.later, twin.lap = self.order, self.later, self.lap
+        twin.decks, twin.discarded = self.decks, self.discarded
+        twin.strategy_deck, twin.dealt = self.strategy_deck, self.dealt
+        twin.chits, twin.training, twin.temp_worker = self.chits, self.training, self.temp_worker
+        twin.seat, twin.decision, twin.options = self.seat, self.decision, self.options
+        twin.passes, twin.card, twin.currency = self.passes, self.card, self.currency
+        twin.boosted, twin.allowance, twin.services = self.boosted, self.allowance, self.services
+        twin.level, twin.factory_workers, twin.producible = self.level, self.factory_workers, self.producible
+        twin.factories, twin.businesses = self.factories, self.businesses
+
+        # Only purchases change these fields in place, so clones share them in every other phase.
+        twin.market, twin.stacks, twin.upkeep = self.market, self.stacks, self.upkeep
+        twin.site_of, twin.site_moves, twin.plan = self.site_of, self.site_moves, self.plan
         if self.phase == "purchases":
             twin._unshare_buildings()
         return twin
 
     def _unshare_buildings(self) -> None:
-        """Copies the fields that only purchases change in place. In other phases, clones share them."""
-        self.market = self.market.copy()
-        self.stacks = self.stacks.copy()
-        self.upkeep = self.upkeep.copy()
+        self.market, self.stacks, self.upkeep = self.market.copy(), self.stacks.copy(), self.upkeep.copy()
+        self.site_of, self.site_moves = self.site_of.copy(), self.site_moves.copy()
         self.plan = self.plan.copy()
-        self.site_of = self.site_of.copy()
-        self.site_moves = self.site_moves.copy()
 
     # The player order
 
@@ -182,7 +154,7 @@ class Position:
         if lowest_level != self.level:
             self.level = lowest_level
             self.site_moves = [self.sites_for(seat, lowest_level) for seat in range(len(self.order))]
-        self._unshare_buildings()
+        self._unshare_buildings()  # Building is about to start.
 
     def sites_for(self, seat: int, level: int) -> tuple[str, ...]:
         """The `site` moves for a card of that level: it starts a new stack, or covers a lower level."""

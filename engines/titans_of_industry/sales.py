@@ -45,10 +45,9 @@ def boost(position: Position, seat: int, move: str, log: Log) -> None:
 def ask_sell(position: Position, seat: int) -> None:
     """A sale needs allowance left and the goods for a set. A strategy card needs its goods too."""
     moves: tuple[str, ...] = ()
-    for card in position.allowance:
-        if position.allowance[card] and affordable(
-            position.goods[seat], card.sets or _wild_sets(position, card)
-        ):
+    held, allowance = position.goods[seat], position.allowance
+    for card in allowance:
+        if allowance[card] and affordable(held, card.sets or _wild_sets(position, card)):
             moves += card.moves.sell
     for service in position.services:
         if service == BUY_GOODS or _strategy_payments(position, seat):
@@ -152,7 +151,7 @@ def pay_strategy(position: Position, seat: int, move: str, log: Log) -> None:
     position.goods[seat] -= bundle.goods
     log.append(events.pay_strategy(seat, bundle.named))
     strategy_cards.draw(position, seat)
-    log.append(strategy_cards.draw_event(seat, position.drawn[seat]))
+    log.append(events.draw_strategy(seat, position.drawn[seat]))
     ask_keep(position, seat)
 
 

@@ -92,6 +92,8 @@ class TitansState(Position, State):
         log: Log = []
         self.options = ()
         MAKE[self.decision](self, self.seat, move, log)  # type: ignore[arg-type]
+
+        # While there is no decision to make, the next phase begins.
         while not self.options:
             self.phase = (IN_LAST_YEAR if self.year == FINAL_YEAR else PHASE_AFTER)[self.phase]
             if self.phase == "over":
@@ -110,7 +112,7 @@ class TitansState(Position, State):
             ask(self, self.seat)
 
     def opening(self) -> list[Event]:
-        return [strategy_cards.draw_event(seat, cards) for seat, cards in enumerate(self.dealt)]
+        return [events.draw_strategy(seat, cards) for seat, cards in enumerate(self.dealt)]
 
     def stage(self) -> str:
         return str(self.year)

@@ -1,10 +1,8 @@
 """Drawing three Corporate Strategy cards and keeping one: at set-up, and when a seat buys another."""
 
-from engines.events import Event
 from engines.titans_of_industry import events
 from engines.titans_of_industry.moves import keeps
 from engines.titans_of_industry.position import Log, Position
-from engines.titans_of_industry.tables import Strategy
 
 DRAWN = 3
 
@@ -12,10 +10,6 @@ DRAWN = 3
 def draw(position: Position, seat: int) -> None:
     deck = position.strategy_deck
     position.drawn[seat], position.strategy_deck = deck[:DRAWN], deck[DRAWN:]
-
-
-def draw_event(seat: int, cards: tuple[Strategy, ...]) -> Event:
-    return events.draw_strategy(seat, [card.id for card in cards], [card.name for card in cards])
 
 
 def keep_options(position: Position, seat: int) -> tuple[str, ...]:

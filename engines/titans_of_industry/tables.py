@@ -88,11 +88,11 @@ class Strategy:
     name: str
     kind: str
     vp: int
-    of: str
+    of: str  # what it measures
     counts: frozenset[Building]  # the cards that its measure counts, if it counts cards
-    times: int
-    n: int
-    goods: Goods
+    times: int  # how often it can score
+    n: int  # the measure that an `at_least` card asks for
+    goods: Goods  # one hand-in, for a `trade` card
 
     def __repr__(self) -> str:
         return self.id
