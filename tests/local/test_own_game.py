@@ -82,14 +82,16 @@ def test_a_game_that_does_not_load_is_told_its_line(tmp_path):
         ("bots/greedy.py", '["crop"]', '["size"]', "KeyError: 'size'"),
         ("game.py", "self.cart = move", "self.cart = open(NOTES).read() + move", "notes.txt"),
         ("game.py", "CENTRE =", "__import__('sys').path.append(ELSEWHERE); import far\nCENTRE =", "'far'"),
+        ("game.py", 'event["seat"]', 'event["who"]', "KeyError: 'who'"),
     ],
     ids=[
         "a house bot crashes",
         "the game reads a file elsewhere",
         "the game imports a module from elsewhere",
+        "the replay cannot be narrated",
     ],
 )
-def test_what_fails_only_in_the_sandbox_is_a_fault(tmp_path, capsys, monkeypatch, file, old, new, message):
+def test_what_fails_in_the_sandboxed_match_is_a_fault(tmp_path, capsys, monkeypatch, file, old, new, message):
     monkeypatch.setattr("botyard.commands.check_game.CHECKS", {})
     (notes := tmp_path / "notes.txt").touch()
     (tmp_path / "far.py").touch()

@@ -3,12 +3,13 @@
 import shlex
 from itertools import cycle, islice
 
-from arena.replay import ReplayError, frames
+from arena.replay import frames
 from arena.runner import Clock, Deal, GameFailure, Runner
 from bots.house import house_bots
 from botyard.authoring.options import find_entrant, this_host
 from botyard.cli import program
 from engines import GAMES, Json
+from engines.conformance.faults import explained
 from engines.english import counted
 
 SEED = 1
@@ -28,13 +29,21 @@ def play_house_bots(name: str, *, confined: bool) -> None:
             seated = list(islice(cycle(names), first, first + players))
             try:
                 record = runner.play(deal, [find_entrant(game, bot) for bot in seated])
-                frames(record)
-            except (GameFailure, ReplayError) as error:
+            except GameFailure as error:
                 problem = str(error)
             else:
-                if not (problem := _bot_fault(record)):
+                if not (problem := _bot_fault(record) or _replay_fault(record)):
                     continue
-            words = ["play", name, *seated, "--seed", str(SEED), *["--no-sandbox"] * (not confined)]
+            words = [
+                "play",
+                name,
+                *seated,
+                "--seed",
+                str(SEED),
+                "--replay",
+                "match.html",
+                *["--no-sandbox"] * (not confined),
+            ]
             raise FailedMatch(
                 f"{problem.rstrip()}\n\nTo see it for yourself:\n\n{program()} {shlex.join(words)}"
             )
@@ -50,4 +59,17 @@ def _bot_fault(record: Json) -> str:
                 f"With {len(record['seats'])} players and the seed {SEED}, the house bot {seat['bot']} "
                 f"faulted {after}. {fault['message']}\n{log}"
             )
+    return ""
+
+
+def _replay_fault(record: Json) -> str:
+    """House bots may reach an event that the kit's own games did not."""
+    try:
+        frames(record)
+    except Exception as error:
+        moves = ", ".join(made["move"] for made in record["moves"])
+        return (
+            f"With {len(record['seats'])} players and the seed {SEED}, the match cannot be replayed. "
+            f"Its moves were: {moves}.\n{explained(error.__cause__ or error)}"
+        )
     return ""
