@@ -12,6 +12,7 @@ OPEN_SPACE_IN = {PLACE[space]: space for space in OPEN_TO_ALL}
 
 def begin(position: Position, log: Log) -> None:
     position.vacant = [*filter(None, position.plan), *OPEN_SPACE_IN]
+    position.reserve = position.reserve.copy()  # Until now, clones have shared it.
     _next_seat(position, position.order, log)
 
 

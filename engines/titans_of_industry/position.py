@@ -100,11 +100,10 @@ class Position:
         twin = object.__new__(type(self))
 
         # Moves change these fields in place, so the clone gets its own copies.
-        twin.piles, twin.vacant = self.piles.copy(), self.vacant.copy()
-        twin.workers, twin.spaces = self.workers.copy(), self.spaces.copy()
+        twin.piles, twin.workers, twin.spaces = self.piles.copy(), self.workers.copy(), self.spaces.copy()
         twin.cash, twin.loans, twin.goods = self.cash.copy(), self.loans.copy(), self.goods.copy()
         twin.rent, twin.sales = self.rent.copy(), self.sales.copy()
-        twin.hired, twin.reserve, twin.hand = self.hired.copy(), self.reserve.copy(), self.hand.copy()
+        twin.hired, twin.hand = self.hired.copy(), self.hand.copy()
         twin.strategies, twin.drawn = self.strategies.copy(), self.drawn.copy()
 
         # Clones share these fields. Assign a new value; never mutate one.
@@ -119,11 +118,14 @@ class Position:
         twin.level, twin.factory_workers, twin.producible = self.level, self.factory_workers, self.producible
         twin.factories, twin.businesses = self.factories, self.businesses
 
-        # Only purchases change these fields in place, so clones share them in every other phase.
+        # Each of these fields is changed in place in one phase only, so clones share it in all the others.
         twin.market, twin.stacks, twin.upkeep = self.market, self.stacks, self.upkeep
         twin.site_of, twin.site_moves, twin.plan = self.site_of, self.site_moves, self.plan
+        twin.vacant, twin.reserve = self.vacant, self.reserve
         if self.phase == "purchases":
             twin._unshare_buildings()
+        elif self.phase == "placement":
+            twin.vacant, twin.reserve = self.vacant.copy(), self.reserve.copy()
         return twin
 
     def _unshare_buildings(self) -> None:
