@@ -7,6 +7,7 @@ from ninja.errors import HttpError
 from pydantic import Field
 
 from arena.api.schemas import Slug, answers, list_of
+from arena.matches.game_code import reading_files
 from arena.matches.workers import languages_by_worker
 from arena.runner.languages import describe_languages
 from arena.submissions.games import GameUnavailable, require_game
@@ -65,7 +66,8 @@ def get_game(request: HttpRequest, slug: Slug) -> Json:
         game = require_game(slug)
     except GameUnavailable as refusal:
         raise HttpError(404, str(refusal)) from None
-    return describe(game) | {"component_set": game.components.data, "rulebook": rules_markdown(game)}
+    with reading_files(slug, "its rulebook"):
+        return describe(game) | {"component_set": game.components.data, "rulebook": rules_markdown(game)}
 
 
 @router.get("languages", response=list_of(LanguageOut, paged=False))

@@ -5,7 +5,8 @@ import pickle
 import signal
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import NoReturn, TypeVar
 
 from arena.matches.games import absence, report, title_of
@@ -34,15 +35,29 @@ def run_game_code(game: str, what: str, work: Callable[[], Value]) -> Value:
         value, error = _attempt(work) if source and source.shipped else _attempt_in_a_fork(game, work)
         if not error:
             return value  # type: ignore[return-value]
-        report(game, f"It could not make {what}.\n{error}")
-    raise GameUnavailable(game, f"{title_of(game)} could not make {what}. The site's staff can see why.")
+        report(game, f"It could not make {what}. {error}")
+    raise _failed(game, what)
+
+
+@contextmanager
+def reading_files(game: str, what: str) -> Iterator[None]:
+    """If one of the game's files cannot be read, tells staff why and raises GameUnavailable."""
+    try:
+        yield
+    except OSError as error:
+        report(game, f"It could not make {what}. {error}")
+        raise _failed(game, what) from error
+
+
+def _failed(game: str, what: str) -> GameUnavailable:
+    return GameUnavailable(game, f"{title_of(game)} could not make {what}. The site's staff can see why.")
 
 
 def _attempt(work: Callable[[], Value]) -> tuple[Value | None, str]:
     try:
         return work(), ""
-    except Exception:
-        return None, traceback.format_exc()
+    except Exception as error:
+        return None, f"It raised {error!r:.300}\n{traceback.format_exc()}"
 
 
 def _attempt_in_a_fork(game: str, work: Callable[[], Value]) -> tuple[Value | None, str]:

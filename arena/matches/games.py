@@ -58,9 +58,10 @@ def require_known(game: str | None) -> None:
 
 
 def report(game: str, error: str) -> None:
-    """Puts a failure of the game's code in the log and on the status page."""
+    """Puts a failure of the game's code in the log and on the status page, unless the game is paused."""
     logger.error("The game %s failed. %s", game, error)
-    _store_error(game, error)
+    if not paused_games().filter(slug=game).exists():  # The page goes on showing the reason for the pause.
+        _store_error(game, error)
 
 
 def _store_error(game: str, error: str) -> None:
@@ -79,7 +80,7 @@ def pause(game: str, error: str, wasted: timedelta) -> timedelta:
     last_success = finished.values_list("finished_at", flat=True).first()
     known = KnownGame.objects.filter(slug=game).first()
     failures = 0
-    if known and known.failed_at and not (last_success and last_success > known.failed_at):
+    if known and known.paused_until and not (last_success and last_success > known.paused_until):
         failures = known.failures
     length = min(max(wasted * PAUSE_FACTOR, SHORTEST_PAUSE) * (1 << min(failures, 12)), LONGEST_PAUSE)
     _store_error(game, error)

@@ -6,7 +6,7 @@ from django.db.models import Prefetch, QuerySet
 from arena.accounts.models import User
 from arena.matches.models import Match, Seat
 from arena.matches.terms import stored_components
-from arena.runner.record import FORMAT
+from arena.runner.record import FORMAT, hash_is_enough
 from engines import GAMES, Json
 
 _MADE_BY = {"b": "bot", "f": "forced", "p": "passive"}
@@ -103,7 +103,7 @@ def record_of(match: Match) -> Json:
         "seed": f"{int(deal.seed, 16):032x}",
         "clock": deal.clock.as_json(),
     }
-    if game is None or deal.components_id != game.components.hash:
+    if game is None or not hash_is_enough(game, deal.components_id):
         record["component_set"] = stored_components(deal.components_id)
     record |= summary_of(match)
     if match.status != Match.Status.FINISHED:

@@ -60,12 +60,20 @@ class CheckedGames:
         failed = {slug: it.problem for slug, it in self._verdicts.copy().items() if it.problem}
         return GAMES.problems() | {slug: it for slug, it in failed.items() if not self.is_edited(slug)}
 
+    def due(self) -> list[str]:
+        """The games that have been edited since their check, and the outside games that have had none."""
+        unchecked = (slug for slug in GAMES if slug not in self._verdicts)
+        outside = [slug for slug in unchecked if (source := GAMES.source(slug)) and not source.shipped]
+        return outside + [slug for slug in GAMES if self.is_edited(slug)]
+
     def is_edited(self, game: str) -> bool:
         """Whether the game's files have changed since it was checked."""
         return game in self._verdicts and self._verdicts[game].files != _files_of(game)
 
     def passes(self, game: str) -> bool:
         """Checks the game, unless it has passed with the files that it has now. May raise HostFailure."""
+        if self._is_refused(game):
+            return False
         files, last = _files_of(game), self._verdicts.get(game)
         if last and last.files == files and not last.problem:
             return True

@@ -7,6 +7,7 @@ import threading
 import time
 import traceback
 from collections.abc import Collection
+from contextlib import suppress
 from datetime import timedelta
 from functools import partial
 from typing import Any
@@ -63,6 +64,7 @@ class WorkerProcess:
 
     def __init__(self, warm: runner.Runner, confinement: Confinement, languages: Collection[str]) -> None:
         self._runner = warm
+        self._runner_in_use = threading.Lock()
         self._languages = languages
         self._games = CheckedGames(warm)
         self._about: dict[str, object] = {"languages": sorted(languages), "confinement": confinement.value}
@@ -72,6 +74,10 @@ class WorkerProcess:
 
     def play_next(self) -> bool:
         """Returns whether a match was played to its end."""
+        with self._runner_in_use:
+            return self._play_next()
+
+    def _play_next(self) -> bool:
         if self.trouble and not self._host_works():
             return False
         attempt = self._attempt = leases.claim(self._languages, self._games.offered())
@@ -87,8 +93,8 @@ class WorkerProcess:
         except (InterfaceError, OperationalError) as error:
             error.add_note(f"Match {attempt.match_id} will be played again.")
             raise
-        except Exception:  # A bug in Botyard must not leave the match running or go unreported.
-            leases.give_up(attempt, f"{self._name}: {traceback.format_exc()}")
+        except Exception as error:  # A bug in Botyard must not leave the match running or go unreported.
+            leases.give_up(attempt, f"{self._name}: {error!r}\n{traceback.format_exc()}")
         finally:
             self._attempt = None
         return False
@@ -125,16 +131,30 @@ class WorkerProcess:
         """Renews the lease, if there is one, and this worker's presence."""
         if attempt := self._attempt:
             leases.renew(attempt)
-        offered = self._games.offered()
-        games.resume([game for game in offered if self._games.is_edited(game)])
         fields = {"seen_at": Now(), "trouble": self.trouble, **self._about}
-        fields |= {"games": offered, "game_problems": self._games.problems()}
+        fields |= {"games": self._games.offered(), "game_problems": self._games.problems()}
         if not Worker.objects.filter(name=self._name).update(**fields):
             Worker.objects.filter(seen_at__lt=Now() - timedelta(hours=1)).delete()
             Worker.objects.create(name=self._name, **fields)
 
+    def check_games(self) -> None:
+        """Checks new and edited games now, so that staff learn of a problem even while no match is queued."""
+        for game in self._games.due():
+            if self._games.is_edited(game):
+                games.resume([game])
+            with self._runner_in_use, suppress(runner.HostFailure):  # The game's next match will report it.
+                self._games.passes(game)
+
     def keep_beating(self) -> None:
         threading.Thread(target=self._beat_for_ever, daemon=True, name="heartbeat").start()
+        threading.Thread(target=self._check_for_ever, daemon=True, name="game checks").start()
+
+    def _check_for_ever(self) -> None:
+        while True:
+            with suppress(DatabaseError):
+                self.check_games()
+            connection.close()  # This thread seldom needs one.
+            time.sleep(leases.lease().total_seconds() / BEATS_A_LEASE)
 
     def _beat_for_ever(self) -> None:
         while True:

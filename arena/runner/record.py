@@ -24,10 +24,14 @@ def new_record(game: Game[Any], rules: int, components: ComponentSet[Any], seed:
         "seed": f"{seed:032x}",
         "clock": clock.as_json(),
     }
-    # The hash alone is enough only for a set that is shipped today, and is kept once it no longer is.
-    if components.hash != game.components.hash or components.hash not in game.released_sets:
+    if not hash_is_enough(game, components.hash):
         record["component_set"] = components.data
     return record
+
+
+def hash_is_enough(game: Game[Any], hash: str) -> bool:
+    """A record need not hold a set that is shipped today, and will be kept once it no longer is."""
+    return hash == game.components.hash and hash in game.released_sets
 
 
 def components_of(record: Json) -> ComponentSet[Any]:

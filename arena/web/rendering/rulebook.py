@@ -1,7 +1,7 @@
 """A game's rules as HTML, and real messages to go with them."""
 
 import json
-from functools import cache, lru_cache
+from functools import lru_cache
 from random import Random
 from typing import Any, NamedTuple
 
@@ -10,6 +10,7 @@ from django.utils.text import slugify
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from arena.matches.game_code import reading_files
 from arena.runner import Clock
 from engines import GAMES
 from engines.referee import Referee
@@ -35,7 +36,8 @@ class Rulebook(NamedTuple):
 
 
 def rulebook(game: str) -> Rulebook:
-    return render_rules(rules_markdown(GAMES[game]))
+    with reading_files(game, "its rules page"):
+        return render_rules(rules_markdown(GAMES[game]))
 
 
 @lru_cache
@@ -72,7 +74,6 @@ def _fit_headings(tokens: list[Token]) -> None:
         token.tag = f"h{min(int(token.tag[1]) - highest + 2, 6)}"
 
 
-@cache
 def example_exchange(game: str) -> tuple[str, str]:
     """A `turn` message from a match of random moves, and a reply to it. Empty if no bot had a choice."""
     seats, rng = GAMES[game].usual_players, Random(1)

@@ -17,13 +17,13 @@ from django.views.decorators.cache import never_cache
 
 from arena import replay
 from arena.matches import expiry
-from arena.matches.game_code import run_game_code
+from arena.matches.game_code import reading_files, run_game_code
 from arena.matches.models import Match, Seat
 from arena.matches.records import record_of, with_moves
-from arena.submissions.games import require_game
+from arena.submissions.games import GameUnavailable, require_game
 from arena.web.access.permissions import manages, require_manager
 from arena.web.rendering.downloads import attachment
-from engines import GAMES, Json
+from engines import Json
 
 DAY = 24 * 3600
 _TAKES_GZIP = re.compile(r"\bgzip\b")
@@ -31,9 +31,10 @@ _TAKES_GZIP = re.compile(r"\bgzip\b")
 
 def embedding(request: HttpRequest, match: Match, **more_settings: object) -> Json | None:
     """What parts/replay*.html need for a finished match whose seats are fetched. None if its game is gone."""
-    if match.game not in GAMES:
+    try:
+        seats, version = list(match.seats.all()), f"?v={_version(match.game)}"
+    except GameUnavailable:
         return None
-    seats, version = list(match.seats.all()), f"?v={_version(match.game)}"
     played = f"&t={match.finished_at:%Y%m%d%H%M%S}"  # A site started afresh gives out the same ids again.
     return {
         "script": reverse("replay_script", args=[match.game]) + version,
@@ -118,7 +119,8 @@ def _assets(game: str) -> tuple[bytes, bytes]:
     require_game(game)
     if settings.DEBUG:  # Someone is drawing a board, and wants to see each change.
         _read_assets.cache_clear()
-    return _read_assets(game)
+    with reading_files(game, "its board"):
+        return _read_assets(game)
 
 
 @cache

@@ -25,7 +25,7 @@ def load_games() -> dict[str, str]:
 
 def load_games_and_warn() -> None:
     for problem in load_games().values():
-        print(f"Error: {problem} The site runs without it.", file=sys.stderr, flush=True)
+        print(f"Error: a game is left out. {problem}", file=sys.stderr, flush=True)
 
 
 def _interrupt(*_: object) -> NoReturn:
