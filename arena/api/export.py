@@ -18,7 +18,10 @@ router = Router(tags=["export"])
 
 JSON_LINES = "application/x-ndjson"
 AT_ONCE = 2
-"""The limit is for each web process. An export holds a thread until it ends, and pages need the rest."""
+"""The limit is for each web process. An export keeps a batch of matches in memory, and a thread busy.
+
+The web server drops a reader who stalls, which frees the slot.
+"""
 
 _places = BoundedSemaphore(AT_ONCE)
 

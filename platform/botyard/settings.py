@@ -21,6 +21,7 @@ BOTYARD_POSTGRES_FOLDER = _embedded.folder if _embedded else None
 BOTYARD_NO_SANDBOX = environment.flag("BOTYARD_NO_SANDBOX")
 BOTYARD_LEASE_SECONDS = environment.number("BOTYARD_LEASE_SECONDS", 30, least=2)
 BOTYARD_LOG_DAYS = environment.number("BOTYARD_LOG_DAYS", 30)  # 0 keeps bots' private logs for ever.
+BOTYARD_STALL_SECONDS = environment.number("BOTYARD_STALL_SECONDS", 30, least=2)
 
 # Accounts
 

@@ -1,4 +1,4 @@
-"""Requests to the very WSGI application that gunicorn runs, which may be as malformed as a test likes."""
+"""Requests to the WSGI application that the web server runs, which may be as malformed as a test likes."""
 
 import json
 import re

@@ -17,7 +17,7 @@ MARKS = (1_000, 10_000, 99_000)  # The last is short of the end, so that the com
 MATCHES = 100_000
 
 
-def store_matches():
+def store_matches(number=MATCHES):
     from django.db import connection
 
     from arena.matches.queue import queue_deal
@@ -30,9 +30,9 @@ def store_matches():
     install_house_bots()
     queue_deal(default_terms(GAMES[GAME]), [house_submission(GAME, "random")] * 2, "ladder", rotate=False)
     match = finish_next()
-    copy_match(match, MATCHES - 1)
+    copy_match(match, number - 1)
     connection.cursor().execute("ANALYZE")
-    print(f"Stored {MATCHES:,} matches of {len(match.move_log.moves)} moves.", flush=True)
+    print(f"Stored {number:,} matches of {len(match.move_log.moves)} moves.", flush=True)
 
 
 def usage(processes):

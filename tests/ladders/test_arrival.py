@@ -1,7 +1,8 @@
-"""A deadline goes by when an upload arrived, however long the web server then took to get to it."""
+"""A deadline goes by when an upload arrived, however long the web server then took to get to it.
 
-import socket
-import time
+tests/wiring/test_web_server.py checks the time that the server notes.
+"""
+
 from datetime import timedelta
 
 import pytest
@@ -9,10 +10,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from arena.accounts import tokens
+from arena.submissions.arrival import ARRIVAL
 from arena.submissions.models import Submission
 from tests.cast import GAME
 
-pytestmark = pytest.mark.skipif(not hasattr(socket, "TCP_INFO"), reason="needs Linux")
 MOMENT = timedelta(milliseconds=100)
 
 
@@ -20,26 +21,12 @@ MOMENT = timedelta(milliseconds=100)
 @pytest.mark.parametrize("ends_late", [False, True])
 def test_an_upload_counts_if_its_last_byte_came_before_the_deadline(client, cup, owner, path, ends_late):
     client.force_login(owner)
-    with (
-        socket.create_server(("127.0.0.1", 0)) as listener,
-        socket.create_connection(listener.getsockname()) as sender,
-    ):
-        sender.sendall(b"in time")
-        cup.update(closes_at=timezone.now() + MOMENT)
-        time.sleep(2 * MOMENT.total_seconds())
-        if ends_late:
-            sender.sendall(b"too late")
-        with listener.accept()[0] as connection:
-            client.post(
-                path,
-                {
-                    "game": GAME,
-                    "name": "bot",
-                    "ladder": cup.slug,
-                    "file": SimpleUploadedFile("main.py", b"pass"),
-                },
-                headers={"Authorization": f"Bearer {tokens.issue(owner)}"},
-                **{"gunicorn.socket": connection},
-            )
+    cup.update(closes_at=timezone.now() - 2 * MOMENT)
+    client.post(
+        path,
+        {"game": GAME, "name": "bot", "ladder": cup.slug, "file": SimpleUploadedFile("main.py", b"pass")},
+        headers={"Authorization": f"Bearer {tokens.issue(owner)}"},
+        **{ARRIVAL: cup.closes_at + (MOMENT if ends_late else -MOMENT)},
+    )
     in_time = Submission.objects.filter(owner=owner, bot__entries__ladder=cup, chosen_at__lte=cup.closes_at)
     assert in_time.filter(received_at__lte=cup.closes_at).count() == owner.bots.count() == (not ends_late)

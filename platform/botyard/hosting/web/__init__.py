@@ -1,0 +1,6 @@
+"""The web server. An event loop does all the waiting for clients, and a few threads run Django.
+
+gunicorn forks and restarts the processes (`server`). In each, uvicorn speaks HTTP, with deadlines of ours
+(`connections`). A request reaches a thread only once it is whole, and the thread is free again before the
+response is sent (`gateway`). Large bodies wait on disk (`spools`). docs/deployment.md states the `limits`.
+"""

@@ -1,0 +1,99 @@
+"""The web server's processes: gunicorn forks and restarts them, and each runs uvicorn."""
+
+import asyncio
+import socket
+from functools import partial
+from types import FrameType
+from typing import Any, cast
+from wsgiref.types import WSGIApplication
+
+import uvicorn
+from django.conf import settings
+from django.db import connections
+from django.urls import get_resolver
+from gunicorn.app.base import BaseApplication
+from gunicorn.workers.base import Worker
+
+from botyard.hosting.listening import BACKLOG
+from botyard.hosting.web import limits
+from botyard.hosting.web.connections import SHUTDOWN_SECONDS, Connection, among
+from botyard.hosting.web.gateway import Gateway
+from botyard.processes import bound_to_this_process, usable_cores
+
+ACCEPTED_AT_ONCE = 16
+"""Connections hold files before they are counted, so only a few may be accepted at a time."""
+
+
+class Server(BaseApplication):  # type: ignore[misc]
+    def __init__(self, descriptor: int) -> None:
+        self.descriptor = descriptor
+        super().__init__()
+
+    def load_config(self) -> None:
+        bind_to_arbiter = bound_to_this_process()
+        options: dict[str, Any] = {
+            "bind": f"fd://{self.descriptor}",
+            "workers": min(usable_cores(), limits.MOST_PROCESSES),
+            "worker_class": WebProcess,
+            "preload_app": True,
+            "post_fork": lambda arbiter, worker: bind_to_arbiter(),
+            "graceful_timeout": SHUTDOWN_SECONDS + 2,
+            "control_socket_disable": True,  # Gunicorn would create it in the home folder.
+            "loglevel": "warning",
+        }
+        for name, value in options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> WSGIApplication:
+        from botyard.wsgi import application
+
+        get_resolver().check()  # Imports every view once, before the fork, and not on each first request.
+        connections.close_all()  # Forked processes must not share a database connection.
+        return application
+
+
+class WebProcess(Worker):  # type: ignore[misc]
+    def run(self) -> None:
+        limits.give_back_large_buffers()
+        _Uvicorn(self).run([listener.sock for listener in self.sockets])
+
+    def handle_quit(self, sig: int, frame: FrameType | None) -> None:
+        """gunicorn's own handler would raise SystemExit in the middle of the event loop."""
+        self.alive = False
+
+
+class _Uvicorn(uvicorn.Server):
+    def __init__(self, process: WebProcess) -> None:
+        self._process = process
+        most, stall_seconds = limits.claim_connections(), settings.BOTYARD_STALL_SECONDS
+        protocol = partial(Connection, most_connections=most, stall_seconds=stall_seconds)
+        config = uvicorn.Config(
+            Gateway(process.wsgi, most_requests=most + ACCEPTED_AT_ONCE),
+            interface="asgi3",
+            loop="asyncio",
+            http=cast(type[asyncio.Protocol], protocol),
+            ws="none",
+            lifespan="off",
+            backlog=ACCEPTED_AT_ONCE,
+            timeout_keep_alive=stall_seconds,
+            h11_max_incomplete_event_size=limits.HEADER_BYTES,
+            proxy_headers=False,  # Django reads them, as BOTYARD_HTTPS and BOTYARD_PROXIES say.
+            server_header=False,
+            access_log=False,
+            log_config=None,
+            log_level="error",  # A visitor's malformed request is not news.
+        )
+        super().__init__(config)
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        for listener in sockets or ():
+            listener.listen(BACKLOG)  # asyncio has just cut the kernel's queue to ACCEPTED_AT_ONCE.
+
+    async def on_tick(self, counter: int) -> bool:
+        """uvicorn calls this ten times a second, and stops if it returns true."""
+        if counter % 10 == 0:
+            self._process.notify()
+            for connection in among(self.server_state.connections):
+                connection.drop_if_stalled()
+        return await super().on_tick(counter) or not self._process.alive
