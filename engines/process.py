@@ -91,7 +91,9 @@ def _legal_moves(state: State, players: int, turn: int) -> Sequence[str]:
 
 def _described(error: BaseException) -> Json:
     if isinstance(error, UnknownGame):
-        limit = "In the sandbox it can read only its own folder, and import only the standard library."
+        limit = (
+            "In the sandbox it can read only its own folder, and import only the standard library and numpy."
+        )
         return {"failure": f"{error} {limit}", "traceback": ""}
     if isinstance(error, BrokenRule):
         return {"failure": str(error), "traceback": ""}

@@ -32,7 +32,7 @@ class Source(NamedTuple):
     """The module that has the game, and after a colon its name there, if that is not `GAME`."""
 
     @classmethod
-    def of_folder(cls, folder: Path) -> Self:
+    def of_folder(cls, folder: Path) -> "Source":
         folder = Path(os.path.abspath(folder))  # noqa: PTH100 (a link gives its own name to the game)
         slug = _slug(folder.name, f"The folder {folder}")
         if (shipped := shipped_sources().get(slug)) and Path(shipped.path).resolve() == folder.resolve():
@@ -44,9 +44,10 @@ class Source(NamedTuple):
         what = f"The entry point {name} = {target} in {ENTRY_POINTS}"
         package = re.split(r"[.:\s]", target)[0]
         spec = find_spec(package) if package.isidentifier() else None
-        if spec is None or not (places := [*(spec.submodule_search_locations or [spec.origin])])[0]:
+        place = spec and next(iter(spec.submodule_search_locations or ()), spec.origin)
+        if not place:
             raise UnknownGame(f"{what} names a package that is not installed.")
-        return cls(_slug(name, what), package, str(Path(str(places[0])).resolve()), target.replace(" ", ""))
+        return cls(_slug(name, what), package, str(Path(place).resolve()), target.replace(" ", ""))
 
     @property
     def is_folder(self) -> bool:

@@ -56,7 +56,7 @@ class MatchRecord(MatchSummary):
     rules: int
     components: str
     component_set: dict[str, Any] | None = Field(
-        None, description="Present if the set is not the shipped one."
+        None, description="Present unless it is the game's current set and a released one."
     )
     clock: dict[str, int]
     seed: str | None = Field(None, description="Present once the match is finished.")

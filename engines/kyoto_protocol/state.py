@@ -92,7 +92,7 @@ class KyotoState(State):
             happened = [self._take(seat, TAKES[move])]
         elif move in PLAYS:
             fuel, count = PLAYS[move]
-            happened = [self._play(seat, fuel, count)]
+            happened = [self._play_cards(seat, fuel, count)]
         elif move in FLIPS:
             happened = [self._flip(seat, FLIPS[move])]
         elif move == DRAW:
@@ -126,7 +126,7 @@ class KyotoState(State):
         self.hands[seat] = plus(self.hands[seat], fuel, 1)
         return events.drew(seat, fuel)
 
-    def _play(self, seat: int, fuel: int, count: int) -> Event:
+    def _play_cards(self, seat: int, fuel: int, count: int) -> Event:
         self.hands[seat] = plus(self.hands[seat], fuel, -count)
         self.up[seat] = plus(self.up[seat], fuel, count)
         return events.played(seat, fuel, count)

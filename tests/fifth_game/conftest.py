@@ -1,1 +1,1 @@
-collect_ignore = ["files"]  # They work only once they are laid over a checkout.
+collect_ignore = ["files"]  # A game written for 0.1.0. tests/plugins plays it, and it never changes.

@@ -57,11 +57,6 @@ def run(args: argparse.Namespace) -> int:
     if args.files and (args.site or args.ladder or args.since or args.until or args.after):
         raise UsageError("Files can be filtered by --game and --bot only, and go without --site.")
     if args.files:
-        try:
-            if args.game:
-                GAMES.require(args.game)
-        except UnknownGame as error:
-            raise UsageError(str(error)) from None
         numbered = _from_files(args.files, wanted)
         _print(lines_of(record, shape, args.state, number) for number, record in numbered)
     elif args.site:
