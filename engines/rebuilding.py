@@ -15,14 +15,17 @@ import orjson
 from engines.events import Event, Json
 from engines.game import CannotSample, Game, State, attributes_of
 
-MOST_TRIES = 20_000
-"""How many moves are tried in the search for those that the events describe."""
+SPARE_POSITIONS = 100
+"""How many more positions than there are events are tried, in the search for the moves that were made."""
+TRIAL_MOVES = 100
+"""The length of the trial game that shows whether a view gives the state's attributes as they are."""
 
 
 class Rebuilder:
     def __init__(self, game: Game[Any]) -> None:
         self._game = game
         self._moves: list[str] = []  # The last search's result. The next position usually follows from it.
+        self._plain_view: dict[int, bool] = {}  # By table size.
 
     def sample(
         self, view: Json, rng: Random, events: Sequence[Json], rules: int, tables: Any, sizes: Iterable[int]
@@ -31,7 +34,7 @@ class Rebuilder:
         view, history, seed = _as_json(view), _as_json(list(events)), rng.getrandbits(128)
         setups = [partial(self._game._new, players, seed, rules, tables) for players in sizes]
         if type(setups[0]()).reveal is not State.reveal:
-            raise self._refusal("It has secrets")
+            raise self._refusal("Its `reveal` says that it has secrets")
         for new in setups:
             state = self._replay(new(), self._moves, view, history) if self._moves else None
             if state := state or self._replay(new(), [], view, history):
@@ -40,6 +43,10 @@ class Rebuilder:
         # Chance has had a part, or the events do not tell the moves. The view may still hold everything.
         for new in setups:
             players = new.args[0]
+            if players not in self._plain_view:
+                self._plain_view[players] = _has_plain_view(self._game._new(players, 0, rules, tables))
+            if not self._plain_view[players]:
+                continue
             state = _filled_in(new, self._game._new(players, seed + 1, rules, tables), seed, view)
             if state and len(state.tally()) == players:
                 return state
@@ -61,8 +68,9 @@ class Rebuilder:
             heard = _heard(state.apply(move), seat, history, heard)
 
         pending = [] if heard is None else [(state, heard, start)]
-        tries = 0
-        while pending and tries < MOST_TRIES:
+        for _ in range(len(history) + SPARE_POSITIONS):
+            if not pending:
+                break
             state, heard, moves = pending.pop()
             if heard == len(history) and _as_json(state.view(seat)) == view:
                 self._moves = moves
@@ -70,7 +78,6 @@ class Rebuilder:
             legal = state.legal()
             named = history[heard].get("move") if heard < len(history) else None
             for move in [named] if isinstance(named, str) and named in legal else legal:
-                tries += 1
                 after = state.clone()
                 # A move that the seat did not hear of is not followed: nothing would limit the search.
                 if (now := _heard(after.apply(move), seat, history, heard)) and now > heard:
@@ -84,6 +91,20 @@ def _heard(events: Sequence[Event], seat: int | None, history: list[Json], befor
     return before + len(seen) if _as_json(seen) == history[before : before + len(seen)] else None
 
 
+def _has_plain_view(state: State) -> bool:
+    """Whether each field that has an attribute's name gives all of it, with nothing masked or summed up."""
+    rng = Random(0)
+    for _ in range(TRIAL_MOVES):
+        if state.seat is None:
+            break
+        view = _as_json(state.view(state.seat))
+        attributes = attributes_of(state).items()
+        if any(name in view and _shaped_like(value, view[name]) != value for name, value in attributes):
+            return False
+        state.apply(rng.choice(state.legal()))
+    return True
+
+
 def _filled_in(new: Callable[[], State], other_deal: State, seed: int, view: Json) -> State | None:
     """A new state, with each attribute set from the view's field of the same name."""
     state, fields, others = new(), {**view, "seat": view.get("to_move")}, attributes_of(other_deal)
@@ -92,7 +113,7 @@ def _filled_in(new: Callable[[], State], other_deal: State, seed: int, view: Jso
             setattr(state, name, _shaped_like(value, deepcopy(fields[name])))
         elif not (isinstance(value, Random) or value == seed or value == others.get(name)):
             return None  # Chance decided it at set-up and the view does not show it, so it is a secret.
-    with suppress(Exception):  # A field may have an attribute's name and yet another form.
+    with suppress(LookupError, ValueError):  # The view may be of another table size.
         if _as_json(state.view(view.get("you"))) == view:
             return state
     return None

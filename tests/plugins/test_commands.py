@@ -9,6 +9,7 @@ import sys
 import pytest
 
 from engines import GAMES
+from engines.conformance import CHECKS, Trial
 from tests.local.commands import botyard, output_of
 from tests.plugins.conftest import OLD_RECIPE, copy_of_botyard, write
 from tests.stack import ROOT
@@ -41,9 +42,11 @@ def test_a_record_asks_for_its_game_and_replays_after_the_components_change(exam
     assert len(rows) >= 4
 
 
-def test_the_manual_s_card_game_passes_every_check_that_its_probes_allow(examples):
-    report = output_of("check-game", examples / "high_card")
-    assert "nothing that it is sent ... ok" in report
+def test_the_manual_s_card_game_leaks_nothing_and_samples_consistently(use_games, examples):
+    trial = Trial(str(examples / "high_card"), sizes=[3])
+    for name in ("ends", "json", "leaks", "sample"):
+        trial.run(CHECKS[name])
+    assert trial.probes.scramble
 
 
 @pytest.fixture(scope="module")
