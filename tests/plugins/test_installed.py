@@ -3,11 +3,12 @@
 import json
 import tomllib
 
+import httpx
 import pytest
 
 from tests.local.commands import output_of
 from tests.plugins.conftest import EXAMPLES, tic_tac_toe, write
-from tests.stack import Stack, wait_for
+from tests.stack import PATIENCE_SECONDS, Stack, wait_for
 
 GAME = "tic-tac-toe"
 OTHERS_REST = f"""
@@ -64,6 +65,8 @@ def test_the_manual_s_package_is_checked_rated_and_replayed_on_a_site(install, t
         for path in (f"/games/{GAME}/", f"/ladders/{GAME}/", f"/matches/{match['id']}/"):
             status, page = site.get(path)
             assert (status, "Tic-tac-toe" in page) == (200, True)
-        assert "Three in a row" in page
+        assert "data-replay" in page
+        frames = f"{site.url}/matches/{match['id']}/frames/public.json"
+        assert "Three in a row" in httpx.get(frames, trust_env=False, timeout=PATIENCE_SECONDS).text
         address = f"{site.url}/matches/{match['id']}/"
         assert "no difference" in output_of("reproduce", address, "greedy")
