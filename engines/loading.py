@@ -51,6 +51,12 @@ def _imported(source: Source) -> Game[Any]:
     game = getattr(module, name, None)
     if not isinstance(game, Game):
         raise UnknownGame(f"{file.name} must set {name} to an instance of its Game, as in {name} = MyGame().")
+    home = sys.modules[type(game).__module__]
+    borrowed = getattr(home, "GAME", None) is game and not f"{home.__name__}.".startswith(
+        f"{source.package}."
+    )
+    if borrowed or vars(game).setdefault("_loaded_as", source.slug) != source.slug:
+        raise UnknownGame(f"its {name} is another game's. Make an instance of your own Game class.")
     players = getattr(game, "players", None)
     if not source.shipped and not (isinstance(players, range) and players and players[0] > 0):
         raise UnknownGame(

@@ -35,6 +35,7 @@ def test_a_game_may_have_the_name_of_one_of_our_modules(use_games, tmp_path):
         ({"game.py": "raise SystemExit(3)"}, "SystemExit: 3"),
         ({"game.py": "def ("}, r"SyntaxError: .* \(game.py, line 1\)"),
         ({"game.py": tic_tac_toe("GAME = TicTacToe")}, "must set GAME to an instance"),
+        ({"game.py": "from engines.kyoto_protocol.game import GAME"}, "is another game's"),
         ({"game.py": tic_tac_toe("GAME.players = 2")}, r"range\(2, 3\) for exactly two"),
         ({"game.py": "import my_cards", "my_cards.py": ""}, "from .my_cards import"),
         ({"game.py": tic_tac_toe(), "components.toml": "size ="}, "components.toml: .*TOML"),
