@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from arena.runner.record import FORMAT, first_state
-from engines import GAMES, Event, Game, Json, State
+from engines import GAMES, Event, Game, Json, State, UnknownGame
 
 
 class ReplayError(ValueError):
@@ -17,12 +17,14 @@ def replaying(record: Json) -> Iterator[Game[Any]]:
     """Gives the record's game, and turns whatever its engine refuses into a ReplayError."""
     if record.get("format") != FORMAT:
         raise ReplayError(f"This record is in format {record.get('format')!r:.20}, not {FORMAT}.")
-    if record["game"] not in GAMES:
-        raise ReplayError(f"There is no game {record['game']!r:.60} here. The games are: {', '.join(GAMES)}.")
+    try:
+        game = GAMES.require(record["game"])
+    except UnknownGame as error:
+        raise ReplayError(str(error)) from None
     if not record.get("moves"):
         raise ReplayError("This record has no moves. A match can be replayed once it is finished.")
     try:
-        yield GAMES[record["game"]]
+        yield game
     except ValueError as error:
         raise ReplayError(f"This record does not replay. {error}") from error
 
