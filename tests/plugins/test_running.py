@@ -1,10 +1,13 @@
 """An outside game in the sandbox, working and failing."""
 
+import os
+import signal
+
 import pytest
 
 from arena.intake import from_path
-from arena.runner import Clock, Deal, Entrant, GameFailure, Runner, engine
-from arena.sandbox import choose_confinement
+from arena.runner import Clock, Deal, Entrant, GameFailure, HostFailure, Runner, engine
+from arena.sandbox import Sandbox, choose_confinement
 from arena.sandbox.choice import BEST_FIRST, obstacle
 from bots.house import house_bots
 from engines import GAMES
@@ -98,6 +101,27 @@ def test_a_game_that_needs_another_package_is_told_so(use_games, tmp_path):
     game = GAMES.find(write(tmp_path / "needy", {"game.py": tic_tac_toe("import pytest")}))
     with pytest.raises(GameFailure, match=r"No module named 'pytest'.*only the standard library"):
         play(tmp_path, game, "random", "random")
+
+
+def test_an_engine_that_is_killed_from_outside_is_not_the_game_s_failure(tmp_path):
+    setup = {
+        "game": "kyoto-protocol",
+        "players": 2,
+        "seed": "1",
+        "rules": 1,
+        "components": None,
+        "faulted": [],
+    }
+    with (
+        Sandbox(tmp_path, choose_confinement()) as sandbox,
+        engine.Engines(sandbox).lent(setup["game"]) as lent,
+    ):
+        step, _ = lent.tell(setup)
+        os.kill(lent._process.pid, signal.SIGKILL)
+        with pytest.raises(HostFailure, match="killed from outside") as failure:
+            lent.tell(step["legal"][0])
+        lent._process.close()
+    assert not isinstance(failure.value, GameFailure)
 
 
 def test_a_game_may_print_any_amount(use_games, tmp_path):
