@@ -29,6 +29,11 @@ def search(words: str) -> QuerySet[User]:
     return users.annotate(bot_count=Count("bots")).order_by("-pk")
 
 
+def lock_owner(owner_id: int) -> None:
+    """Makes changes to an owner's bots happen in turn. Take it before any other lock of the transaction."""
+    User.objects.select_for_update(no_key=True).only("pk").get(pk=owner_id)
+
+
 def set_email(user: User, email: str) -> None:
     User.objects.filter(pk=user.pk).update(email=email)
 

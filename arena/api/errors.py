@@ -1,12 +1,13 @@
 """Every error leaves the API as `{"detail": "<a sentence>"}`."""
 
+import logging
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
 from urllib.parse import urlencode
 
 from django.core.exceptions import BadRequest, SuspiciousOperation
-from django.db import InterfaceError, OperationalError
+from django.db import IntegrityError, InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.http.multipartparser import MultiPartParserError
 from django.views.decorators.csrf import csrf_exempt
@@ -17,6 +18,8 @@ from arena import outages
 from arena.refusals import OverQuota, Refused
 
 View = Callable[..., HttpResponse]
+
+logger = logging.getLogger(__name__)
 
 
 def error(status: int, detail: str) -> JsonResponse:
@@ -48,7 +51,10 @@ def _unreadable(problem: Exception) -> JsonResponse:
     return error(400, f"The request could not be read: {str(problem).rstrip('.')}.")
 
 
-def _outage(problem: Exception) -> JsonResponse:
+def _database_error(problem: Exception) -> JsonResponse:
+    if outages.is_lost_race(problem):
+        logger.warning("A request lost a race: %s", problem)
+        return error(409, outages.LOST_RACE)
     if not outages.is_outage(problem):
         raise problem
     response = error(503, outages.explain(problem))
@@ -65,8 +71,9 @@ _ANSWERS: dict[type[Exception], Callable[[Any], JsonResponse]] = {
     BadRequest: _unreadable,
     MultiPartParserError: _unreadable,
     SuspiciousOperation: _unreadable,
-    InterfaceError: _outage,
-    OperationalError: _outage,
+    IntegrityError: _database_error,
+    InterfaceError: _database_error,
+    OperationalError: _database_error,
 }
 
 

@@ -5,7 +5,7 @@ from itertools import count
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.db.models import Count
 
 from arena.accounts.models import User
@@ -57,7 +57,10 @@ def create_ladder(game: str, slug: str, title: str, owners: Collection[User] = (
     ladder = Ladder(slug=slug, title=title, **fields)
     ladder.full_clean()
     _check_entry_rules(ladder, owners)
-    ladder.save()
+    try:
+        ladder.save()
+    except IntegrityError:  # The form was sent twice, and the other request came first.
+        raise ValidationError({"slug": "A ladder with this address has just been made."}) from None
     ladder.owners.set(owners)
     enter_house_bots(ladder)
     return ladder

@@ -55,8 +55,9 @@ def reinstate(entry: Entry) -> None:
 @transaction.atomic
 def _set_disqualified(entry: Entry, reason: str) -> None:
     entry.ladder.lock()
+    if not Entry.objects.filter(pk=entry.pk).update(disqualified=reason):
+        raise Refused("entry", f"{entry.bot} has just been withdrawn from {entry.ladder}.")
     entry.disqualified = reason
-    entry.save(update_fields=["disqualified"])
     rebuild(entry.ladder)
 
 

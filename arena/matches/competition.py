@@ -1,22 +1,20 @@
 """What ladders and tournaments share: one writer at a time, and the scheduler's turn with each."""
 
-import logging
 from collections.abc import Callable
 from typing import Any, Self, TypeVar
 
-from django.db import InterfaceError, OperationalError, transaction
+from django.db import transaction
 from django.db.models import QuerySet
 
 from arena.matches.terms import Terms
-
-logger = logging.getLogger(__name__)
+from arena.outages import carrying_on
 
 
 class Competition(Terms):
     """A ladder or a tournament. Lock it before changing it or any row that belongs to it.
 
-    To prevent deadlocks, locks are taken in one order: an owner before a ladder, ladders by id, and a
-    competition before its matches.
+    To prevent deadlocks, locks are taken in one order: an owner, then ladders by id, then tournaments by id,
+    then matches.
     """
 
     class Meta:
@@ -48,12 +46,7 @@ def advance_each(awake: QuerySet[Kind], advance: Callable[[Kind], bool]) -> bool
     """
     moved = False
     for pk in awake.order_by("pk").values_list("pk", flat=True):
-        try:
-            with transaction.atomic():
-                if competition := awake.model.lock_if_free(pk):
-                    moved |= advance(competition)
-        except (InterfaceError, OperationalError):
-            raise
-        except Exception:  # An error in one must not stop the others or the rest of the pass.
-            logger.exception("%s %d could not advance.", awake.model.__name__, pk)
+        with carrying_on(f"{awake.model.__name__} {pk}"), transaction.atomic():
+            if competition := awake.model.lock_if_free(pk):
+                moved |= advance(competition)
     return moved

@@ -18,6 +18,7 @@ from kombu.exceptions import OperationalError as BrokerError
 from arena.matches.models import Match
 from arena.matches.queue import claimable
 from arena.matches.workers import WorkerProcess, present_workers
+from arena.outages import is_lost_race
 from arena.runner import Runner
 from arena.runner.cores import keep_to_own_cores
 from arena.runner.languages import describe_languages
@@ -61,7 +62,8 @@ def play_matches() -> None:
     except (InterfaceError, OperationalError, BrokerError) as error:
         connection.close()
         reason = " ".join([str(error).partition("\n")[0].rstrip(".") + ".", *getattr(error, "__notes__", [])])
-        logger.warning("The database or the broker failed: %s", reason)
+        what = "A worker lost a race" if is_lost_race(error) else "The database or the broker failed"
+        logger.warning("%s: %s", what, reason)
 
 
 def _work_a_shift(process: WorkerProcess) -> bool:

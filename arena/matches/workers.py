@@ -22,6 +22,7 @@ from arena.intake import LANGUAGES, Bundle
 from arena.matches import games, leases
 from arena.matches.models import Deal, Worker
 from arena.matches.replay_check import CheckedGames
+from arena.outages import is_lost_race
 from arena.sandbox import Confinement
 from arena.submissions.models import Source, Submission
 
@@ -91,8 +92,11 @@ class WorkerProcess:
             else:
                 leases.hand_back(attempt)
         except (InterfaceError, OperationalError) as error:
-            error.add_note(f"Match {attempt.match_id} will be played again.")
-            raise
+            if not is_lost_race(error):
+                error.add_note(f"Match {attempt.match_id} will be played again.")
+                raise
+            logger.warning("Match %d lost a race, and will be played again: %s", attempt.match_id, error)
+            leases.hand_back(attempt)
         except Exception as error:  # A bug in Botyard must not leave the match running or go unreported.
             leases.give_up(attempt, f"{self._name}: {error!r}\n{traceback.format_exc()}")
         finally:

@@ -26,7 +26,9 @@ class Bot(models.Model):
     owner = models.ForeignKey(User, models.PROTECT, related_name="bots")
     game = models.SlugField(db_index=False)
     name = models.CharField(max_length=LONGEST_NAME)
-    current = models.OneToOneField(
+    # This must not be unique. Changing a unique column would block every new row that refers to the bot,
+    # and so could deadlock with a ladder that is entering it.
+    current = models.ForeignKey(
         "Submission",
         models.PROTECT,
         null=True,

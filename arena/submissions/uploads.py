@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from arena.accounts.models import User
 from arena.accounts.rate_limits import spend
+from arena.accounts.users import lock_owner
 from arena.intake import Bundle, IntakeError, from_upload
 from arena.refusals import OverQuota, Refused
 from arena.submissions import quotas
@@ -68,7 +69,7 @@ def _tidy_name(name: str) -> str:
 
 @transaction.atomic
 def register(owner: User, game: str, name: str, bundle: Bundle, arrived: datetime | None = None) -> Receipt:
-    _lock_owner(owner.pk)
+    lock_owner(owner.pk)
     arrived = arrived or timezone.now()
     _require_room(owner, game, name)
     known = (
@@ -104,7 +105,7 @@ def register(owner: User, game: str, name: str, bundle: Bundle, arrived: datetim
 @transaction.atomic
 def conclude(submission: Submission, status: Submission.Status, message: str, log: str = "") -> None:
     """Gives a pending submission its verdict. A rejection leaves the bot's current submission playing."""
-    _lock_owner(submission.owner_id)
+    lock_owner(submission.owner_id)
     pending = Submission.objects.filter(pk=submission.pk, status=Submission.Status.PENDING)
     if pending.update(status=status, message=message, log=log):
         _update_current(submission.bot_id)
@@ -121,15 +122,10 @@ def go_back_to(submission: Submission) -> None:
 
 @transaction.atomic
 def set_retired(bot: Bot, retired: bool) -> None:
-    _lock_owner(bot.owner_id)
+    lock_owner(bot.owner_id)
     if not retired:
         _require_room(bot.owner, bot.game, bot.name)
     Bot.objects.filter(pk=bot.pk).update(retired=retired)
-
-
-def _lock_owner(owner_id: int) -> None:
-    """Locks the owner's row until the transaction ends, so that changes to their bots happen in turn."""
-    User.objects.select_for_update(no_key=True).only("pk").get(pk=owner_id)
 
 
 def _choose(submission: Submission, when: datetime) -> None:

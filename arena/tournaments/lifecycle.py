@@ -103,8 +103,10 @@ def schedule(tournament: Tournament, starts_at: datetime | None) -> None:
 @transaction.atomic
 def start(tournament: Tournament) -> None:
     """If the field is not known yet, this only closes registration. The scheduler then starts it."""
-    _require(tournament, "started", Status.SCHEDULED)
     require_game(tournament.game)
+    if not entrants.choose_filler(tournament.game, []):  # The scheduler has never run.
+        install_house_bots([tournament.game])  # This locks their owner, so it precedes the tournament's lock.
+    _require(tournament, "started", Status.SCHEDULED)
     now = timezone.now()
     deadline = min(now, tournament.starts_at or now)
     if not entrants.field_is_known(tournament, deadline):
@@ -116,9 +118,7 @@ def start(tournament: Tournament) -> None:
         raise Refused(
             at_fault, f"A tournament needs two entrants with a ready upload, and this has {len(field)}."
         )
-    if not (filler := entrants.choose_filler(tournament.game, field)):  # The scheduler has never run.
-        install_house_bots([tournament.game])
-        filler = entrants.choose_filler(tournament.game, field)
+    filler = entrants.choose_filler(tournament.game, field)
     tournament.update(status=Status.RUNNING, filler=filler, started_at=now, running_since=now)
     rounds.open_play(tournament, [entrant.pk for entrant in field])
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 
+from arena.accounts.users import lock_owner
 from arena.intake import LANGUAGES
 from arena.matches.games import installed
 from arena.matches.models import Match, Seat, SeatLog
@@ -54,6 +55,7 @@ def _reject_unplayable() -> int:
     for validation in unplayable:
         language = validation.submission.language
         with transaction.atomic():
+            lock_owner(validation.submission.owner_id)
             cancel(Match.objects.filter(validation=validation))
             Validation.objects.filter(pk=validation.pk).update(concluded=True)
             conclude(
@@ -85,6 +87,7 @@ def _most_of(clocks: list[Clock]) -> dict[str, int]:
 
 @transaction.atomic
 def _conclude(validation: Validation) -> None:
+    lock_owner(validation.submission.owner_id)
     if not Validation.objects.filter(pk=validation.pk, concluded=False).update(concluded=True):
         return
     seat = Seat.objects.get(match=validation.match, entrant=0)

@@ -10,9 +10,11 @@ from django.db import OperationalError, connection
 from django.test import Client
 
 from arena import outages
+from arena.accounts import tokens
 from botyard import cli
+from botyard.hosting import scheduler
 from botyard.project.logs import OutageInOneLine
-from tests.cast import PASSWORD
+from tests.cast import PASSWORD, upload
 from tests.stack import MANAGE
 
 VISITOR = {"raise_request_exception": False}
@@ -51,6 +53,32 @@ def test_a_full_disk_is_named_and_a_fault_of_ours_is_no_outage(owner, code, stat
     fail_writes_to("django_session", code)
     response = Client(**VISITOR).post("/login/", {"username": "owner", "password": PASSWORD})
     assert (response.status_code, words in response.text) == (status, True)
+
+
+RACES = ["deadlock_detected", "serialization_failure", "lock_not_available", "unique_violation"]
+
+
+@pytest.mark.parametrize("code", RACES)
+def test_a_lost_race_is_no_outage_at_any_door(transactional_db, owner, code, caplog, capsys):
+    client, token = Client(**VISITOR), {"Authorization": f"Bearer {tokens.issue(owner)}"}
+    client.force_login(owner)
+    bot = upload(owner).bot_id
+    fail_writes_to("accounts_token", code)
+    connection.cursor().execute(
+        "CREATE TRIGGER refuse BEFORE UPDATE ON submissions_bot EXECUTE FUNCTION refuse()"
+    )
+    later_step = mock.Mock(return_value=True)
+    try:
+        answers = [client.post("/account/"), client.post(f"/api/v1/bots/{bot}/retire", headers=token)]
+        with mock.patch.object(scheduler, "STEPS", (lambda: tokens.issue(owner), later_step)):
+            assert scheduler.schedule_once()
+        with mock.patch.dict(os.environ):
+            assert cli.main(["token", "owner"]) == 1
+    finally:
+        connection.cursor().execute("DROP FUNCTION refuse CASCADE")
+    assert [(each.status_code, outages.LOST_RACE in each.text) for each in answers] == [(409, True)] * 2
+    assert "A step of the scheduler lost a race" in caplog.text
+    assert capsys.readouterr().err.splitlines()[-1].startswith(outages.LOST_RACE)
 
 
 def test_an_embedded_postgres_that_stopped_for_lack_of_room_is_named(db, monkeypatch):

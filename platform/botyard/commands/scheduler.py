@@ -10,7 +10,15 @@ from contextlib import suppress
 
 from django.db import InterfaceError, OperationalError, connection
 
-from botyard.hosting.database import SCHEDULER_LOCK, Unreachable, database, first_line, setting_up, try_lock
+from botyard.hosting.database import (
+    SCHEDULER_LOCK,
+    LostRace,
+    Unreachable,
+    database,
+    first_line,
+    setting_up,
+    try_lock,
+)
 from botyard.hosting.games import load_games_and_warn
 from botyard.hosting.supervisor import interrupt_on_signals
 
@@ -35,6 +43,11 @@ def run(args: argparse.Namespace) -> int:
             try:
                 with database():
                     _schedule()
+            except LostRace as error:
+                log.warning(
+                    "The scheduler lost a race: %s. Trying again.", first_line(error.__cause__ or error)
+                )
+                time.sleep(FAILURE_PAUSE_SECONDS)
             except (Unreachable, InterfaceError, OperationalError) as error:
                 log.warning("The database failed: %s. Trying again.", first_line(error.__cause__ or error))
                 time.sleep(FAILURE_PAUSE_SECONDS)

@@ -9,6 +9,7 @@ import django
 from django.conf import settings
 from django.core.management import call_command
 from django.db import (
+    IntegrityError,
     InterfaceError,
     NotSupportedError,
     OperationalError,
@@ -18,7 +19,7 @@ from django.db import (
 )
 from django.db.migrations.executor import MigrationExecutor
 
-from arena.outages import is_disk_full
+from arena.outages import LOST_RACE, is_disk_full, is_lost_race
 from botyard.errors import CommandError
 from botyard.project import environment
 
@@ -39,6 +40,10 @@ class Unreachable(CommandError):
     """The database does not answer, or can store nothing."""
 
 
+class LostRace(CommandError):
+    """The database is sound, but undid a transaction in favour of another."""
+
+
 def set_up_django() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "botyard.settings"
     django.setup()
@@ -55,7 +60,11 @@ def database(*, migrate: bool = True) -> Iterator[None]:
             if migrate:
                 bring_up_to_date()
             yield
-        except (InterfaceError, OperationalError) as error:
+        except (IntegrityError, InterfaceError, OperationalError) as error:
+            if is_lost_race(error):
+                raise LostRace(f"{LOST_RACE} Postgres said: {first_line(error)}.") from error
+            if isinstance(error, IntegrityError):
+                raise
             advice = "Its disk is full: make room" if is_disk_full(error) else "Check that it is running"
             raise Unreachable(
                 f"The database failed: {first_line(error)}. {advice}, then try again."

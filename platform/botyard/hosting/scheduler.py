@@ -15,6 +15,7 @@ from arena.matches import games
 from arena.matches.expiry import LogSweeper
 from arena.matches.leases import release_expired
 from arena.matches.tasks import Alarm
+from arena.outages import carrying_on, is_lost_race
 from arena.submissions.house import install_house_bots
 from arena.tournaments.scheduling import advance_tournaments
 from arena.trials.validation import validate_submissions
@@ -41,9 +42,9 @@ def prepare_site(slugs: Iterable[str] = GAMES) -> None:
         try:
             install_house_bots([game])
             install_default_ladders([game])
-        except (InterfaceError, OperationalError):
-            raise
         except Exception as error:  # An error in one game must not keep the site from starting.
+            if is_lost_race(error) or isinstance(error, InterfaceError | OperationalError):
+                raise
             games.report(game, f"Its house bots or its default ladder could not be set up. {error}")
 
 
@@ -51,12 +52,9 @@ def schedule_once() -> bool:
     """Runs every step once. Returns whether there was work, in which case the next pass should come soon."""
     busy = False
     for step in STEPS:
-        try:
-            busy |= bool(step())
-        except (InterfaceError, OperationalError):
-            raise
-        except BrokerError as error:
-            logger.warning("Cannot wake the workers: %s", first_line(error))
-        except Exception:  # A step that fails must not stop the later ones.
-            logger.exception("A step of the scheduler failed.")
+        with carrying_on("A step of the scheduler"):
+            try:
+                busy |= bool(step())
+            except BrokerError as error:
+                logger.warning("Cannot wake the workers: %s", first_line(error))
     return busy

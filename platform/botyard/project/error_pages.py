@@ -13,8 +13,11 @@ from arena.intake.limits import MAX_UPLOAD_BYTES, MIB
 def server_error(request: HttpRequest) -> HttpResponse:
     """Django's `handler500`. Unlike a middleware's hook, it also sees what other middleware raises."""
     error = sys.exception()
-    reason = outages.explain(error) if error and outages.is_outage(error) else None
-    status = 503 if reason else 500
+    status, reason = 500, None
+    if error and outages.is_outage(error):
+        status, reason = 503, outages.explain(error)
+    elif outages.is_lost_race(error):
+        status, reason = 409, outages.LOST_RACE
     response: HttpResponse
     if request.path.startswith("/api/"):
         response = api_error(
@@ -23,7 +26,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
     else:  # Rendered without the request, whose user would have to come from the database.
         response = HttpResponse(render_to_string(f"{status}.html", {"reason": reason}), status=status)
     response["Cache-Control"] = "no-store"
-    if reason:
+    if status == 503:
         response["Retry-After"] = outages.RETRY_SECONDS
     return response
 
