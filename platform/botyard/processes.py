@@ -9,6 +9,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import IO
 
+from botyard import cgroups
+
 PR_SET_PDEATHSIG = 1
 _PACKAGE = Path(__file__).resolve().parent
 CHECKOUT = _PACKAGE.parents[1] if (_PACKAGE.parents[1] / "manage.py").exists() else None
@@ -50,6 +52,6 @@ def try_flock(file: IO[str], kind: int = fcntl.LOCK_EX) -> bool:
 
 
 def usable_cores() -> int:
-    if sys.platform == "linux":
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    """A CPU quota is rounded down, since the kernel would pause bots that went over it."""
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    return max(1, int(min(cores, cgroups.cpu_quota() or cores)))

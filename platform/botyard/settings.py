@@ -49,8 +49,8 @@ if environment.flag("BOTYARD_HTTPS"):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = True
     SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
-    SECURE_HSTS_SECONDS = 30 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = not environment.flag("BOTYARD_HSTS_HOST_ONLY")
+    SECURE_HSTS_SECONDS = (365 if SECURE_HSTS_PRELOAD else 30) * 24 * 3600  # Preloading needs a year.
     SESSION_COOKIE_SECURE = True
     CSRF_COOKIE_SECURE = True
 
@@ -163,6 +163,9 @@ LOGGING = {
 CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or "pgmq://the-site-database"
 if not os.environ.get("CELERY_BROKER_URL"):
     CELERY_BROKER_TRANSPORT = "botyard.hosting.broker:Transport"
+if CELERY_BROKER_URL.lower().startswith("rediss://"):
+    # Without this, kombu accepts any certificate. Any ssl_ option in the URL replaces it.
+    CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": "required"}
 CELERY_BROKER_TRANSPORT_OPTIONS = {
     "visibility_timeout": 600,
     "wait_time_seconds": 0,

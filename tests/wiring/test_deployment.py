@@ -20,6 +20,7 @@ import pytest
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 from arena.intake import MAX_UPLOAD_BYTES
+from arena.runner.toolchains.toolchain import locate
 from botyard.hosting.backups.archive import checked_manifest
 from tests.cast import GAME, PASSWORD
 from tests.programs import needs
@@ -47,6 +48,14 @@ def test_systemd_finds_nothing_wrong_with_the_units(tmp_path):
     ran = subprocess.run(["systemd-analyze", "verify", *units], capture_output=True, text=True)
     assert (len(units), ran.returncode) == (3, 0), ran.stderr
     assert "botyard" not in ran.stderr  # A misspelt setting is only a warning.
+
+
+def test_the_units_path_finds_the_compiler_that_rustup_gives_its_user(tmp_path, monkeypatch):
+    (rustc := tmp_path / ".cargo/bin/rustc").parent.mkdir(parents=True)
+    rustc.touch(0o755)
+    home, path = re.search(r"--home-dir (\S+)", PAGE)[1], re.search(r"PATH=(.*)", FILES["botyard.env"])[1]
+    monkeypatch.setenv("PATH", path.replace(home, str(tmp_path)))
+    assert locate("rustc") == rustc
 
 
 def command_of(unit, folder):
@@ -124,7 +133,8 @@ def test_a_user_logs_in_through_the_proxy_and_another_site_cannot_do_it_for_them
     session = cookies_of(ask("/login/", form, Origin=f"https://{HOST}", **headers))["sessionid"]
     assert session["secure"]
     page = ask("/status/", Cookie=f"sessionid={session.value}")
-    assert (page.status, "max-age" in page.headers["Strict-Transport-Security"]) == (200, True)
+    assert page.status == 200
+    assert page.headers["Strict-Transport-Security"] == "max-age=31536000; includeSubDomains; preload"
 
 
 @needs("nginx", "openssl")

@@ -14,6 +14,11 @@ NO_SANDBOX_WARNING = """\
 !!! THE SANDBOX IS OFF. Anyone who can upload a bot can read and change your files,
 !!! take over this site and use your network. Run only bots that you wrote."""
 
+UNTRUSTED_BROKER = (
+    "In CELERY_BROKER_URL, use the name on its certificate, and add ?ssl_ca_certs=FILE to trust a private "
+    "authority. ?ssl_cert_reqs=none turns the check off."
+)
+
 
 def add_worker_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
@@ -59,4 +64,5 @@ def check_broker() -> None:
     # A wrong URL raises one of the last three.
     except (OperationalError, ImportError, KeyError, ValueError) as error:
         reason = first_line(error)
-        raise CommandError(f"Cannot reach the broker: {reason}. Check CELERY_BROKER_URL.") from error
+        advice = UNTRUSTED_BROKER if "CERTIFICATE_VERIFY_FAILED" in reason else "Check CELERY_BROKER_URL."
+        raise CommandError(f"Cannot reach the broker: {reason}. {advice}") from error

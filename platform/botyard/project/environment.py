@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import ssl
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -91,10 +92,27 @@ def database_settings(data: Path) -> dict[str, Any]:
         "PASSWORD": options.pop("password", ""),
         "HOST": options.pop("host", ""),
         "PORT": options.pop("port", ""),
-        "OPTIONS": {**PATIENCE, **options},
+        "OPTIONS": {**PATIENCE, **options, **_system_certificates(options)},
         "CONN_MAX_AGE": 600,
         "CONN_HEALTH_CHECKS": True,
     }
+
+
+def _system_certificates(options: dict[str, str]) -> dict[str, str]:
+    """Makes `sslmode=verify-full` trust the system's authorities, unless the user has named others.
+
+    libpq would look only in ~/.postgresql. Its `sslrootcert=system` finds nothing either, because psycopg's
+    wheel brings an OpenSSL of its own.
+    """
+    named = options.get("sslrootcert") or os.environ.get("PGSSLROOTCERT")
+    mode = options.get("sslmode") or os.environ.get("PGSSLMODE")
+    if named:
+        wanted = named == "system" and mode in (None, "verify-full")
+    else:
+        wanted = mode == "verify-full" and not os.access(Path.home() / ".postgresql/root.crt", os.F_OK)
+    if wanted and (authorities := ssl.get_default_verify_paths().cafile):
+        return {"sslmode": "verify-full", "sslrootcert": authorities}
+    return {}
 
 
 def _parse_url(url: str) -> dict[str, str]:
