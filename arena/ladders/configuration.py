@@ -24,7 +24,7 @@ MODEL = ["beta", "draw_probability", "match_weight"]
 """Changing one of these rates every match again."""
 
 HOUSE_MATCHES = 40
-"""What a new site plays of each game before it rests: enough for a leaderboard and some replays."""
+"""The least that a new site plays of each game: enough for a leaderboard and some replays."""
 SETTLED_SIGMA = 1 / 12
 """A share of beta. A bot among its equals reaches it in about 250 four-player matches."""
 

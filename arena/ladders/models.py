@@ -9,7 +9,7 @@ from arena.matches.competition import Competition
 from arena.matches.models import Match
 from arena.matches.terms import between
 from arena.stats.matchmaker import Rest
-from arena.stats.rater import FEWEST_DRAWS, MOST_DRAWS, UNKNOWN, Rater, Skill
+from arena.stats.rater import FEWEST_DRAWS, MOST_DRAWS, SAFE_GAP, UNKNOWN, Rater, Skill
 from arena.submissions.models import Bot, Submission
 from engines import GAMES
 
@@ -61,6 +61,9 @@ class Ladder(Competition):
     numbered = models.PositiveIntegerField(default=0, editable=False, help_text="The last `order` given out.")
     rated = models.PositiveIntegerField(
         default=0, editable=False, help_text="The last `order` in the ratings."
+    )
+    first_rater_until = models.PositiveIntegerField(
+        default=0, db_default=0, editable=False, help_text="The last `order` that release 0.1.0 gave out."
     )
     frozen_at = models.DateTimeField(null=True, editable=False, help_text="When its finals began.")
     finished_at = models.DateTimeField(null=True, editable=False)
@@ -125,6 +128,11 @@ class Ladder(Competition):
     @property
     def rater(self) -> Rater:
         return Rater(self.beta, self.draw_probability, self.match_weight)
+
+    @property
+    def first_rater(self) -> Rater:
+        """Rates the matches up to `first_rater_until` as release 0.1.0 did, to keep their numbers."""
+        return Rater(self.beta, self.draw_probability, self.match_weight, SAFE_GAP)
 
     @property
     def rest(self) -> Rest:

@@ -88,7 +88,8 @@ class _Batch:
     """The ratings that one batch touches, in memory."""
 
     def __init__(self, ladder: Ladder, submissions: Collection[int]) -> None:
-        self._rater = ladder.rater
+        self._rater, self._first_rater = ladder.rater, ladder.first_rater
+        self._first_rater_until = ladder.first_rater_until
         unplayed = ladder.ratings.filter(matches=0, predecessor__isnull=False)
         needed = Q(submission__in=submissions) | Q(pk__in=unplayed) | Q(pk__in=unplayed.values("predecessor"))
         self._by_id = ladder.ratings.filter(needed).in_bulk()
@@ -104,7 +105,8 @@ class _Batch:
         seats = [seat for seat in results if seat.number in counted]
         ratings = [self._by_seat[link.finals, seat.submission] for seat in seats]
         before = [self._skill(rating) for rating in ratings]
-        after = self._rater.rate(before, [seat.rank for seat in seats])
+        rater = self._first_rater if (link.order or 0) <= self._first_rater_until else self._rater
+        after = rater.rate(before, [seat.rank for seat in seats])
 
         best = min((seat.rank for seat in results), default=1)
         winners = [seat for seat in results if seat.rank == best and not seat.fault]

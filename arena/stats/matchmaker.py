@@ -5,11 +5,13 @@ weighted so that every owner gets about the same machine time, with more for a n
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from heapq import nlargest
+from itertools import permutations
 from random import Random
 from typing import NamedTuple
 
+from arena.stats.ranking import too_close_to_call
 from arena.stats.rater import Skill
 
 NEWCOMER_MATCHES = 40
@@ -43,10 +45,16 @@ class Rest(NamedTuple):
     sigma: float
     matches: int
     house_matches: int
-    """A house bot needs fewer: it goes on playing as others' opponent."""
+    """A house bot needs fewer, once it is told apart from the other house bots. At 0 it needs none."""
 
-    def settles(self, bot: Contestant) -> bool:
-        enough = min(self.matches, self.house_matches) if bot.owner is None else self.matches
+    def close_calls(self, field: Sequence[Contestant]) -> set[int]:
+        """The ids of the house bots that play on, because they are too close to call with another."""
+        house = [bot for bot in field if bot.owner is None and self.house_matches]
+        return {one.id for one, other in permutations(house, 2) if too_close_to_call(one.skill, other.skill)}
+
+    def settles(self, bot: Contestant, close_calls: Collection[int] = ()) -> bool:
+        early = bot.owner is None and bot.id not in close_calls
+        enough = min(self.matches, self.house_matches) if early else self.matches
         return bot.matches >= enough or bot.skill.sigma <= self.sigma
 
 
@@ -57,15 +65,16 @@ def ladder_lineups(field: Sequence[Contestant], seats: int, rest: Rest, rng: Ran
     """
     bots = {bot.id: bot for bot in field}
     top = min(nlargest(TOP, (bot.skill.low for bot in field)), default=0)
+    close_calls = rest.close_calls(field)
 
     def share(bot: Contestant) -> float:
-        if rest.settles(bot):
+        if rest.settles(bot, close_calls):
             return SETTLED_SHARE
         if bot.matches < NEWCOMER_MATCHES:
             return NEWCOMER_SHARE
         return CONTENDER_SHARE if bot.skill.high >= top else 1
 
-    while unsettled := [bot for bot in bots.values() if not rest.settles(bot)]:
+    while unsettled := [bot for bot in bots.values() if not rest.settles(bot, close_calls)]:
         # Each line-up starts with an unsettled bot, and a bot that has never played goes first.
         weights = _weights({bot: share(bot) for bot in bots.values()})
         needy = [bot for bot in unsettled if not bot.matches] or unsettled

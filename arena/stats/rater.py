@@ -17,8 +17,13 @@ MARGIN = 2
 FEWEST_DRAWS, MOST_DRAWS = 0.001, 0.9
 """The draw probabilities that the rater accepts. At zero, a tie would inflate sigma."""
 
-WIDEST_GAP = 8
-"""The widest gap in skill allowed within one match, in standard deviations of a bot's performance."""
+WIDEST_GAP = 30
+"""The widest gap in skill allowed within one match, in standard deviations of a bot's performance.
+
+The normal distribution underflows at about 38.
+"""
+SAFE_GAP = 8
+"""A gap at which no result underflows. Release 0.1.0 narrowed every gap to this."""
 
 
 class Skill(NamedTuple):
@@ -58,8 +63,11 @@ class Rater:
     (28.9, 21.1)
     """
 
-    def __init__(self, beta: float, draw_probability: float, match_weight: float = 1) -> None:
+    def __init__(
+        self, beta: float, draw_probability: float, match_weight: float = 1, widest_gap: float = WIDEST_GAP
+    ) -> None:
         self._beta = beta
+        self._widest_gap = widest_gap
         self._weight = match_weight
         self._trueskill = trueskill.TrueSkill(
             beta=beta,
@@ -86,8 +94,14 @@ class Rater:
         return [_mean(outcomes[seat]) for seat in seats]
 
     def _rate_in_order(self, seats: Sequence[tuple[int, Skill]]) -> list[Skill]:
+        try:
+            return self._rate_within(self._widest_gap, seats)
+        except FloatingPointError:  # Several great upsets in one match add up.
+            return self._rate_within(SAFE_GAP, seats)
+
+    def _rate_within(self, gap: float, seats: Sequence[tuple[int, Skill]]) -> list[Skill]:
         ranks, skills = zip(*seats, strict=True)
-        near = self._drawn_together(skills)
+        near = self._drawn_together(skills, gap)
         teams = [(trueskill.Rating(mu, skill.sigma),) for mu, skill in zip(near, skills, strict=True)]
         return [
             self._weighed(skill, after.mu - mu, after.sigma)
@@ -99,10 +113,10 @@ class Rater:
         precision = before.sigma**-2 + self._weight * max(sigma**-2 - before.sigma**-2, 0)
         return Skill(before.mu + self._weight * shift * sigma**-2 / precision, precision**-0.5)
 
-    def _drawn_together(self, skills: Sequence[Skill]) -> list[float]:
+    def _drawn_together(self, skills: Sequence[Skill], gap: float) -> list[float]:
         """The mus, counted from the lowest, and closer together if a gap would overflow the arithmetic."""
         lowest, highest = min(skills).mu, max(skills).mu
-        widest = WIDEST_GAP * hypot(self._beta, min(skill.sigma for skill in skills))
+        widest = gap * hypot(self._beta, min(skill.sigma for skill in skills))
         scale = widest / max(highest - lowest, widest)
         return [(skill.mu - lowest) * scale for skill in skills]
 

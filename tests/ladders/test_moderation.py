@@ -85,6 +85,7 @@ def test_a_second_writer_passes_a_ladder_by_and_no_match_counts_twice(ladder):
         for thread in threads:
             thread.join()
 
+    change_ladder(ladder, rest_matches=8)
     advance_ladders(), play_queue()
     with transaction.atomic():
         ladder.lock()

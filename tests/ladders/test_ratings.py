@@ -124,3 +124,19 @@ def test_rerating_gives_exactly_the_same_numbers(ladder, owner, rival, monkeypat
     ladder.ratings.filter(submission__bot__name="greedy").update(mu=99)
     assert rerate(ladder) == 1
     assert numbers(ladder) == before
+
+
+def test_matches_that_the_first_release_rated_keep_their_numbers_and_later_ones_are_not_narrowed(
+    ladder, owner
+):
+    def as_rated(first_rater_until):
+        ladder.update(first_rater_until=first_rater_until)
+        rerate(ladder)
+        return numbers(ladder)[1]
+
+    change_ladder(ladder, beta=0.1)
+    ready(owner, "strong")
+    play_until_rest(), ladder.refresh_from_db()
+    old, mixed, new = as_rated(ladder.numbered), as_rated(8), as_rated(0)
+    assert old[:8] == mixed[:8] != new[:8]
+    assert old[8:] != mixed[8:]

@@ -9,6 +9,7 @@ from arena.ladders import ratings
 from arena.ladders.configuration import change_ladder, install_default_ladders
 from arena.ladders.models import Ladder
 from arena.ladders.scheduling import advance_ladders
+from arena.ladders.standings import standings
 from arena.matches import leases, queue
 from arena.matches.models import Match, Seat, Worker
 from arena.submissions.models import Submission
@@ -46,7 +47,7 @@ def test_a_ladder_rests_at_two_queries_a_pass_and_wakes_for_a_newcomer(
     ladder, owner, django_assert_num_queries
 ):
     play_until_rest()
-    assert [rating.matches for rating in board(ladder).values()] == [8, 8, 8]
+    assert [rating.matches for rating in board(ladder).values()] == [12, 12, 12]
     with django_assert_num_queries(2):
         assert not advance_ladders()
 
@@ -59,9 +60,18 @@ def test_a_ladder_rests_at_two_queries_a_pass_and_wakes_for_a_newcomer(
 
 def test_raising_the_number_of_matches_wakes_a_ladder(ladder):
     play_until_rest()
-    change_ladder(ladder, house_matches=12)
+    change_ladder(ladder, house_matches=16, rest_matches=16)
     play_until_rest()
-    assert board(ladder)["greedy"].matches == 12
+    assert board(ladder)["greedy"].matches == 16
+
+
+def test_house_bots_rest_once_they_are_told_apart(ladder):
+    change_ladder(ladder, rest_matches=400)
+    play_until_rest()
+    rows = standings(ladder).rows
+    assert [row.rating.submission.bot.name for row in rows] == ["expert", "greedy", "random"]
+    assert not any(row.close_to_next for row in rows)
+    assert 8 < rows[0].rating.matches < 400
 
 
 def test_a_deal_is_rotated_and_never_seats_two_bots_of_one_owner(ladder, owner, rival):
@@ -133,6 +143,7 @@ def test_a_bot_whose_matches_the_hosts_always_spoil_sits_out_for_a_time_and_the_
 
 
 def test_cancelled_and_failed_matches_block_nothing_and_a_retried_one_counts(ladder):
+    change_ladder(ladder, rest_matches=8)
     advance_ladders()
     first, second = Match.objects.order_by("pk")[:2]
     queue.cancel(Match.objects.filter(pk=first.pk))

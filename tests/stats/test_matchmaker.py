@@ -112,3 +112,13 @@ def test_the_rated_copy_of_a_house_bot_visits_every_seat():
         assert sorted(seated[seat] for seat in rated) == ["mine", "random"]
         visited += [seat for seat in rated if seated[seat] == "random"]
     assert sorted(visited) == [0, 1, 2, 3]
+
+
+@pytest.mark.parametrize(
+    ("gap", "matches", "plays_on"), [(1, 40, True), (1, 396, True), (1, 400, False), (3, 40, False)]
+)
+def test_house_bots_play_on_until_they_are_told_apart_within_a_bound(gap, matches, plays_on):
+    house = [Contestant(-at, None, Skill(mu, 1), matches) for at, mu in enumerate([5, 25, 25 + gap], 1)]
+    lineups = list(ladder_lineups(house, 4, REST, Random(1)))
+    assert len(lineups) == ((400 - matches) // 4 if plays_on else 0)
+    assert not list(ladder_lineups(house, 4, REST._replace(house_matches=0), Random(1)))

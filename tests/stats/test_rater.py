@@ -17,6 +17,24 @@ def test_an_ordinary_result_is_rated_as_the_trueskill_package_rates_it():
         assert ours == pytest.approx(tuple(theirs), abs=1e-4)
 
 
+def test_the_published_upset_among_eight_gives_the_published_ratings():
+    skills = [Skill(10 + 5 * place, 8 - place) for place in range(8)]
+    mus = [35.135, 32.585, 31.329, 30.984, 31.751, 34.051, 38.263, 44.118]
+    after = Rater(beta=25 / 6, draw_probability=0.1).rate(skills, range(8))
+    assert [skill.mu for skill in after] == pytest.approx(mus, abs=0.01)
+
+
+def test_any_order_of_finish_among_ordinary_skills_agrees_with_the_package():
+    rng = Random(1)
+    for _ in range(200):
+        seats, beta = rng.randint(2, 8), rng.uniform(2.5, 6)
+        skills = [Skill(rng.uniform(-10, 60), rng.uniform(0.2, 25 / 3)) for _ in range(seats)]
+        plain = trueskill.TrueSkill(beta=beta, tau=0, draw_probability=0.03)
+        expected = plain.rate([(trueskill.Rating(*skill),) for skill in skills])
+        for ours, (theirs,) in zip(Rater(beta, 0.03).rate(skills, range(seats)), expected, strict=True):
+            assert ours == pytest.approx(tuple(theirs), abs=0.01)
+
+
 @pytest.mark.parametrize("ranks", [[1, 1, 3, 4], [1, 2, 2, 2], [1, 1, 1, 1], [1, 1, 3, 3]])
 def test_equal_bots_that_tie_stay_exactly_equal(ranks):
     after = RATER.rate([UNKNOWN] * 4, ranks)
@@ -45,6 +63,12 @@ def test_an_upset_across_any_gap_moves_both_bots_the_right_way():
     winner, loser = RATER.rate([Skill(-1000, 2), Skill(1000, 2)], [1, 2])
     assert -1000 < winner.mu < -990
     assert 990 < loser.mu < 1000
+
+
+def test_several_great_upsets_in_one_match_are_rated():
+    skills = [Skill(-300, 0.01)] * 4 + [Skill(300, 0.01)] * 4
+    after = Rater(0.1, 0.001).rate(skills, [1, 1, 1, 1, 5, 6, 7, 8])
+    assert [new.mu > old.mu for old, new in zip(skills, after, strict=True)] == [True] * 4 + [False] * 4
 
 
 def test_no_result_makes_the_rater_raise_or_sigma_grow():
