@@ -19,13 +19,25 @@ def program() -> str:
     return "python manage.py" if Path(sys.argv[0]).name == "manage.py" else "botyard"
 
 
+def version() -> str:
+    """A checkout's version is in its pyproject.toml, and an installed Botyard's in its metadata."""
+    import importlib.metadata
+    import tomllib
+
+    from botyard.processes import CHECKOUT
+
+    if CHECKOUT is None:
+        return importlib.metadata.version("botyard")
+    return str(tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]["version"])
+
+
 def command_files() -> dict[str, Path]:
     return {path.stem.replace("_", "-"): path for path in sorted(COMMANDS.glob("[!_]*.py"))}
 
 
 def overview() -> str:
     """The list of commands. It reads their docstrings without importing them."""
-    lines = [f"usage: {program()} COMMAND [ARGUMENT ...]", ""]
+    lines = [f"usage: {program()} COMMAND [ARGUMENT ...] | --version", ""]
     for name, path in command_files().items():
         docstring = ast.get_docstring(ast.parse(path.read_bytes())) or ""
         summary = docstring.partition("\n")[0]
@@ -70,6 +82,9 @@ def _dispatch(name: str, arguments: list[str]) -> int:
         if arguments:
             return _dispatch(arguments[0], [] if arguments[0] in ("help", "--help", "-h") else ["--help"])
         print(overview())
+        return 0
+    if name == "--version":
+        print(f"Botyard {version()}")
         return 0
     if name in command_files():
         return _run(name, arguments)

@@ -1,13 +1,17 @@
 import subprocess
 import sys
+import tomllib
 import types
 
 import pytest
+from packaging.requirements import Requirement
 
 import manage
 from botyard import cli
 from botyard.errors import CommandError, UsageError
 from botyard.processes import child_environment
+
+PROJECT = tomllib.loads((manage.ROOT / "pyproject.toml").read_text())["project"]
 
 
 def test_help_lists_every_command_with_a_summary(capsys):
@@ -63,9 +67,64 @@ def test_a_command_fails_with_its_message_and_no_traceback(error, status, monkey
         (f"pytest=={pytest.__version__}", True),
         ("pytest==0.1", False),
         ("not-installed==1.0", False),
+        (f"pytest==0.1 ; python_version < '3'\npytest=={pytest.__version__} ; python_version >= '3'", True),
+        ("not-installed==1.0 ; python_version < '3'\nnot-installed==2.0 ; python_version >= '3'", False),
         ("not-installed==1.0 ; sys_platform == 'win32'", True),
     ],
 )
-def test_manage_uses_the_current_python_only_if_it_has_the_pinned_versions(pins, enough, tmp_path):
-    (tmp_path / "requirements.txt").write_text(pins + "\n")
-    assert manage.already_has(tmp_path / "requirements.txt") == enough
+def test_manage_uses_the_current_python_only_if_it_has_the_pinned_versions(pins, enough):
+    assert manage.already_has(pins.splitlines()) == enough
+
+
+@pytest.mark.parametrize(
+    ("line", "last_needed"),
+    [
+        ("--version", None),
+        ("new kyoto-protocol bot", "orjson"),
+        ("play kyoto-protocol random random", "numpy"),
+        ("help play", "numpy"),
+        ("submit bot", "httpx"),
+        ("export --site=https://bots.example.org", "httpx"),
+        ("export - --rows", "httpx"),
+        ("export --game kyoto-protocol", "django"),
+        ("up", "django"),
+        ("createsuperuser", "django"),
+        ("test", "pytest"),
+    ],
+)
+def test_manage_installs_only_what_the_command_needs(line, last_needed):
+    growing = [None, "orjson", "numpy", "httpx", "django", "pytest"]
+    names = {pin.partition("==")[0] for pin in manage.pins_for(line.split())}
+    assert [name for name in growing if name in names] == growing[1 : growing.index(last_needed) + 1]
+
+
+@pytest.mark.parametrize("name", sorted(manage.PACKAGES_FOR.keys() & cli.command_files().keys()))
+def test_an_authors_command_imports_no_package_that_manage_leaves_out(name):
+    with_httpx = {"anyio", "certifi", "h11", "httpcore", "idna", "typing-extensions"}
+    kept = {*manage.PACKAGES_FOR[name], *(with_httpx if "httpx" in manage.PACKAGES_FOR[name] else ())}
+    absent = {pin.partition("==")[0] for pin in manage.pins_for(["up"])} - kept
+    code = (
+        f"import sys; sys.modules.update(dict.fromkeys({[it.replace('-', '_') for it in absent]}));"
+        f"import botyard.commands.{name.replace('-', '_')}"
+    )
+    subprocess.run([sys.executable, "-c", code], env=child_environment(), check=True)
+
+
+def test_the_wheel_asks_for_ranges_that_the_lock_satisfies():
+    pins = [Requirement(pin) for pin in manage.pins_for(["up"])]
+    for wanted in map(Requirement, PROJECT["dependencies"]):
+        assert all(clause.operator != "==" for clause in wanted.specifier)
+        locked = [clause.version for pin in pins if pin.name == wanted.name for clause in pin.specifier]
+        assert locked == list(wanted.specifier.filter(locked)) != []
+
+
+def test_the_version_is_the_projects(capsys):
+    assert cli.main(["--version"]) == 0
+    assert capsys.readouterr().out == f"Botyard {PROJECT['version']}\n"
+
+
+def test_rules_prints_the_whole_page(capsys):
+    assert cli.main(["rules", "kyoto-protocol"]) == 0
+    page = capsys.readouterr().out
+    assert page.startswith("# Kyoto Protocol\n")
+    assert page.endswith((manage.ROOT / "engines/kyoto_protocol/rules.md").read_text())
