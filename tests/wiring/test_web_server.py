@@ -3,10 +3,9 @@
 import http.client
 import json
 import signal
-import subprocess
 import sys
 import time
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, suppress
 from types import SimpleNamespace
 
 import psutil
@@ -18,27 +17,11 @@ from botyard.hosting.web import limits
 from botyard.hosting.web.spools import GIVES_WAY_AFTER_SECONDS, Disk, NoRoom
 from tests.raw_clients import answer, chunk, connect, head, is_dropped, upload_form, upload_head
 from tests.stack import MANAGE, PATIENCE_SECONDS, Stack, wait_for
-from tests.wiring.sites import at_rest
+from tests.wiring.sites import at_rest, serving
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 FILES = 300
 """The site's hard limit on open files, which leaves room for 50 connections in each process."""
-
-
-@contextmanager
-def serving(site):
-    """Runs `web` alone, and gives its process."""
-    with (
-        site.log.open("w") as log,
-        site.spawn("web", "--port=0", stdout=subprocess.PIPE, stderr=log) as web,
-    ):
-        try:
-            site.url = web.stdout.readline().split()[-1].rstrip("/")
-            assert site.get("/healthz")[0] == 200
-            yield web
-        finally:
-            web.terminate()
-    assert "Traceback" not in site.output()
 
 
 @pytest.fixture(scope="module")

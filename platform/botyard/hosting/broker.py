@@ -5,10 +5,11 @@ from queue import Empty
 from typing import Any
 
 import psycopg
-from django.db import connection as site_database
 from kombu.transport import pgmq
 from pgmq import PGMQueue
 from psycopg_pool import ConnectionPool
+
+from botyard.hosting.database import connection_parameters
 
 BUSY_POLL_SECONDS = 0.02
 IDLE_POLL_SECONDS = 0.5
@@ -41,12 +42,9 @@ class Transport(pgmq.Transport):
 
     def _create_pgmq_client(self) -> PGMQueue:
         """Connect as Django does. Left alone, pgmq loses `sslmode`, sockets and passwords with spaces."""
-        parameters = site_database.get_connection_params()
-        for only_for_django in ("context", "cursor_factory"):
-            parameters.pop(only_for_django, None)
         # The pool's own retry delays grow to minutes, so it gives up early and lets Celery retry.
         pool = ConnectionPool(
-            kwargs=parameters,
+            kwargs=connection_parameters(),
             min_size=1,
             max_size=2,
             timeout=PATIENCE_SECONDS,

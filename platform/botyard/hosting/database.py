@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from typing import Any
 
 import django
 from django.conf import settings
@@ -71,6 +72,12 @@ def database(*, migrate: bool = True) -> Iterator[None]:
             ) from error
         finally:
             connections.close_all()
+
+
+def connection_parameters() -> dict[str, Any]:
+    """Gives the arguments with which psycopg connects as Django does."""
+    parameters = connection.get_connection_params()
+    return {name: value for name, value in parameters.items() if name not in ("context", "cursor_factory")}
 
 
 def first_line(error: BaseException) -> str:

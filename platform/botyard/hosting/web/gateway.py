@@ -6,6 +6,7 @@ takes a body of any size, and reads a whole export into memory before sending it
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -13,26 +14,18 @@ from typing import Any, TypeVar
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
 from asgiref.typing import ASGIReceiveCallable, ASGISendCallable, HTTPScope
-from django.http import HttpResponse
 
+from arena import long_polls
 from botyard.hosting.web import limits
 from botyard.hosting.web.connections import Connection
 from botyard.hosting.web.environ import environ_of
-from botyard.hosting.web.spools import Disk, NoRoom, Spool
+from botyard.hosting.web.exchange import ClientGone, Exchange, TooLarge
+from botyard.hosting.web.news import News
+from botyard.hosting.web.spools import Disk, NoRoom
 from botyard.project import error_pages
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
-
-_CLOSE = ("Connection", "close")
-
-
-class TooLarge(Exception):
-    pass
-
-
-class ClientGone(Exception):
-    pass
 
 
 @dataclass
@@ -42,54 +35,14 @@ class Response:
     content: bytes = b""
     stream: Any = None
     """Django's streaming response, if it is one. It is still to be read and closed."""
-
-
-@dataclass
-class Exchange:
-    """One request and its response, as uvicorn offers them."""
-
-    scope: HTTPScope
-    receive: ASGIReceiveCallable
-    send: ASGISendCallable
-
-    @property
-    def connection(self) -> Connection:
-        connection: Connection = self.scope["state"]["connection"]
-        return connection
-
-    async def read_into(self, body: Spool) -> None:
-        if int(dict(self.scope["headers"]).get(b"content-length", 0)) > limits.BODY_BYTES:
-            raise TooLarge
-        while (message := await self.receive())["type"] == "http.request":
-            if body.size + len(message["body"]) > limits.BODY_BYTES:
-                raise TooLarge
-            body.write(message["body"])
-            if not message["more_body"]:
-                return
-        raise ClientGone
-
-    async def start(self, status: int, headers: Iterable[tuple[str, str]]) -> None:
-        encoded = [(name.encode(), value.strip().encode("latin-1")) for name, value in headers]
-        await self.send(
-            {"type": "http.response.start", "status": status, "headers": encoded, "trailers": False}
-        )
-
-    async def write(self, data: bytes) -> None:
-        """Returns once the kernel has taken it all."""
-        for start in range(0, len(data), limits.BLOCK_BYTES):
-            block = data[start : start + limits.BLOCK_BYTES]
-            await self.send({"type": "http.response.body", "body": block, "more_body": True})
-            await self.connection.flow.drain()
-            if self.connection.is_gone:
-                raise ClientGone
-
-    async def finish(self) -> None:
-        await self.send({"type": "http.response.body", "body": b"", "more_body": False})
+    topic: str | None = None
+    """What the view wants to wait for, if this is a long poll."""
 
 
 class Gateway:
-    def __init__(self, application: WSGIApplication, most_requests: int) -> None:
+    def __init__(self, application: WSGIApplication, news: News, most_requests: int) -> None:
         self._application = application
+        self._news = news
         self._threads = ThreadPoolExecutor(limits.THREADS)
         self._disk = Disk(limits.DISK_BYTES)
         # A request can outlive its connection, so the limit on connections does not bound them.
@@ -115,14 +68,23 @@ class Gateway:
             response = await self._respond(exchange)
             await (self._send_stream if response.stream else self._send_whole)(exchange, response)
         except TooLarge:
-            await _refuse(exchange, error_pages.too_large(exchange.scope["path"]))
+            await exchange.refuse(error_pages.too_large(exchange.scope["path"]))
         except NoRoom:
-            await _refuse(exchange, error_pages.too_busy(exchange.scope["path"]))
+            await exchange.refuse(error_pages.too_busy(exchange.scope["path"]))
 
     async def _respond(self, exchange: Exchange) -> Response:
         with self._disk.spool(exchange.connection) as body:
             await exchange.read_into(body)
-            return await self._in_thread(self._run_django, environ_of(exchange.scope, body), body.connection)
+            environ = environ_of(exchange.scope, body)
+            deadline = time.monotonic() + long_polls.LONGEST_SECONDS
+            while True:
+                heard = self._news.heard
+                response = await self._in_thread(self._run_django, dict(environ), exchange.connection)
+                may_wait = exchange.scope["method"] == "GET" and time.monotonic() < deadline
+                if response.topic is None or not may_wait:
+                    return response
+                if not await exchange.wait_for(self._news.expect(response.topic, heard), deadline):
+                    return response
 
     def _run_django(self, environ: WSGIEnvironment, connection: Connection) -> Response:
         # Nobody needs a page that its visitor gave up waiting for. An upload still counts.
@@ -131,7 +93,8 @@ class Gateway:
         response = Response()
 
         def start_response(status: str, headers: list[tuple[str, str]], exc_info: Any = None, /) -> Any:
-            response.status, response.headers = int(status[:3]), headers
+            response.status, response.topic = int(status[:3]), dict(headers).get(long_polls.HEADER)
+            response.headers = [header for header in headers if header[0] != long_polls.HEADER]
 
         result: Any = self._application(environ, start_response)
         has_body = environ["REQUEST_METHOD"] != "HEAD" and response.status not in (204, 304)
@@ -174,18 +137,3 @@ def _next_block(chunks: Iterator[bytes]) -> bytes:
         if len(block) >= limits.BLOCK_BYTES:
             break
     return bytes(block)
-
-
-async def _refuse(exchange: Exchange, refusal: HttpResponse) -> None:
-    """Answers at once, and then discards the rest of the request.
-
-    Most clients read nothing until they have sent it all. Closing sooner would show them a broken connection
-    in place of the reason.
-    """
-    length = str(len(refusal.content))
-    await exchange.start(refusal.status_code, [*refusal.items(), ("Content-Length", length), _CLOSE])
-    await exchange.write(refusal.content)
-    while exchange.connection.cycle.more_body:
-        if (await exchange.receive())["type"] != "http.request":
-            raise ClientGone
-    await exchange.finish()

@@ -18,6 +18,7 @@ from botyard.hosting.listening import BACKLOG
 from botyard.hosting.web import limits
 from botyard.hosting.web.connections import SHUTDOWN_SECONDS, Connection, among
 from botyard.hosting.web.gateway import Gateway
+from botyard.hosting.web.news import News
 from botyard.processes import bound_to_this_process, usable_cores
 
 ACCEPTED_AT_ONCE = 16
@@ -66,9 +67,10 @@ class _Uvicorn(uvicorn.Server):
     def __init__(self, process: WebProcess) -> None:
         self._process = process
         most, stall_seconds = limits.claim_connections(), settings.BOTYARD_STALL_SECONDS
+        self._news = News(most_waiting=most // 2)  # Long polls must leave connections for pages.
         protocol = partial(Connection, most_connections=most, stall_seconds=stall_seconds)
         config = uvicorn.Config(
-            Gateway(process.wsgi, most_requests=most + ACCEPTED_AT_ONCE),
+            Gateway(process.wsgi, self._news, most_requests=most + ACCEPTED_AT_ONCE),
             interface="asgi3",
             loop="asyncio",
             http=cast(type[asyncio.Protocol], protocol),
@@ -89,6 +91,10 @@ class _Uvicorn(uvicorn.Server):
         await super().startup(sockets)
         for listener in sockets or ():
             listener.listen(BACKLOG)  # asyncio has just cut the kernel's queue to ACCEPTED_AT_ONCE.
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._news.stop()
+        await super().shutdown(sockets)
 
     async def on_tick(self, counter: int) -> bool:
         """uvicorn calls this ten times a second, and stops if it returns true."""
