@@ -15,6 +15,8 @@ from botyard.hosting.web import limits
 
 SHUTDOWN_SECONDS = 2
 _RESET_ON_CLOSE = struct.pack("ii", 1, 0)
+# Some builds of Python, such as conda's, lack the name of this option. Its number on Linux is 25.
+_TCP_NOTSENT_LOWAT = getattr(socket, "TCP_NOTSENT_LOWAT", 25)
 
 
 class Connection(H11Protocol):
@@ -74,7 +76,7 @@ class Connection(H11Protocol):
         super().connection_made(transport)
         self._set_option(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         # The kernel would otherwise hold megabytes for each client, and hide whether it is reading.
-        self._set_option(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, limits.BLOCK_BYTES)
+        self._set_option(socket.IPPROTO_TCP, _TCP_NOTSENT_LOWAT, limits.BLOCK_BYTES)
         transport.set_write_buffer_limits(high=0)
         transport.max_size = limits.BLOCK_BYTES  # type: ignore[attr-defined]
         if len(self.connections) > self._most_connections:
