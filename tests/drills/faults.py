@@ -1,6 +1,6 @@
 """Plays ladders and tournaments on the real stack while breaking it, then audits what was stored.
 
-The seed fixes the order and spacing of the blows. Exits with status 1 if the audit finds anything.
+The seed fixes the order and spacing of the failures. Exits with status 1 if the audit finds anything.
 """
 
 import argparse
@@ -20,7 +20,7 @@ from tests.drills import inside
 from tests.drills.inside import patiently
 from tests.stack import Stack, redis_server, wait_for
 
-OWNERS, MOST_MATCHES_BETWEEN_BLOWS = 6, 20
+OWNERS, MOST_MATCHES_BETWEEN_FAILURES = 6, 20
 TOURNAMENTS = {"round-robin": "industrial-waste", "swiss": "kyoto-protocol", "knockout": "stinky-business"}
 
 
@@ -59,18 +59,18 @@ def workload(matches):
 
 
 def play_on():
-    """Keeps a short drill going until each blow has had something to hit."""
+    """Keeps a short drill going until each failure has been injected."""
     from arena.ladders.models import Ladder, Rating
 
     most = max(Rating.objects.filter(ladder__slug="kyoto-protocol").values_list("matches", flat=True))
     Ladder.objects.filter(slug="kyoto-protocol").update(rest_matches=most + 20, resting=False)
 
 
-def batter(blows, matches, rng):
-    """Strikes, in shuffled rounds of every blow, until the work is done. Returns how many of each landed."""
+def inject(failures, matches, rng):
+    """Injects every failure in shuffled rounds until the work is done, and counts those that took effect."""
     from tests.drills import audit
 
-    landed, due, calm_until = Counter({blow.__name__: 0 for blow in blows}), [], 0
+    landed, due, calm_until = Counter({failure.__name__: 0 for failure in failures}), [], 0
     steps, deadline = list(workload(matches)), time.monotonic() + 300 + matches
     while steps or not all(landed.values()) or not patiently(audit.at_rest):
         assert time.monotonic() < deadline, f"the site did not come to rest after {landed}"
@@ -80,12 +80,12 @@ def batter(blows, matches, rng):
         if (played := patiently(audit.finished)) >= matches and not all(landed.values()):
             patiently(play_on)
         if played >= calm_until:
-            due = due or rng.sample(blows, len(blows))
+            due = due or rng.sample(failures, len(failures))
             with suppress(psutil.Error):  # It ended by itself just then.
                 if patiently(due[-1]):
                     landed[due.pop().__name__] += 1
                     # Paced by matches, so that a slow machine does not spoil one match until it is set aside.
-                    calm_until = patiently(audit.finished) + rng.randrange(MOST_MATCHES_BETWEEN_BLOWS)
+                    calm_until = patiently(audit.finished) + rng.randrange(MOST_MATCHES_BETWEEN_FAILURES)
     return landed
 
 
@@ -98,13 +98,13 @@ def drill(folder, socket, matches, seed):
     inside.attach(site.env)
     inside.prepare()
     from tests.drills import audit
-    from tests.drills.injection import Blows
+    from tests.drills.injection import Failures
 
     ours = inside.descendants()
     site.start()
     try:
         audit.count_finishes()
-        landed = batter(Blows(site, socket, rng).all(), matches, rng)
+        landed = inject(Failures(site, socket, rng).all(), matches, rng)
         wait_for(lambda: site.get("/healthz")[0] == 200, "the site to answer")
         found, played, spoilt = patiently(
             lambda: (audit.findings(), audit.finished(), audit.spoilt_attempts())
@@ -118,7 +118,7 @@ def drill(folder, socket, matches, seed):
     found[f"at least {matches} matches were played"] = [played] * (played < matches)
 
     print(f"{played} matches in {time.monotonic() - start:.0f} s. Spoilt attempts: {spoilt}.")
-    print(f"{landed.total()} blows: {dict(landed)}")
+    print(f"{landed.total()} failures: {dict(landed)}")
     return audit.report(found)
 
 

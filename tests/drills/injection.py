@@ -1,4 +1,4 @@
-"""What the fault drill does to its own site. Each blow returns whether it found something to hit."""
+"""The failures that the fault drill injects into its own site. Each returns whether it found a target."""
 
 import json
 import time
@@ -15,7 +15,7 @@ from kombu.exceptions import OperationalError as BrokerError
 from botyard.celery import app
 
 
-class Blows:
+class Failures:
     def __init__(self, site, redis_socket, rng):
         self._site, self._rng = site, rng
         self._redis = redis_socket and redis.Redis(unix_socket_path=str(redis_socket))
@@ -23,7 +23,7 @@ class Blows:
     def all(self):
         return [
             getattr(self, name)
-            for name in vars(Blows)
+            for name in vars(Failures)
             if name.startswith(("kill", "empty", "double", "freeze"))
         ]
 

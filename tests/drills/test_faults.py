@@ -1,4 +1,4 @@
-"""The fault drill's short form: each kind of blow at least once."""
+"""The fault drill's short form: each kind of failure at least once."""
 
 import subprocess
 import sys
