@@ -15,3 +15,7 @@ class OverQuota(Refused):
     def __init__(self, field: str, message: str, seconds: int | None = None) -> None:
         super().__init__(field, message)
         self.seconds = seconds
+
+
+class Gone(Refused):
+    """What was asked for has been deleted."""

@@ -8,7 +8,7 @@ from arena.api.auth import TOKEN, caller
 from arena.api.schemas import PAGE_SIZE, Id, Slug, answers, list_of, next_url, one
 from arena.filtering import MatchFilter
 from arena.ladders.models import Ladder
-from arena.matches.expiry import has_expired
+from arena.matches.expiry import seats_without_logs
 from arena.matches.models import Match
 from arena.matches.records import private_logs, record_of, summary_of, with_moves
 from arena.matches.search import Outcome
@@ -78,7 +78,7 @@ class MatchQuery(Schema):
 class LogOut(Schema):
     seat: int
     log: str
-    expired: bool = Field(description="The match is older than the site keeps logs, so `log` is empty.")
+    expired: bool = Field(description="It is too old to keep, or was deleted to free storage.")
 
 
 @router.get("matches", response=list_of(MatchSummary))
@@ -102,8 +102,9 @@ def get_match(request: HttpRequest, id: Id) -> Json:
 def get_match_logs(request: HttpRequest, id: Id) -> Json:
     """The private logs of your own seats. Staff get every seat's."""
     match = one(Match, pk=id)
+    gone = seats_without_logs(match)
     items = [
-        {"seat": seat, "log": log, "expired": has_expired(log, match.finished_at)}
+        {"seat": seat, "log": log, "expired": seat in gone}
         for seat, log in private_logs(match, caller(request)).items()
     ]
     return {"items": items}

@@ -11,7 +11,8 @@ from arena.ladders import entries
 from arena.ladders.models import Ladder
 from arena.matches.games import require_known
 from arena.matches.waiting import where_it_stands
-from arena.submissions import uploads
+from arena.storage.freeing import delete_upload
+from arena.submissions import sources, uploads
 from arena.submissions.arrival import arrival
 from arena.submissions.models import Submission
 from arena.submissions.queries import find_submissions
@@ -21,7 +22,7 @@ from engines import Json
 router = Router(tags=["submissions"])
 
 
-SubmissionStatus = Literal["pending", "ready", "rejected"]
+SubmissionStatus = Literal["pending", "ready", "rejected", "deleted"]
 
 
 class SubmissionSummary(Schema):
@@ -104,9 +105,16 @@ def get_submission(request: HttpRequest, id: Id) -> Submission:
 )
 def download_source(request: HttpRequest, id: Id) -> HttpResponse:
     """For its owner and staff. Uploading the zip again gives the same submission."""
-    archive = bytes(owned(request, Submission, id).source.archive)
+    archive = sources.download(owned(request, Submission, id))
     disposition = f'attachment; filename="submission-{id}.zip"'
     return HttpResponse(archive, "application/zip", headers={"Content-Disposition": disposition})
+
+
+@router.delete("submissions/{id}/source", auth=TOKEN, response=answers(SubmissionOut))
+def delete_source(request: HttpRequest, id: Id) -> Submission:
+    """Deletes its files and its validation log, unless it is needed to play. Its ratings and replays stay."""
+    delete_upload(owned(request, Submission, id))
+    return get_submission(request, id)
 
 
 @router.post("submissions/{id}/go-back", auth=TOKEN, response=answers(SubmissionOut))

@@ -3,12 +3,23 @@
 from django.urls import URLPattern, path, re_path
 from django.views.generic import RedirectView
 
-from arena.api import bots, challenges, errors, export, games, ladders, matches, submissions, tournaments
+from arena.api import (
+    bots,
+    challenges,
+    errors,
+    export,
+    games,
+    ladders,
+    matches,
+    storage,
+    submissions,
+    tournaments,
+)
 from arena.api.openapi import Api
 
 api = Api()
 errors.answer_errors(api)
-for module in (games, submissions, bots, challenges, matches, export, ladders, tournaments):
+for module in (games, submissions, storage, bots, challenges, matches, export, ladders, tournaments):
     api.add_router("", module.router)
 
 _routes, _app, _namespace = api.urls

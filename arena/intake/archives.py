@@ -14,6 +14,7 @@ from functools import partial
 from arena.intake.errors import IntakeError, shown
 from arena.intake.limits import MAX_SKIPPED_BYTES, MAX_UNPACKED_BYTES, MIB
 from arena.intake.members import Member, check_entry_count, decode_name, relative_path
+from arena.intake.packing import is_solid
 
 _GZIP = b"\x1f\x8b"
 _OTHER_FORMATS = {
@@ -48,6 +49,8 @@ def archive_members(data: bytes) -> list[Member] | None:
         if data.startswith(magic):
             raise IntakeError(f"This is a {name} archive, which is not supported. Send a zip or a tar.gz.")
     with _reporting_damage():
+        if is_solid(data):
+            return list(_tar_members(_solid_content(data)))
         if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
             return list(_zip_members(data))
         if data.startswith(_GZIP) or data[257:265] in (b"ustar\x0000", b"ustar  \x00"):
@@ -63,6 +66,14 @@ def _reporting_damage() -> Iterator[None]:
         raise IntakeError(
             f"The archive is damaged or incomplete ({shown(str(error))}). Make it again."
         ) from error
+
+
+def _solid_content(data: bytes) -> bytes:
+    """The tar.gz inside a download of ours: see `packing`."""
+    members = list(_zip_members(data))
+    if len(members) != 1 or members[0].size > len(data):
+        raise ValueError("a downloaded source was changed")
+    return members[0].read()
 
 
 def _zip_members(data: bytes) -> Iterator[Member]:

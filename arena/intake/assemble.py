@@ -122,13 +122,20 @@ def _check_names(paths: Iterable[str]) -> None:
 
 def _read(members: list[Member], language: Language) -> dict[str, bytes]:
     files: dict[str, bytes] = {}
+    shared: dict[bytes, bytes] = {}  # Files that are equal take memory once.
+    size = 0
     for member in members:
         path, data = member.path, member.read()
         if path.lower() == MANIFEST:
             data = clean_source(path, data)
         elif suffix(path) in language.suffixes + language.headers and not is_node_module(path):
             data = clean_source(path, data, python=language.name == "python")
-        if files.setdefault(path, data) != data:
+        if (size := size + len(data)) > MAX_UNPACKED_BYTES:
+            raise IntakeError(
+                f"As UTF-8, the files come to more than {MAX_UNPACKED_BYTES // MIB} MiB, which is the limit. "
+                "Leave out what the bot does not need to play."
+            )
+        if files.setdefault(path, shared.setdefault(data, data)) != data:
             raise IntakeError(f"The archive holds two different files called {shown(path)}. Make it afresh.")
     return files
 

@@ -1,9 +1,7 @@
 """A bot's files in their one canonical form."""
 
 import hashlib
-import io
 import json
-import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,8 +9,7 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
-_UNIX = 3
-_READABLE_FILE = 0o100644 << 16
+from arena.intake.packing import pack_files, unpack_files
 
 
 @dataclass(frozen=True)
@@ -36,24 +33,15 @@ class Bundle:
         return hashlib.sha256(json.dumps([self.language, self.entry, digests]).encode()).hexdigest()
 
     def pack(self) -> bytes:
-        """A zip with no dates or owners in it. Uploading it gives this bundle again."""
-        packed = io.BytesIO()
-        with zipfile.ZipFile(packed, "w") as archive:
-            # These are stored, so that a later change in how intake finds them cannot alter this bundle.
-            archive.comment = json.dumps({"entry": self.entry, "language": self.language}).encode()
-            for path, data in self.files.items():
-                info = zipfile.ZipInfo(path)
-                info.create_system, info.external_attr = _UNIX, _READABLE_FILE
-                archive.writestr(info, data, zipfile.ZIP_DEFLATED)
-        return packed.getvalue()
+        """The zip that is stored and downloaded. Uploading it gives this bundle again. Raises IntakeError."""
+        # These are stored, so that a later change in how intake finds them cannot alter this bundle.
+        return pack_files(self.files, json.dumps({"entry": self.entry, "language": self.language}).encode())
 
     @classmethod
     def unpack(cls, packed: bytes) -> "Bundle":
         """The inverse of `pack`, for bytes that we stored. A user's bytes must go through `from_upload`."""
-        with zipfile.ZipFile(io.BytesIO(packed)) as archive:
-            return cls(
-                {path: archive.read(path) for path in archive.namelist()}, **json.loads(archive.comment)
-            )
+        files, comment = unpack_files(packed)
+        return cls(files, **json.loads(comment))
 
     def write_to(self, folder: Path) -> None:
         """Writes the files so that any user can read them, whatever the umask: bots run as another user."""

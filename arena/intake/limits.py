@@ -3,6 +3,8 @@
 MIB = 1 << 20
 
 MAX_UPLOAD_BYTES = 20 * MIB
+# Packing an upload again can make it a little larger. A download of this size may be uploaded.
+MAX_STORED_BYTES = 24 * MIB
 MAX_UNPACKED_BYTES = 100 * MIB
 MAX_FILES = 2_000
 

@@ -10,8 +10,9 @@ from arena.intake.bundle import Bundle
 from arena.intake.errors import IntakeError, shown
 from arena.intake.folders import folder_members
 from arena.intake.languages import language_of
-from arena.intake.limits import MAX_UPLOAD_BYTES, MIB
+from arena.intake.limits import MAX_STORED_BYTES, MAX_UPLOAD_BYTES, MIB
 from arena.intake.members import Member
+from arena.intake.packing import is_solid
 
 _SHEBANG = re.compile(rb"#![^\n]{0,200}?\b(python|node)")
 
@@ -42,10 +43,11 @@ def from_path(path: Path) -> Bundle:
 
 
 def _read_within_limit(name: str, stream: BinaryIO) -> bytes:
-    data = bytearray()
-    while chunk := stream.read(min(MIB, MAX_UPLOAD_BYTES + 1 - len(data))):
+    data, limit = bytearray(), MAX_UPLOAD_BYTES
+    while chunk := stream.read(min(MIB, limit + 1 - len(data))):
         data += chunk
-        if len(data) > MAX_UPLOAD_BYTES:
+        limit = MAX_STORED_BYTES if is_solid(data) else MAX_UPLOAD_BYTES
+        if len(data) > limit:
             raise IntakeError(
                 f"{shown(name)} is over {MAX_UPLOAD_BYTES // MIB} MiB, the limit for an upload. "
                 "Leave out what the bot does not need to play, such as .git or a virtual environment."

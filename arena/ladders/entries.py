@@ -149,6 +149,8 @@ def _follow(ladder: Ladder) -> None:
         entry.retired = entry.bot.retired
         if current := entry.bot.current:
             entry.rating, entry.chosen_at = _rating_for(ladder, current, entry.rating), current.chosen_at
+        else:  # It has no ready submission yet, or its owner has deleted the last.
+            entry.rating = entry.chosen_at = None
         entry.save()
     ladder.update(resting=False)
 

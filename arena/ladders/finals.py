@@ -23,7 +23,7 @@ def freeze(ladder: Ladder, deadline: datetime) -> None:
     uploads = Submission.objects.filter(
         bot__in=[entry.bot_id for entry in entries], received_at__lte=deadline
     )
-    for submission in uploads.exclude(status=Submission.Status.REJECTED).defer("log"):
+    for submission in uploads.exclude(status__in=Submission.OUT_OF_PLAY).defer("log"):
         in_time[submission.bot_id].append(submission)
 
     finalists = {

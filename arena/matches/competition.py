@@ -13,8 +13,8 @@ from arena.outages import carrying_on
 class Competition(Terms):
     """A ladder or a tournament. Lock it before changing it or any row that belongs to it.
 
-    To prevent deadlocks, locks are taken in one order: an owner, then ladders by id, then tournaments by id,
-    then matches.
+    To prevent deadlocks, locks are taken in one order: an owner, a source, ladders by id, tournaments by
+    id, and then matches.
     """
 
     class Meta:

@@ -6,21 +6,27 @@ from datetime import datetime, timedelta
 from django.conf import settings
 from django.utils import timezone
 
-from arena.matches.models import SeatLog
+from arena.matches.models import Match, SeatLog
 
 BATCH = 200
 PAUSE_SECONDS = 600
 
 
-def has_expired(log: str | None, finished_at: datetime | None) -> bool:
-    """A deleted log looks the same as an empty one, so any empty log that is old enough has expired."""
-    cutoff = _cutoff()
-    return not log and cutoff is not None and finished_at is not None and finished_at < cutoff
+def why_gone(log: str | None, finished_at: datetime | None) -> str:
+    """What to say in place of a log that is no longer kept, or else nothing. `log` is None if it has no row.
+
+    An expired log looks the same as a silent bot's, so any missing log that is old enough has expired.
+    """
+    cutoff, days = _cutoff(), settings.BOTYARD_LOG_DAYS
+    if not log and cutoff is not None and finished_at is not None and finished_at < cutoff:
+        return f"This log has expired. The site keeps what bots print for {days} day{'s' * (days != 1)}."
+    return "This log was deleted to free its owner's storage." if log == "" else ""
 
 
-def notice() -> str:
-    days = settings.BOTYARD_LOG_DAYS
-    return f"This log has expired. The site keeps what bots print for {days} day{'s' * (days != 1)}."
+def seats_without_logs(match: Match) -> set[int]:
+    """The seats whose logs are no longer kept."""
+    logs = match.seats.values_list("number", "log__text")
+    return {number for number, log in logs if why_gone(log, match.finished_at)}
 
 
 def _cutoff() -> datetime | None:

@@ -144,7 +144,10 @@ class MoveLog(models.Model):
 
 
 class SeatLog(models.Model):
-    """What a bot printed. Only its owner and staff may read it. A silent seat has no row."""
+    """What a bot printed. Only its owner and staff may read it. A silent seat has no row.
+
+    The text is empty if it was deleted to free storage.
+    """
 
     seat = models.OneToOneField(Seat, models.CASCADE, primary_key=True, related_name="log")
     text = models.TextField()

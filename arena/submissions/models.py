@@ -10,7 +10,10 @@ LONGEST_NAME = 40
 
 
 class Source(models.Model):
-    """The files of an upload, kept once however many owners send them."""
+    """The files of an upload, kept once however many owners send them.
+
+    The archive is emptied when all of them have deleted it. The row stays, since it names the content.
+    """
 
     hash = models.CharField(primary_key=True, max_length=64)
     archive = models.BinaryField()
@@ -58,6 +61,10 @@ class Submission(models.Model):
         PENDING = "pending"
         READY = "ready"
         REJECTED = "rejected"
+        DELETED = "deleted"
+
+    OUT_OF_PLAY = (Status.REJECTED, Status.DELETED)
+    """Such a submission plays only if its files are uploaded and validated again."""
 
     bot = models.ForeignKey(Bot, models.PROTECT, related_name="submissions", db_index=False)
     version = models.PositiveIntegerField(help_text="Counts the bot's uploads from 1.")

@@ -6,13 +6,13 @@ from typing import Any
 from django.core.files.uploadedfile import InMemoryUploadedFile
 from django.core.files.uploadhandler import FileUploadHandler
 
-from arena.intake import MAX_UPLOAD_BYTES
+from arena.intake.limits import MAX_STORED_BYTES
 
 
 class CappedUploadHandler(FileUploadHandler):
     """Keeps one byte more than the limit and drops the rest, so that intake can give its usual refusal."""
 
-    _room = MAX_UPLOAD_BYTES + 1
+    _room = MAX_STORED_BYTES + 1
 
     def new_file(self, *args: Any, **kwargs: Any) -> None:
         super().new_file(*args, **kwargs)

@@ -13,9 +13,9 @@ from arena.accounts.rate_limits import spend
 from arena.accounts.users import lock_owner
 from arena.intake import Bundle, IntakeError, from_upload
 from arena.refusals import OverQuota, Refused
-from arena.submissions import quotas
+from arena.submissions import quotas, sources
 from arena.submissions.games import require_game
-from arena.submissions.models import LONGEST_NAME, Bot, Source, Submission
+from arena.submissions.models import LONGEST_NAME, Bot, Submission
 from engines.english import counted
 
 WAITING = "Waiting for its validation match."
@@ -69,24 +69,29 @@ def _tidy_name(name: str) -> str:
 
 @transaction.atomic
 def register(owner: User, game: str, name: str, bundle: Bundle, arrived: datetime | None = None) -> Receipt:
-    lock_owner(owner.pk)
     arrived = arrived or timezone.now()
+    try:
+        archive = bundle.pack()  # This can take seconds, so it comes before the lock.
+    except IntakeError as error:
+        raise Refused("file", str(error)) from error
+    lock_owner(owner.pk)
     _require_room(owner, game, name)
     known = (
         Submission.objects.filter(owner=owner, game=game, source=bundle.hash).select_related("bot").first()
     )
     bot = Bot.objects.filter(Bot.called(name), owner=owner, game=game).first()
+    if not known or known.status == Submission.Status.DELETED:
+        quotas.require_storage(owner, len(archive))
+        sources.store(bundle.hash, archive)
     if known:
         # A rejected upload is validated again: it may have been unlucky, or the host may have changed.
-        if known.status == Submission.Status.REJECTED:
+        if known.status in Submission.OUT_OF_PLAY:
             known.status, known.message, known.log = Submission.Status.PENDING, WAITING, ""
             known.save(update_fields=["status", "message", "log"])
         if known.bot == bot:
             _choose(known, arrived)
         return Receipt(known, is_new=False)
 
-    if not Source.objects.filter(hash=bundle.hash).exists():
-        Source.objects.bulk_create([Source(bundle.hash, bundle.pack())], ignore_conflicts=True)
     bot = bot or Bot.objects.create(owner=owner, game=game, name=name)
     submission = Submission.objects.create(
         bot=bot,
@@ -108,6 +113,16 @@ def conclude(submission: Submission, status: Submission.Status, message: str, lo
     lock_owner(submission.owner_id)
     pending = Submission.objects.filter(pk=submission.pk, status=Submission.Status.PENDING)
     if pending.update(status=status, message=message, log=log):
+        _update_current(submission.bot_id)
+
+
+def mark_deleted(submission: Submission) -> None:
+    """Takes it out of play and out of the quota. The caller holds its owner's lock: see `storage.freeing`."""
+    message = "Its files were deleted to free storage. Upload them again to bring it back, with its rating."
+    Submission.objects.filter(pk=submission.pk).update(
+        status=Submission.Status.DELETED, message=message, log=""
+    )
+    if Bot.objects.filter(current=submission).exists():
         _update_current(submission.bot_id)
 
 

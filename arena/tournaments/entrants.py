@@ -36,8 +36,8 @@ def register(tournament: Tournament, bot: Bot, by: User) -> Entrant:
         raise Refused("bot", f"{bot} does not play {tournament.engine.title}. Choose a bot that does.")
     if bot.retired:
         raise Refused("bot", f"{bot} is retired. Bring it back first.")
-    if not bot.submissions.exclude(status=Submission.Status.REJECTED).exists():
-        raise Refused("bot", f"Every upload of {bot} was rejected. Upload one that passes first.")
+    if not bot.submissions.exclude(status__in=Submission.OUT_OF_PLAY).exists():
+        raise Refused("bot", f"Every upload of {bot} was rejected or deleted. Upload one that passes first.")
 
     if entrant := tournament.entrants.filter(bot=bot).first():
         return entrant

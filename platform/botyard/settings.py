@@ -28,6 +28,8 @@ BOTYARD_STALL_SECONDS = environment.number("BOTYARD_STALL_SECONDS", 30, least=2)
 BOTYARD_SIGN_UPS_PER_HOUR = environment.number("BOTYARD_SIGN_UPS_PER_HOUR", 250, least=1)
 BOTYARD_BOTS_PER_GAME = environment.number("BOTYARD_BOTS_PER_GAME", 20, least=1)
 BOTYARD_UPLOADS_PER_DAY = environment.number("BOTYARD_UPLOADS_PER_DAY", 100, least=1)
+# 0 is no limit. A site that keeps logs for ever has none by default, since the limit deletes logs.
+BOTYARD_STORAGE_MIB = environment.number("BOTYARD_STORAGE_MIB", 500 if BOTYARD_LOG_DAYS else 0)
 BOTYARD_CHALLENGES_PER_DAY = environment.number("BOTYARD_CHALLENGES_PER_DAY", 20, least=1)
 
 BOTYARD_SITE = mail.site_address()

@@ -13,6 +13,7 @@ from arena.ladders.queries import default_ladders
 from arena.ladders.standings import Standing
 from arena.matches import games
 from arena.matches.models import Seat
+from arena.submissions.quotas import in_units
 from arena.web.views import ladders
 from engines import GAMES, Json
 
@@ -84,6 +85,11 @@ def percent(share: float | None) -> str:
     if share is None:
         return ""
     return "<1%" if 0 < share <= 0.005 else f"{share:.0%}"
+
+
+@register.filter
+def size(count: int) -> str:
+    return in_units(count)
 
 
 @register.filter

@@ -3,7 +3,7 @@
 from django.urls import path
 
 import arena.web.urls.converters  # noqa: F401  Registers <id:>.
-from arena.web.views import account_staff, accounts, passwords
+from arena.web.views import account_staff, accounts, passwords, storage
 
 urlpatterns = [
     path("signup/", accounts.sign_up, name="signup"),
@@ -13,6 +13,10 @@ urlpatterns = [
     path("account/tokens/<id:token_id>/revoke/", accounts.revoke_token, name="revoke_token"),
     path("account/password/", passwords.ChangePassword.as_view(), name="password_change"),
     path("account/email/", passwords.change_email, name="email_change"),
+    path("account/storage/", storage.storage, name="storage"),
+    path("account/storage/delete-logs/", storage.delete_logs, name="delete_logs"),
+    path("account/storage/delete-unused/", storage.delete_unused, name="delete_unused"),
+    path("account/storage/<id:submission_id>/delete/", storage.delete_upload, name="delete_upload"),
     path("reset/", passwords.forgot, name="forgot"),
     path("reset/<slug:uidb64>/<slug:token>/", passwords.Reset.as_view(), name="reset"),
     # For staff

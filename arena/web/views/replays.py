@@ -82,7 +82,7 @@ def author_data(request: HttpRequest, match_id: int, number: int) -> HttpRespons
     log, expired = _private_log(request, match_id, number)
     record = record_of(_finished(match_id))
     record["seats"][number]["log"] = log
-    notice = {"expired": expiry.notice()} if expired else {}
+    notice = {"expired": expired} if expired else {}
     packed = _replayed(record, lambda: replay.author_data(record, number) | notice)
     return _compressed(request, packed, "application/json")
 
@@ -91,7 +91,7 @@ def author_data(request: HttpRequest, match_id: int, number: int) -> HttpRespons
 def seat_log(request: HttpRequest, match_id: int, number: int) -> HttpResponse:
     log, expired = _private_log(request, match_id, number)
     if expired:
-        return HttpResponse(f"{expiry.notice()}\n", status=410, content_type="text/plain; charset=utf-8")
+        return HttpResponse(f"{expired}\n", status=410, content_type="text/plain; charset=utf-8")
     return attachment(log, f"match-{match_id}-seat-{number}", "log", "text/plain; charset=utf-8")
 
 
@@ -105,14 +105,14 @@ def _replayed(record: Json, make_document: Callable[[], Json]) -> bytes:
     return run_game_code(record["game"], what, lambda: _packed(make_document()))
 
 
-def _private_log(request: HttpRequest, match_id: int, number: int) -> tuple[str, bool]:
-    """The log, and whether it has expired."""
+def _private_log(request: HttpRequest, match_id: int, number: int) -> tuple[str, str]:
+    """The log, and a notice if it is no longer kept."""
     seat = Seat.objects.filter(match=match_id, number=number, match__status=Match.Status.FINISHED)
     if not (found := seat.values_list("submission__owner", "log__text", "match__finished_at").first()):
         raise Http404
     owner_id, log, finished_at = found
     require_manager(request, owner_id)
-    return log or "", expiry.has_expired(log, finished_at)
+    return log or "", expiry.why_gone(log, finished_at)
 
 
 def _assets(game: str) -> tuple[bytes, bytes]:

@@ -12,7 +12,8 @@ from arena.accounts.models import User
 from arena.ladders.queries import default_ratings
 from arena.ladders.standings import standing_of
 from arena.matches.waiting import where_it_stands
-from arena.submissions import quotas
+from arena.refusals import Gone
+from arena.submissions import quotas, sources
 from arena.submissions.arrival import arrival
 from arena.submissions.models import Submission
 from arena.submissions.queries import bot_names, find_submissions
@@ -69,7 +70,10 @@ def submission(request: HttpRequest, submission_id: int) -> HttpResponse:
 def source(request: HttpRequest, submission_id: int) -> HttpResponse:
     submission = get_object_or_404(Submission, pk=submission_id)
     require_manager(request, submission.owner_id)
-    return attachment(bytes(submission.source.archive), str(submission), "zip", "application/zip")
+    try:
+        return attachment(sources.download(submission), str(submission), "zip", "application/zip")
+    except Gone:
+        return redirect("submission", submission.pk)  # That page says what became of the files.
 
 
 @login_required

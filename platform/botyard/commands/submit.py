@@ -9,7 +9,7 @@ import sys
 import time
 from pathlib import Path
 
-from arena.intake import MAX_UPLOAD_BYTES, IntakeError, from_path
+from arena.intake import IntakeError, from_path
 from botyard.authoring import options
 from botyard.authoring.site import Site, Unavailable
 from botyard.errors import CommandError, UsageError
@@ -63,15 +63,9 @@ def _site(args: argparse.Namespace) -> Site:
 
 def _packed(path: Path) -> bytes:
     try:
-        archive = from_path(path).pack()
+        return from_path(path).pack()
     except IntakeError as error:
         raise CommandError(f"{path}: {error}") from None
-    if len(archive) > MAX_UPLOAD_BYTES:
-        raise CommandError(
-            f"{path} packs to {len(archive) / 2**20:.1f} MiB, and an upload may have "
-            f"{MAX_UPLOAD_BYTES // 2**20}. Leave out what the bot does not need to play."
-        )
-    return archive
 
 
 def _follow(site: Site, submission: Json, link: str) -> Json:

@@ -16,6 +16,7 @@ from arena.matches.expiry import LogSweeper
 from arena.matches.leases import release_expired
 from arena.matches.tasks import Alarm
 from arena.outages import carrying_on, is_lost_race
+from arena.storage.sweeper import StorageSweeper
 from arena.submissions.house import install_house_bots
 from arena.tournaments.scheduling import advance_tournaments
 from arena.trials.validation import validate_submissions
@@ -30,6 +31,7 @@ STEPS = (
     advance_ladders,
     advance_tournaments,
     LogSweeper().sweep,
+    StorageSweeper().sweep,
     AccountSweeper().sweep,
     Alarm().ring,  # This comes last, to wake workers for the matches that the other steps queued.
 )

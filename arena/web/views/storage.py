@@ -1,0 +1,50 @@
+"""An owner's storage: how much of the quota is used, and freeing it."""
+
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from arena.storage import freeing, logs
+from arena.storage.usage import usage_of
+from arena.submissions.models import Submission
+from arena.web.access.permissions import require_manager, user_of
+from arena.web.rendering.feedback import outcome_message
+
+UPLOADS_A_PAGE = 30
+
+
+@login_required
+@never_cache
+def storage(request: HttpRequest) -> HttpResponse:
+    usage = usage_of(user_of(request))
+    page = Paginator(usage.stored, UPLOADS_A_PAGE).get_page(request.GET.get("page"))
+    return render(request, "accounts/storage.html", {"usage": usage, "page": page})
+
+
+@login_required
+@require_POST
+def delete_upload(request: HttpRequest, submission_id: int) -> HttpResponse:
+    submission = get_object_or_404(Submission, pk=submission_id)
+    require_manager(request, submission.owner_id)
+    with outcome_message(request, f"The files of {submission} are deleted. Its ratings and replays stay."):
+        freeing.delete_upload(submission)
+    return redirect("storage")
+
+
+@login_required
+@require_POST
+def delete_unused(request: HttpRequest) -> HttpResponse:
+    with outcome_message(request, "Your unused uploads are deleted. Their ratings and replays stay."):
+        freeing.delete_unused_uploads(user_of(request))
+    return redirect("storage")
+
+
+@login_required
+@require_POST
+def delete_logs(request: HttpRequest) -> HttpResponse:
+    with outcome_message(request, "Your match logs are deleted. The replays stay."):
+        logs.delete_logs(user_of(request))
+    return redirect("storage")
