@@ -35,7 +35,7 @@ def reasons_to_keep(owner: User) -> dict[int, str]:
         (entrants.values_list("submission", "tournament__name"), "It is entered in {}."),
         (
             own.filter(bot__current=F("pk"), bot__retired=False).values_list("pk", "bot__name"),
-            "It plays for {}. Retire the bot first.",
+            "It is playing. Retire {} to delete it.",
         ),
         (
             own.filter(status=Submission.Status.PENDING).values_list("pk", "bot__name"),

@@ -136,7 +136,7 @@ def test_what_plays_or_may_play_in_a_contest_cannot_be_deleted(owner, rival, hou
     event, cup = hold([entrant, ready(rival)], name="Spring"), contest()
     enter(cup, finalist.bot)
     assert "entered in Spring" in refusal(entrant)
-    assert "Retire the bot" in refusal(finalist)
+    assert "Retire bot to" in refusal(finalist)
     assert "being validated" in refusal(upload(owner, "other"))
     lifecycle.cancel(event)
 
