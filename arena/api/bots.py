@@ -6,10 +6,11 @@ from pydantic import Field
 
 from arena.api.auth import TOKEN, caller, owned
 from arena.api.schemas import Id, Name, Slug, answers, list_of, one, page_of
+from arena.ladders import entries
 from arena.matches.games import require_known
 from arena.submissions.models import Bot
 from arena.submissions.queries import find_bots
-from arena.submissions.uploads import set_retired
+from arena.submissions.uploads import rename
 from arena.trials.challenges import challenges_left
 from engines import Json
 
@@ -33,6 +34,10 @@ class BotOut(Schema):
     )
     retired: bool
     created_at: datetime
+
+
+class NameIn(Schema):
+    name: str
 
 
 @router.get("me", auth=TOKEN, response=answers(MeOut))
@@ -64,12 +69,19 @@ def get_bot(request: HttpRequest, id: Id) -> Bot:
 @router.post("bots/{id}/retire", auth=TOKEN, response=answers(BotOut))
 def retire_bot(request: HttpRequest, id: Id) -> Bot:
     """It leaves the ladders and is given no new matches."""
-    set_retired(owned(request, Bot, id), True)
+    entries.retire(owned(request, Bot, id), True)
     return get_bot(request, id)
 
 
 @router.post("bots/{id}/bring-back", auth=TOKEN, response=answers(BotOut))
 def bring_back_bot(request: HttpRequest, id: Id) -> Bot:
     """A retired bot plays again, with the rating it had."""
-    set_retired(owned(request, Bot, id), False)
+    entries.retire(owned(request, Bot, id), False)
+    return get_bot(request, id)
+
+
+@router.post("bots/{id}/rename", auth=TOKEN, response=answers(BotOut))
+def rename_bot(request: HttpRequest, id: Id, new: NameIn) -> Bot:
+    """It keeps its versions, ratings and entries. Upload its next version under the new name."""
+    rename(owned(request, Bot, id), new.name)
     return get_bot(request, id)

@@ -12,7 +12,7 @@ from arena.ladders.models import Ladder
 from arena.matches.games import require_known
 from arena.matches.waiting import where_it_stands
 from arena.storage.freeing import delete_upload
-from arena.submissions import sources, uploads
+from arena.submissions import sources
 from arena.submissions.arrival import arrival
 from arena.submissions.models import Submission
 from arena.submissions.queries import find_submissions
@@ -67,7 +67,8 @@ def create_submission(
 ) -> Status[Submission]:
     """Upload a source file, a zip or a tar.gz. Content that you sent before gives the same submission.
 
-    With `ladder`, the bot is entered there too, or else nothing happens.
+    With `ladder`, the bot is entered there too, or else nothing happens. That is refused if you sent the
+    content before under another name, and it is not what that bot plays.
     """
     owner, filename, stream = caller(request), file.name or "", cast("BinaryIO", file)
     chosen = one(Ladder, slug=ladder) if ladder else None
@@ -120,5 +121,5 @@ def delete_source(request: HttpRequest, id: Id) -> Submission:
 @router.post("submissions/{id}/go-back", auth=TOKEN, response=answers(SubmissionOut))
 def go_back_to_submission(request: HttpRequest, id: Id) -> Submission:
     """Makes an earlier submission the one that plays, with the rating it had."""
-    uploads.go_back_to(owned(request, Submission, id))
+    entries.play_version(owned(request, Submission, id))
     return get_submission(request, id)

@@ -15,7 +15,15 @@ from arena.matches.games import installed
 from arena.refusals import Refused
 from arena.runner import Clock
 from arena.submissions.models import Bot, Submission
-from arena.submissions.uploads import Receipt, register, submit, unpack
+from arena.submissions.uploads import (
+    Receipt,
+    go_back_to,
+    register,
+    set_retired,
+    submit,
+    unpack,
+    why_not_playing,
+)
 
 
 def open_to(owner: User, asked_at: datetime | None = None) -> QuerySet[Ladder]:
@@ -39,7 +47,7 @@ def enter(ladder: Ladder, bot: Bot, asked_at: datetime | None = None) -> Entry:
     _refuse_if_closed(ladder, asked_at)
     if bot.game != ladder.game:
         raise Refused("ladder", f"{ladder} is a ladder for {ladder.engine.title}, which {bot} does not play.")
-    if bot.retired:
+    if not Bot.objects.filter(Bot.active(), pk=bot.pk).exists():
         raise Refused("bot", f"{bot} is retired. Bring it back first.")
     if ladder.owners.exists() and not ladder.owners.filter(pk=bot.owner_id).exists():
         raise Refused("ladder", f"{ladder} is for chosen owners. Ask the site's staff to add you.")
@@ -71,7 +79,17 @@ def upload(
 ) -> Receipt:
     """Takes an upload, and enters its bot in the ladder if one is given. Both happen, or neither."""
     if ladder is None:
-        return submit(owner, game, name, filename, stream, arrived)
+        receipt = submit(owner, game, name, filename, stream, arrived)
+    else:
+        receipt = _upload_and_enter(owner, game, name, filename, stream, arrived, ladder)
+    if not receipt.is_new:
+        follow_bots(receipt.submission.bot)
+    return receipt
+
+
+def _upload_and_enter(
+    owner: User, game: str, name: str, filename: str, stream: BinaryIO, arrived: datetime, ladder: Ladder
+) -> Receipt:
     if ladder.game != game:
         raise Refused(
             "ladder", f"{ladder} is for {ladder.game}, not {game!r:.60}. Choose that game, or another ladder."
@@ -80,8 +98,34 @@ def upload(
     name, bundle = unpack(owner, game, name, filename, stream)
     with transaction.atomic():
         receipt = register(owner, game, name, bundle, arrived)
-        enter(ladder, Bot.objects.get(pk=receipt.submission.bot_id), arrived)
+        sent = receipt.submission
+        if not owner.bots.filter(Bot.called(name), pk=sent.bot_id).exists():
+            _refuse_other_files(sent, name)
+        enter(ladder, Bot.objects.get(pk=sent.bot_id), arrived)
     return receipt
+
+
+def _refuse_other_files(sent: Submission, name: str) -> None:
+    """Files that are known under another name enter that bot, but only if they are what it plays."""
+    if obstacle := why_not_playing(sent):
+        raise Refused(
+            "name",
+            f"Nothing was entered. These very files are already {sent}, and {obstacle}. To enter them, "
+            f"upload them under the name {sent.bot}, which you can change on its page. To keep both "
+            f"bots, change something in the files and upload them as {name}.",
+        )
+
+
+def retire(bot: Bot, retired: bool) -> None:
+    """Retires a bot or brings it back, and updates its ladders at once."""
+    set_retired(bot, retired)
+    follow_bots(bot)
+
+
+def play_version(submission: Submission) -> None:
+    """Goes back to an earlier submission, and updates its bot's ladders at once."""
+    go_back_to(submission)
+    follow_bots(submission.bot)
 
 
 @transaction.atomic
@@ -111,11 +155,16 @@ def enter_house_bots(ladder: Ladder) -> None:
     _follow(ladder)
 
 
-def follow_bots() -> bool:
-    """Brings every open ladder up to date with uploads and retirements. Returns whether any had changed."""
+def follow_bots(only: Bot | None = None) -> bool:
+    """Brings open ladders up to date with uploads and retirements: all, or those where `only` is behind.
+
+    Returns whether any had changed.
+    """
     at_home = Entry.objects.filter(bot=OuterRef("pk"), ladder__is_default=True)
     newcomers = Bot.objects.filter(~Exists(at_home), current__isnull=False)
     behind = _behind(Entry.objects.filter(ladder__in=_taking_entries()))
+    if only:
+        newcomers, behind = newcomers.filter(pk=only.pk), behind.filter(bot=only)
     joined = Ladder.objects.filter(is_default=True, game__in=newcomers.values("game"))
     ladders = [pk for (pk,) in joined.values_list("pk").union(behind.values_list("ladder"))]
     for pk in ladders:

@@ -1,6 +1,7 @@
 """Chooses a ladder's finalists after its deadline. Callers hold the ladder's lock."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from django.utils import timezone
@@ -18,18 +19,13 @@ def freeze(ladder: Ladder, deadline: datetime) -> None:
     """Fixes each entry's submission and gives it a fresh rating, once all timely uploads are validated."""
     if timezone.now() < deadline + GRACE:
         return
-    entries = list(ladder.entries.filter(retired=False, bot__owner__is_house=False).select_related("rating"))
-    in_time = defaultdict(list)
-    uploads = Submission.objects.filter(
-        bot__in=[entry.bot_id for entry in entries], received_at__lte=deadline
-    )
-    for submission in uploads.exclude(status__in=Submission.OUT_OF_PLAY).defer("log"):
-        in_time[submission.bot_id].append(submission)
+    entries = list(ladder.entries.filter(bot__owner__is_house=False).select_related("rating"))
+    uploads = defaultdict(list)
+    for submission in Submission.objects.filter(bot__in=[entry.bot_id for entry in entries]).defer("log"):
+        uploads[submission.bot_id].append(submission)
 
     finalists = {
-        entry: max(in_time[entry.bot_id], key=lambda upload: (_chosen_at(upload, entry, deadline), upload.pk))
-        for entry in entries
-        if in_time[entry.bot_id]
+        entry: found[-1] for entry in entries if (found := candidates(entry, uploads[entry.bot_id], deadline))
     }
     if any(submission.status == Submission.Status.PENDING for submission in finalists.values()):
         return
@@ -38,6 +34,16 @@ def freeze(ladder: Ladder, deadline: datetime) -> None:
     ladder.entries.update(rating=None)
     _admit(ladder, {entry: submission.pk for entry, submission in finalists.items()})
     ladder.update(frozen_at=timezone.now())
+
+
+def candidates(entry: Entry, uploads: Iterable[Submission], deadline: datetime) -> list[Submission]:
+    """Those of a bot's uploads that could play its finals, in the order chosen. The last to pass plays."""
+    found = [
+        each for each in uploads if each.received_at <= deadline and each.status not in Submission.OUT_OF_PLAY
+    ]
+    if entry.retired and not any(each.brings_back and each.chosen_at <= deadline for each in found):
+        return []
+    return sorted(found, key=lambda each: (_chosen_at(each, entry, deadline), each.pk))
 
 
 def _chosen_at(submission: Submission, entry: Entry, deadline: datetime) -> datetime:
@@ -60,5 +66,5 @@ def call_house_if_needed(ladder: Ladder) -> None:
 def _admit(ladder: Ladder, finalists: dict[Entry, int]) -> None:
     fresh = (Rating(ladder=ladder, submission_id=pk, finals=True) for pk in finalists.values())
     for entry, rating in zip(finalists, Rating.objects.bulk_create(fresh), strict=True):
-        entry.rating = rating
-    Entry.objects.bulk_update(finalists, ["rating"])
+        entry.rating, entry.retired = rating, False
+    Entry.objects.bulk_update(finalists, ["rating", "retired"])

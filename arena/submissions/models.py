@@ -53,6 +53,12 @@ class Bot(models.Model):
         """Matches a name as `one_bot_of_a_name` does. `iexact` compares upper case, which can differ."""
         return models.Q(Exact(Lower("name"), Lower(models.Value(name))))
 
+    @staticmethod
+    def active() -> models.Q:
+        """Matches bots that are not retired, or that a pending upload may bring back."""
+        pending = Submission.objects.filter(bot=models.OuterRef("pk"), status=Submission.Status.PENDING)
+        return models.Q(retired=False) | models.Exists(pending.filter(brings_back=True))
+
 
 class Submission(models.Model):
     """One upload. Its files never change, so its rating can settle."""
@@ -79,6 +85,9 @@ class Submission(models.Model):
     received_at = models.DateTimeField(default=timezone.now)
     chosen_at = models.DateTimeField(
         default=timezone.now, help_text="When it was last uploaded or gone back to."
+    )
+    brings_back = models.BooleanField(
+        default=False, db_default=False, help_text="It was sent to a retired bot, which returns if it passes."
     )
 
     class Meta:

@@ -27,7 +27,7 @@ def has_room(owner: User, game: str, name: str) -> bool:
     """Whether an upload under this name stays within the owner's limit of active bots."""
     if is_exempt(owner):
         return True
-    playing = owner.bots.filter(game=game, retired=False)
+    playing = owner.bots.filter(Bot.active(), game=game)
     return playing.count() < settings.BOTYARD_BOTS_PER_GAME or playing.filter(Bot.called(name)).exists()
 
 

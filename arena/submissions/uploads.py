@@ -25,6 +25,8 @@ class Receipt(NamedTuple):
     submission: Submission
     is_new: bool
     """False when the owner had sent this content before, for this bot or another: it keeps its rating."""
+    notice: str = ""
+    """Says what was done instead, if the content had been sent before."""
 
 
 def submit(
@@ -87,10 +89,16 @@ def register(owner: User, game: str, name: str, bundle: Bundle, arrived: datetim
         # A rejected upload is validated again: it may have been unlucky, or the host may have changed.
         if known.status in Submission.OUT_OF_PLAY:
             known.status, known.message, known.log = Submission.Status.PENDING, WAITING, ""
-            known.save(update_fields=["status", "message", "log"])
+            known.brings_back = False
+            known.save(update_fields=["status", "message", "log", "brings_back"])
+        notice = f"You had uploaded these very files before, as {known}."
         if known.bot == bot:
             _choose(known, arrived)
-        return Receipt(known, is_new=False)
+        elif bot:
+            notice += f" So {bot} has no new version."
+        else:
+            notice += f" So no new bot was made. To call it {name}, rename {known.bot} on its page."
+        return Receipt(known, False, notice)
 
     bot = bot or Bot.objects.create(owner=owner, game=game, name=name)
     submission = Submission.objects.create(
@@ -109,10 +117,13 @@ def register(owner: User, game: str, name: str, bundle: Bundle, arrived: datetim
 
 @transaction.atomic
 def conclude(submission: Submission, status: Submission.Status, message: str, log: str = "") -> None:
-    """Gives a pending submission its verdict. A rejection leaves the bot's current submission playing."""
+    """Gives a pending submission its verdict. A rejection leaves the bot as it was."""
     lock_owner(submission.owner_id)
     pending = Submission.objects.filter(pk=submission.pk, status=Submission.Status.PENDING)
     if pending.update(status=status, message=message, log=log):
+        passed = Submission.objects.filter(pk=submission.pk, status=Submission.Status.READY)
+        if passed.filter(brings_back=True).exists():
+            Bot.objects.filter(pk=submission.bot_id).update(retired=False)
         _update_current(submission.bot_id)
 
 
@@ -124,6 +135,16 @@ def mark_deleted(submission: Submission) -> None:
     )
     if Bot.objects.filter(current=submission).exists():
         _update_current(submission.bot_id)
+
+
+def why_not_playing(submission: Submission) -> str:
+    """Why other files, or none, would play for this submission's bot. It is "" if these files would."""
+    bot = submission.bot
+    if not Bot.objects.filter(Bot.active(), pk=bot.pk).exists():
+        return f"{bot} is retired"
+    candidates = bot.submissions.exclude(status__in=Submission.OUT_OF_PLAY)
+    last = candidates.defer("log").latest("chosen_at", "pk")
+    return "" if last == submission else f"{bot} has moved on to v{last.version}"
 
 
 @transaction.atomic
@@ -138,15 +159,37 @@ def go_back_to(submission: Submission) -> None:
 @transaction.atomic
 def set_retired(bot: Bot, retired: bool) -> None:
     lock_owner(bot.owner_id)
-    if not retired:
+    if retired:
+        bot.submissions.filter(brings_back=True).update(brings_back=False)
+    else:
         _require_room(bot.owner, bot.game, bot.name)
     Bot.objects.filter(pk=bot.pk).update(retired=retired)
 
 
+@transaction.atomic
+def rename(bot: Bot, name: str) -> None:
+    """Its versions, ratings and entries stay with it, and its past matches show the new name."""
+    name = _tidy_name(name)
+    if bot.owner.is_house:
+        raise Refused("name", "A house bot cannot be renamed, since the site finds it by its name.")
+    lock_owner(bot.owner_id)
+    if namesake := bot.owner.bots.filter(Bot.called(name), game=bot.game).exclude(pk=bot.pk).first():
+        kind = "a retired bot" if namesake.retired else "a bot"
+        raise Refused(
+            "name", f"{bot.owner} already has {kind} called {namesake} in this game. Choose another name."
+        )
+    bot.name = name
+    bot.save(update_fields=["name"])
+
+
 def _choose(submission: Submission, when: datetime) -> None:
+    """A retired bot comes back once the submission is ready, so a rejected upload leaves it retired."""
+    retired = Bot.objects.filter(pk=submission.bot_id, retired=True)
     submission.chosen_at = when
-    submission.save(update_fields=["chosen_at"])
-    Bot.objects.filter(pk=submission.bot_id).update(retired=False)
+    submission.brings_back |= retired.exists()
+    submission.save(update_fields=["chosen_at", "brings_back"])
+    if submission.status == Submission.Status.READY:
+        retired.update(retired=False)
     _update_current(submission.bot_id)
 
 

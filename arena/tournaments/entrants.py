@@ -77,8 +77,10 @@ def ladder_top(tournament: Tournament) -> list[Submission]:
 
 def _uploads_in_time(tournament: Tournament, deadline: datetime) -> QuerySet[Submission]:
     """Finds the uploads made before the deadline by entrants whose submission is not fixed yet."""
-    following = tournament.entrants.filter(submission=None, bot__retired=False)
-    return Submission.objects.filter(bot__in=following.values("bot"), received_at__lte=deadline)
+    following = Bot.objects.filter(
+        Bot.active(), pk__in=tournament.entrants.filter(submission=None).values("bot")
+    )
+    return Submission.objects.filter(bot__in=following, received_at__lte=deadline)
 
 
 def field_is_known(tournament: Tournament, deadline: datetime) -> bool:
@@ -96,7 +98,7 @@ def fix_field(tournament: Tournament, deadline: datetime) -> list[Entrant]:
             Entrant(tournament=tournament, bot_id=submission.bot_id, submission=submission)
             for submission in ladder_top(tournament)
         )
-    ready = _uploads_in_time(tournament, deadline).filter(status=Submission.Status.READY)
+    ready = _uploads_in_time(tournament, deadline).filter(status=Submission.Status.READY, bot__retired=False)
     in_time = Case(When(chosen_at__lte=deadline, then="chosen_at"), default="received_at")
     last_chosen = dict(ready.order_by(in_time, "pk").values_list("bot", "pk"))
     tournament.entrants.filter(submission=None).exclude(bot__in=list(last_chosen)).delete()

@@ -7,8 +7,8 @@ from arena.accounts.models import User
 from arena.intake.limits import MAX_UPLOAD_BYTES, MIB
 from arena.ladders.entries import open_to, upload
 from arena.ladders.models import Ladder
-from arena.submissions.models import LONGEST_NAME
-from arena.submissions.uploads import Receipt
+from arena.submissions.models import LONGEST_NAME, Bot
+from arena.submissions.uploads import Receipt, rename
 from arena.web.forms.fields import game_choices
 from arena.web.rendering.feedback import refusals_on
 
@@ -57,3 +57,13 @@ class SubmitForm(forms.Form):
                 self.owner, game, name, file.name, file.file, self.arrived, self.cleaned_data.get("ladder")
             )
         return None
+
+
+class RenameForm(forms.Form):
+    name = forms.CharField(label="New name", max_length=LONGEST_NAME)
+
+    def save(self, bot: Bot) -> bool:
+        """False if the name was refused. The form then says why."""
+        with refusals_on(self):
+            rename(bot, self.cleaned_data["name"])
+        return not self.errors

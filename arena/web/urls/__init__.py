@@ -28,6 +28,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("submissions/<id:submission_id>/source.zip", submissions.source, name="source"),
     path("submissions/<id:submission_id>/go-back/", submissions.go_back, name="go_back"),
     path("bots/<id:bot_id>/", bots.bot, name="bot"),
+    path("bots/<id:bot_id>/rename/", bots.rename, name="rename"),
     path("bots/<id:bot_id>/retire/", bots.retire, {"retired": True}, name="retire"),
     path("bots/<id:bot_id>/bring-back/", bots.retire, {"retired": False}, name="bring_back"),
     path("bots/<id:bot_id>/challenge/", challenges.new_challenge, name="new_challenge"),

@@ -1,5 +1,6 @@
 """A bot's page and an owner's."""
 
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -8,6 +9,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from arena.accounts.models import User
+from arena.ladders import entries
 from arena.ladders.history import sidelined
 from arena.ladders.queries import default_ratings, entries_of
 from arena.ladders.standings import standing_of
@@ -15,8 +17,8 @@ from arena.matches.results import recent_results
 from arena.matches.search import find_matches
 from arena.submissions.models import Bot
 from arena.submissions.queries import bots_of, find_bots, find_submissions
-from arena.submissions.uploads import set_retired
 from arena.web.access.permissions import manages, require_manager
+from arena.web.forms.submissions import RenameForm
 from arena.web.rendering.charts import rating_chart
 from arena.web.rendering.feedback import outcome_message
 
@@ -28,8 +30,8 @@ RECENT_MATCHES = 10
 def bot(request: HttpRequest, bot_id: int) -> HttpResponse:
     bot = get_object_or_404(find_bots(), pk=bot_id)
     page = Paginator(find_submissions(bot=bot.pk), SUBMISSIONS_A_PAGE).get_page(request.GET.get("page"))
-    rating_of, entries = default_ratings(each.pk for each in page), entries_of(bot)
-    home = next((entry.ladder for entry in entries if entry.ladder.is_default), None)
+    rating_of, entered = default_ratings(each.pk for each in page), entries_of(bot)
+    home = next((entry.ladder for entry in entered if entry.ladder.is_default), None)
     context = {
         "bot": bot,
         "its_matches": reverse("matches", query={"game": bot.game, "owner": bot.owner, "bot": bot.name}),
@@ -37,7 +39,7 @@ def bot(request: HttpRequest, bot_id: int) -> HttpResponse:
         "page": page,
         "submissions": [(submission, rating_of.get(submission.pk)) for submission in page],
         "chart": rating_chart(list(rating_of.values())),
-        "entries": entries,
+        "entries": entered,
         "standing": home and standing_of(home, bot.pk),
         "results": bot.current_id and recent_results(bot.current_id),
     }
@@ -50,8 +52,19 @@ def retire(request: HttpRequest, bot_id: int, retired: bool) -> HttpResponse:
     bot = get_object_or_404(Bot, pk=bot_id)
     require_manager(request, bot.owner_id)
     with outcome_message(request, f"{bot} is {'retired' if retired else 'back, with the rating it had'}."):
-        set_retired(bot, retired)
+        entries.retire(bot, retired)
     return redirect("bot", bot.pk)
+
+
+@login_required
+def rename(request: HttpRequest, bot_id: int) -> HttpResponse:
+    bot = get_object_or_404(find_bots(), pk=bot_id)
+    require_manager(request, bot.owner_id)
+    form = RenameForm(request.POST if request.method == "POST" else None, initial={"name": bot.name})
+    if form.is_valid() and form.save(bot):
+        messages.success(request, f"It is now called {bot}. Upload its next version under that name.")
+        return redirect("bot", bot.pk)
+    return render(request, "bots/rename.html", {"bot": bot, "form": form})
 
 
 def owner(request: HttpRequest, username: str) -> HttpResponse:

@@ -9,6 +9,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from arena.accounts.models import User
+from arena.ladders.entries import play_version
 from arena.ladders.queries import default_ratings
 from arena.ladders.standings import standing_of
 from arena.matches.waiting import where_it_stands
@@ -17,7 +18,6 @@ from arena.submissions import quotas, sources
 from arena.submissions.arrival import arrival
 from arena.submissions.models import Submission
 from arena.submissions.queries import bot_names, find_submissions
-from arena.submissions.uploads import go_back_to
 from arena.trials.validation import last_validation
 from arena.web.access.permissions import manages, require_manager
 from arena.web.forms.submissions import SubmitForm
@@ -39,8 +39,7 @@ def submit(request: HttpRequest) -> HttpResponse:
     sent = (request.POST, request.FILES) if request.method == "POST" else ()
     form = SubmitForm(owner, arrival(request), *sent, initial=request.GET.dict())
     if form.is_valid() and (receipt := form.save()):
-        if not receipt.is_new:
-            messages.info(request, f"You had uploaded these very files before, as {receipt.submission}.")
+        messages.info(request, receipt.notice)  # Django shows no empty message.
         return redirect("submission", receipt.submission.pk)
     own = {"form": form, "names": bot_names(owner), "quotas": quotas.describe(owner)}
     return render(request, "bots/submit.html", context | own)
@@ -81,6 +80,6 @@ def source(request: HttpRequest, submission_id: int) -> HttpResponse:
 def go_back(request: HttpRequest, submission_id: int) -> HttpResponse:
     submission = get_object_or_404(Submission, pk=submission_id)
     require_manager(request, submission.owner_id)
-    with outcome_message(request, f"{submission} plays again, with the rating it had."):
-        go_back_to(submission)
+    with outcome_message(request, f"{submission} is now the current version."):
+        play_version(submission)
     return redirect("bot", submission.bot_id)
