@@ -35,6 +35,17 @@ class Result(NamedTuple):
     ranks: list[int]
 
 
+class TieBreaker(NamedTuple):
+    """One step of a game's tie-break. The higher value wins."""
+
+    rule: str
+    """Ends the sentence "The tie goes to ...": "the most cash"."""
+    values: Sequence[int]
+    """By seat."""
+    figure: str = "{}"
+    """How a replay writes a value, such as "${}K". If it is empty, no value is written."""
+
+
 def ranks_by(merits: Sequence[Any]) -> list[int]:
     """Ranks for values that compare, the highest first.
 
@@ -116,9 +127,13 @@ class State(ABC):
         """The part of the game being played, as a heading for replays: "Round 2"."""
         return "Play"
 
+    def tie_breakers(self) -> Sequence[TieBreaker]:
+        """What orders seats with equal final scores, step by step. With none, a tie is shared."""
+        return ()
+
     def _ranks(self, scores: list[int]) -> list[int]:
-        """The final ranks, after the game's tie-breaks. By default the highest score wins."""
-        return ranks_by(scores)
+        """The final ranks. By default the highest score wins, and then `tie_breakers` decide."""
+        return ranks_by(list(zip(scores, *(step.values for step in self.tie_breakers()), strict=True)))
 
     def opening(self) -> Sequence[Event]:
         """What happened during set-up, before the first decision."""

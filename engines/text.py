@@ -2,6 +2,7 @@
 
 import io
 import json
+from pathlib import Path
 
 from charset_normalizer import from_bytes
 
@@ -25,6 +26,14 @@ def to_text(content: bytes) -> str:
     if not readings:
         raise UnicodeError("It is not text.")
     return str(min(readings, key=lambda reading: _ENCODINGS[reading.encoding])).lstrip("\ufeff")
+
+
+def read_text(file: Path) -> str:
+    """A file's text with LF line ends. An OSError names a file that is unreadable or not text."""
+    try:
+        return with_lf(to_text(file.read_bytes()))
+    except UnicodeError:
+        raise OSError(f"{file} is not a text file. Save it as plain text, in UTF-8.") from None
 
 
 def with_lf(text: str) -> str:

@@ -6,13 +6,14 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from engines import GAMES
-from engines.text import to_text, with_lf
+from engines.text import read_text
 
 STATIC = Path(__file__).parent / "static" / "replay"
 SCRIPTS = (
     "elements",
     "documents",
     "tips",
+    "gestures",
     "board",
     "view-shapes",
     "default-board",
@@ -52,7 +53,7 @@ def _shared(names: Iterable[str], suffix: str) -> str:
 
 
 def _board(game: str, suffix: str) -> str:
-    return "\n".join(with_lf(to_text(file.read_bytes())) for file in _board_files(game, suffix))
+    return "\n".join(map(read_text, _board_files(game, suffix)))
 
 
 def _board_files(game: str, suffix: str) -> list[Path]:

@@ -3,6 +3,7 @@
 import gzip
 import json
 from base64 import b64encode
+from collections.abc import Sequence
 from hashlib import sha256
 from html import escape
 
@@ -34,17 +35,19 @@ PAGE = """<!doctype html>
 """
 
 
-def offline_page(record: Json) -> str:
+def offline_page(record: Json, names: Sequence[str] = ()) -> str:
     """The page holds every viewpoint, and every seat's messages and log.
 
-    Its content security policy forbids it to load or send anything.
+    `names`, by seat, replace those in the record. The page's policy forbids it to load or send anything.
     """
     views = viewpoints(len(record["seats"]))
     seats = range(len(record["seats"]))
     documents = {f"frames-{view}": frames(record, view) for view in views}
     documents |= {f"author-{seat}": author_data(record, seat) for seat in seats}
     game = GAMES[record["game"]]
+    names = names or documents[f"frames-{views[0]}"]["names"]
     settings = {
+        "names": names,
         "frames": {view: f"#frames-{view}" for view in views},
         "authors": {seat: f"#author-{seat}" for seat in seats},
     }
@@ -53,9 +56,9 @@ def offline_page(record: Json) -> str:
     return PAGE.format(
         policy=f"default-src 'none'; base-uri 'none'; script-src {_hash(guard)} {_hash(code)}; "
         f"style-src {_hash(style)}",
-        title=escape(f"{game.title}: {', '.join(seat['bot'] for seat in record['seats'])}"),
+        title=escape(f"{game.title}: {', '.join(names)}"),
         style=style,
-        settings=json.dumps(settings),
+        settings=json.dumps(settings).replace("<", r"\u003c"),  # A name must not end its element.
         documents="\n".join(_embedded(name, document) for name, document in documents.items()),
         guard=guard,
         script=code,

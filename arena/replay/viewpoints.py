@@ -1,9 +1,12 @@
 """A finished match as one viewpoint saw it: the frames that the viewer draws."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
+from arena.naming import told_apart
 from arena.replay.deltas import encoded
+from arena.replay.outcome import outcome, what_it_did
 from arena.replay.playback import ReplayError, positions, replaying
 from arena.runner.record import components_of
 from engines import Event, Game, Json, State
@@ -28,17 +31,38 @@ def frames(record: Json, viewpoint: str = EVERYTHING) -> Json:
     """
     if viewpoint not in (known := viewpoints(len(record["seats"]))):
         raise ReplayError(f"There is no viewpoint {viewpoint!r:.20}. This match has: {', '.join(known)}.")
+    faults = [seat["fault"] for seat in record["seats"]]
     with replaying(record) as game:
-        steps = zip([None, *record["moves"]], positions(record), strict=True)
+        steps = positions(record)
+        state, opening = next(steps)  # Each step changes this one state, so it ends as the final position.
+        turns = zip([None, *record["moves"]], chain([opening], (events for _, events in steps)), strict=True)
+        deltas = encoded(_frame(game, viewpoint, state, move, events) for move, events in turns)
         return {
             "game": {"slug": game.slug, "title": game.title, "aim": game.aim},
             "components": components_of(record).data,
             "viewpoint": viewpoint,
             "seats": [{key: seat[key] for key in PUBLIC_OF_A_SEAT} for seat in record["seats"]],
-            "frames": encoded(
-                _frame(game, viewpoint, state, move, events) for move, (state, events) in steps
-            ),
+            "names": _names(record["seats"]),
+            "faults": [
+                {**fault, "seat": seat, "did": what_it_did(fault)}
+                for seat, fault in enumerate(faults)
+                if fault
+            ],
+            "frames": deltas,
+            "outcome": outcome(state, faults),
         }
+
+
+def _names(seats: Sequence[Json]) -> list[str]:
+    """A version is a submission's id or, in a local record, the bot's place in the command."""
+    return told_apart(
+        (
+            seat["bot"],
+            seat.get("owner", ""),
+            f"#{seat['submission']}" if "submission" in seat else f"({seat.get('entrant', 0) + 1})",
+        )
+        for seat in seats
+    )
 
 
 def _frame(game: Game[Any], viewpoint: str, state: State, move: Json | None, events: Sequence[Event]) -> Json:

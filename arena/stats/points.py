@@ -36,6 +36,26 @@ class Tally(NamedTuple):
         return -self.points, -opposition, -self.wins, self.faults, -self.mean_score
 
 
+def tie_break(ahead: Tally, behind: Tally) -> str:
+    """What parts two tallies that have equal points, by the steps of `Tally.merit`, with no opposition.
+
+    >>> tie_break(Tally(wins=POINT), Tally(wins=POINT // 2)), tie_break(Tally(), Tally())
+    ('more wins, 1 against 0.5', 'the better seed')
+    """
+    steps = {
+        "more wins": (Fraction(ahead.wins, POINT), Fraction(behind.wins, POINT)),
+        "fewer faults": (Fraction(ahead.faults), Fraction(behind.faults)),
+        "a higher mean score": (ahead.mean_score, behind.mean_score),
+    }
+    for step, figures in steps.items():
+        if figures[0] != figures[1]:
+            # Two decimal places, or as many more as it takes to show the difference.
+            places = next((n for n in range(2, 9) if round(figures[0], n) != round(figures[1], n)), 9)
+            first, second = (f"{float(round(figure, places)):.15g}" for figure in figures)
+            return f"{step}, {first} against {second}"
+    return "the better seed"
+
+
 def score_match(finishes: Sequence[Finish | None]) -> list[Tally]:
     """Each entrant scores the share of the others that it beat, a tie counting half. None is a forfeit.
 

@@ -1,10 +1,12 @@
 """A tournament's tables for pages and the API, each with its entrants in finishing order."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from django.db.models import Prefetch
 
-from arena.stats.points import POINT
+from arena.naming import told_apart
+from arena.stats.points import POINT, tie_break
 from arena.tournaments.models import Place, Table, Tournament
 from arena.tournaments.standings import merit_at_table
 from engines import Json
@@ -19,6 +21,8 @@ class Sheet(NamedTuple):
     """How many of its matches have been scored."""
     status: str
     """waiting, playing, finished, bye, or abandoned by a cancelled tournament."""
+    tie_breaks: tuple[str, ...] = ()
+    """In a knockout: a sentence for each place that was not decided by points."""
 
     def as_json(self) -> Json:
         places = [
@@ -40,7 +44,36 @@ def sheets(tournament: Tournament, **conditions: int) -> list[Sheet]:
     """For the tables that meet the conditions, such as `round=2`. It takes two queries."""
     tables = tournament.tables.filter(**conditions)
     places = Prefetch("places", Place.objects.select_related("entrant__bot__owner"))
-    return [_sheet(tournament, table) for table in tables.prefetch_related(places)]
+    found = [_sheet(tournament, table) for table in tables.prefetch_related(places)]
+    if tournament.format != Tournament.Format.KNOCKOUT:
+        return found
+    # Tables 1 and 2 feed one table of the next round, as do 3 and 4, and so on.
+    by_index = {(sheet.table.round, sheet.table.number - 1): sheet for sheet in found}
+    return [
+        sheet._replace(tie_breaks=_tie_breaks(sheet, by_index.get((round, index ^ 1)), tournament.seats))
+        for (round, index), sheet in by_index.items()
+    ]
+
+
+def _tie_breaks(sheet: Sheet, neighbour: Sheet | None, seats: int) -> tuple[str, ...]:
+    if sheet.status != "finished":
+        return ()
+    ties = [(ahead, behind, "is ahead of") for ahead, behind in pairwise(sheet.places)]
+    if seats % 2 and neighbour and neighbour.status == "finished":
+        best_of_the_rest = [it.places[seats // 2] for it in (sheet, neighbour) if it.places[seats // 2 :]]
+        for ahead, behind in pairwise(sorted(best_of_the_rest, key=merit_at_table)):
+            ties.append((ahead, behind, "is the best of the rest, ahead of"))
+    return tuple(
+        _explained(ahead, behind, relation)
+        for ahead, behind, relation in ties
+        if ahead.points == behind.points and not behind.forfeited
+    )
+
+
+def _explained(ahead: Place, behind: Place, relation: str) -> str:
+    bots = (ahead.entrant.bot, behind.entrant.bot)
+    first, second = told_apart((bot.name, bot.owner.username, "") for bot in bots)
+    return f"{first} {relation} {second} on {tie_break(ahead.tally, behind.tally)}."
 
 
 def _sheet(tournament: Tournament, table: Table) -> Sheet:

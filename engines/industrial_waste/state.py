@@ -5,7 +5,7 @@ The details of each phase are in a module of its own.
 """
 
 from engines.events import Event, Json
-from engines.game import IllegalMove, ranks_by
+from engines.game import IllegalMove, TieBreaker
 from engines.industrial_waste import accidents, actions, auctions, deal, draft, events, scoring, views
 from engines.industrial_waste.moves import BRIBE, DECLINE, PASS, SAVE, Moves
 from engines.industrial_waste.position import ACTING, AUCTION, BRIBING, COSTS, DRAFT, OVER, Position
@@ -119,9 +119,9 @@ class WasteState(Position):
     def tally(self) -> list[dict[str, int]]:
         return [scoring.points(self, seat) for seat in range(self.players)]
 
-    def _ranks(self, scores: list[int]) -> list[int]:
+    def tie_breakers(self) -> list[TieBreaker]:
         """Cash breaks a tie, and a full tie is shared (R30)."""
-        return ranks_by(list(zip(scores, self.cash, strict=True)))
+        return [TieBreaker("the most cash", tuple(self.cash), "{} million")]
 
     # What may be seen
 

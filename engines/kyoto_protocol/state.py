@@ -3,7 +3,7 @@
 from typing import Self
 
 from engines.events import Event, Json
-from engines.game import IllegalMove, State, ranks_by
+from engines.game import IllegalMove, State, TieBreaker
 from engines.kyoto_protocol import events, views
 from engines.kyoto_protocol.cards import NOTHING, count_cards, names, plus, refilled
 from engines.kyoto_protocol.moves import DRAW, FLIPS, PASS, PLAYS, TAKES, acquisitions, flips, plays
@@ -206,9 +206,9 @@ class KyotoState(State):
             for seat in range(self.players)
         ]
 
-    def _ranks(self, scores: list[int]) -> list[int]:
+    def tie_breakers(self) -> list[TieBreaker]:
         """Among equal scores the later seat ranks better (R24, R25)."""
-        return ranks_by([(score, seat) for seat, score in enumerate(scores)])
+        return [TieBreaker("the later seat", range(self.players), figure="")]
 
     # What may be seen
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from engines.chance import shuffled
 from engines.events import Event, Json
-from engines.game import IllegalMove, ranks_by
+from engines.game import IllegalMove
 from engines.stinky_business import (
     cards,
     events,
@@ -178,10 +178,6 @@ class StinkyState(Position):
 
     def tally(self) -> list[dict[str, int]]:
         return [scoring.points(self, seat, hand) for seat, hand in enumerate(self.hands)]
-
-    def _ranks(self, scores: list[int]) -> list[int]:
-        """There is no tie-break."""
-        return ranks_by(scores)
 
     # What may be seen
 

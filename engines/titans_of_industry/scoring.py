@@ -4,6 +4,7 @@ from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
+from engines.game import TieBreaker
 from engines.titans_of_industry import events
 from engines.titans_of_industry.goods import Goods, counts, has_enough
 from engines.titans_of_industry.moves import REPAY, STOP
@@ -139,6 +140,14 @@ def tie_breaks(position: Position, seat: int) -> tuple[int, int]:
     """The money left after conversion (R26), then building cards owned."""
     cash_left = position.cash[seat] % position.tables.numbers.cash_per_point
     return cash_left, sum(map(len, position.stacks_of(seat)))
+
+
+def tie_breakers(position: Position) -> list[TieBreaker]:
+    cash_left, cards = zip(*(tie_breaks(position, seat) for seat in range(len(position.order))), strict=True)
+    return [
+        TieBreaker("the most money left after the exchange for points", cash_left, "${}K"),
+        TieBreaker("the most building cards", cards),
+    ]
 
 
 def announce(position: Position, before: Log) -> Log:

@@ -10,7 +10,7 @@ from functools import partial
 from itertools import pairwise
 
 from engines.events import Event, Json
-from engines.game import IllegalMove, State, check_viewer, ranks_by
+from engines.game import IllegalMove, State, TieBreaker, check_viewer
 from engines.titans_of_industry import (
     advances,
     events,
@@ -120,8 +120,8 @@ class TitansState(Position, State):
     def tally(self) -> list[dict[str, int]]:
         return [scoring.tally(self, seat) for seat in range(len(self.order))]
 
-    def _ranks(self, scores: list[int]) -> list[int]:
-        return ranks_by([(score, scoring.tie_breaks(self, seat)) for seat, score in enumerate(scores)])
+    def tie_breakers(self) -> list[TieBreaker]:
+        return scoring.tie_breakers(self)
 
     def view(self, seat: int | None) -> Json:
         check_viewer(seat, len(self.order))

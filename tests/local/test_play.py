@@ -7,6 +7,7 @@ import pytest
 
 from arena.runner.cores import share_of
 from arena.runner.record import first_state
+from bots.house import house_bots
 from tests.local.commands import botyard
 from tests.runner.scripted import KYOTO, source
 
@@ -91,3 +92,13 @@ def test_wrong_usage_exits_with_2_and_names_the_cause(words, cause):
     done = play(*words)
     assert (done.returncode, done.stdout) == (2, "")
     assert cause in done.stderr
+
+
+def test_a_replay_tells_apart_bots_of_one_name_by_their_paths(tmp_path):
+    bots = [tmp_path / folder / "ada.py" for folder in ("old", "new")]
+    for bot in bots:
+        bot.parent.mkdir()
+        bot.write_bytes(house_bots(KYOTO.slug)["random"].read_bytes())
+    file = tmp_path / "match.html"
+    assert play(KYOTO.slug, *map(str, bots), "random", "random", "--replay", str(file)).returncode == 0
+    assert '"names": ["old/ada.py", "new/ada.py", "random", "random"]' in file.read_text()

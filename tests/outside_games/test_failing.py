@@ -2,6 +2,7 @@
 
 import shutil
 from datetime import timedelta
+from random import Random
 
 import pytest
 from django.utils import timezone
@@ -117,6 +118,24 @@ def test_one_that_fails_in_a_page_gives_no_server_error(
     export = client.get("/api/v1/export?rows=true&end=true")
     assert b"".join(export.streaming_content) == b'{"end":true}\n'
     assert cause in status_page()
+
+
+@pytest.mark.parametrize(
+    ("file", "paths"),
+    [
+        ("board.js", {"/games/stones/replay.js": 409}),
+        ("board.css", {"/games/stones/replay.css": 409}),
+        ("rules.md", {"/games/stones/": 409, "/api/v1/games/stones": 400}),
+    ],
+)
+def test_a_file_that_is_not_text_is_named_to_staff_and_gives_no_server_error(
+    played, client, status_page, file, paths
+):
+    played.file.with_name(file).write_bytes(Random(1).randbytes(4000) + bytes(4001))
+    for path in ("/", f"/matches/{played.last().pk}/"):
+        assert client.get(path).status_code == 200
+    assert {path: client.get(path).status_code for path in paths} == paths
+    assert f"{file} is not a text file" in status_page()
 
 
 def test_a_board_that_cannot_be_read_leaves_the_home_page_up(played, client, status_page):

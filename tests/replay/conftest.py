@@ -25,3 +25,10 @@ def tab(shared_page):
     page.emulate_media(color_scheme="light", reduced_motion="no-preference")
     yield page
     assert not errors, "the page logged errors"
+
+
+@pytest.fixture
+def phone(browser):
+    context = browser.new_context(has_touch=True, is_mobile=True)
+    yield context.new_page()
+    context.close()

@@ -11,6 +11,7 @@ from arena import replay
 from arena.replay.assets import STATIC
 
 WIDE = {"width": 1280, "height": 800}
+SHORT = {"width": 1366, "height": 640}
 PHONE = {"width": 390, "height": 664}
 PAGE = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><title>Match</title>

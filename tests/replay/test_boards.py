@@ -10,7 +10,7 @@ from bots.house import house_bots
 from engines import GAMES
 from tests.accessibility import axe_findings
 from tests.fonts import NARROW_FONT, WIDE_FONT, draw_in, fonts_of
-from tests.replay.records import played, views
+from tests.replay.records import play, played, views
 from tests.replay.site import PHONE, WIDE, watch
 
 INSPECT = Path(__file__).with_name("inspect_board.js").read_text()
@@ -62,6 +62,26 @@ def test_a_board_also_fits_in_a_narrow_font(tab, slug):
     tab.set_viewport_size(PHONE)
     tab.locator(".replay.narrow").wait_for()
     assert problems(tab, record, samples=5) == []
+
+
+@pytest.mark.parametrize("is_changed", [False, True])
+def test_titans_tips_quote_the_numbers_of_the_component_set(tab, is_changed):
+    game = GAMES["titans-of-industry"]
+    changes = {"hiring_fee": 11, "goods_price": 12, "loan": 13, "repayment": 14, "loan_penalty": 15}
+    changes |= {"goods_per_point": 16, "cash_per_point": 17}
+    components = game.component_set({**game.components.data, "numbers": changes} if is_changed else None)
+    watch(tab, play(game.slug, 3, components=components), "#turn=end")
+    tips = " ".join(tab.locator(".board [data-tip]").evaluate_all("all => all.map(it => it.dataset.tip)"))
+    numbers = components.tables.numbers
+    for quoted in (
+        f"who costs ${numbers.hiring_fee}K",
+        f"two goods for ${numbers.goods_price}K",
+        f"loan gave ${numbers.loan}K",
+        f"${numbers.repayment}K to repay, or else {numbers.loan_penalty} points",
+        f"every {numbers.goods_per_point} goods",
+        f"Every ${numbers.cash_per_point}K left",
+    ):
+        assert quoted in tips
 
 
 def test_the_browser_does_not_use_the_hosts_other_fonts(tab):

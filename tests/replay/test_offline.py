@@ -47,6 +47,19 @@ def test_names_and_logs_stay_text(page, tmp_path):
     assert page.locator("#made").count() == 0
 
 
+def test_two_owners_and_two_versions_are_told_apart_on_the_board_and_in_debug(page, tmp_path):
+    record = play("kyoto-protocol", 3)
+    for seat, owner, submission in zip(record["seats"], ("ann", "ann", "bob"), (12, 31, 5), strict=True):
+        seat |= {"bot": "ada", "owner": owner, "submission": submission}
+    opened(page, tmp_path, record, "#turn=1")
+    expect(page.locator(".seat-name")).to_have_text(["ann/ada #12", "ann/ada #31", "bob/ada"])
+    expect(page.locator(".replay-caption")).to_contain_text("ann/ada #31")
+    page.get_by_role("button", name="Debug").click()
+    expect(page.locator(".which")).to_contain_text("ann/ada #31")
+    for menu in ("Seat to debug", "Viewpoint"):
+        expect(page.get_by_role("combobox", name=menu)).to_contain_text("2: bob/ada")
+
+
 def test_the_policy_refuses_a_script_that_is_not_the_viewers(page, tmp_path, console_errors):
     opened(page, tmp_path, play("kyoto-protocol", 2))
     with page.expect_console_message():

@@ -10,18 +10,11 @@ from arena.replay.deltas import encoded
 from engines import GAMES
 from tests.accessibility import axe_findings
 from tests.replay.records import play, played, views
-from tests.replay.site import PHONE, WIDE, at_frame, watch
+from tests.replay.site import PHONE, SHORT, WIDE, at_frame, watch
 from tests.replay.test_deltas import many
 
 RECORD = played("kyoto-protocol", 2, bot="greedy")
 LAST = len(RECORD["moves"])
-
-
-@pytest.fixture
-def phone(browser):
-    context = browser.new_context(has_touch=True, is_mobile=True)
-    yield context.new_page()
-    context.close()
 
 
 @pytest.fixture
@@ -115,12 +108,19 @@ def test_a_long_caption_keeps_whole_sentences_and_offers_the_rest(tab):
         assert len(tab.locator(".replay-tip").text_content().splitlines()) == rest > 0
 
 
-def test_a_win_on_equal_points_is_put_down_to_the_tie_break(tab):
-    seats = [seat | {"score": 20, "rank": rank} for rank, seat in enumerate(RECORD["seats"], 1)]
-    watch(tab, RECORD, "#turn=end")
-    expect(tab.locator(".outcome")).not_to_contain_text("tie-break")
-    outcome = tab.evaluate("seats => Botyard.Match.prototype.outcome.call({seats})", seats)
-    assert outcome == "{0} wins with 20 points, on the tie-break."
+def test_the_closing_caption_gives_its_reasons_in_full_however_long_the_names(tab):
+    record = play("kyoto-protocol", 4, bot="greedy", fault=(1, 10))
+    watch(tab, record, "#turn=end", names=[f"{'a-long-name-' * 4}{seat}" for seat in range(4)])
+    expect(tab.locator(".outcome")).to_contain_text("a-long-name-1 ran out of time, and ranks last")
+    for size in (WIDE, SHORT, PHONE):
+        tab.set_viewport_size(size)
+        tab.wait_for_function(
+            """() => {
+              const caption = document.querySelector(".replay-caption > span");
+              return caption.scrollHeight - caption.clientHeight <= 4 && caption.querySelector(".more");
+            }"""
+        )
+        expect(tab.locator(".outcome")).to_be_in_viewport(ratio=1)
 
 
 def test_the_move_list_the_scrubber_and_the_chart_go_to_a_move(tab):
@@ -178,7 +178,11 @@ def test_a_phone_pins_the_controls_and_has_seats_and_tips_a_tap_away(phone):
     expect(phone.locator(".replay-tip")).to_contain_text("most uranium")
     expect(phone.locator(".replay-tip")).to_be_in_viewport(ratio=1)
     phone.get_by_role("button", name="Step forward").tap()
+    expect(phone.locator(".seat:visible")).to_have_attribute("data-seat", "6")
+    phone.get_by_role("button", name="Follow the seat that moves").tap()
     expect(phone.locator(".seat:visible")).to_have_attribute("data-seat", "3")
+    phone.get_by_role("button", name="Step back").tap()
+    expect(phone.locator(".seat:visible")).to_have_attribute("data-seat", "2")
     for top in (0, 200, 9999):
         phone.evaluate("top => scrollTo(0, top)", top)
         expect(phone.locator(".replay-dock")).to_be_in_viewport(ratio=0.99)

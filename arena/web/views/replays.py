@@ -20,6 +20,7 @@ from arena.matches import expiry
 from arena.matches.game_code import reading_files, run_game_code
 from arena.matches.models import Match, Seat
 from arena.matches.records import record_of, with_moves
+from arena.naming import told_apart
 from arena.submissions.games import GameUnavailable, require_game
 from arena.web.access.permissions import manages, require_manager
 from arena.web.rendering.downloads import attachment
@@ -50,6 +51,11 @@ def embedding(request: HttpRequest, match: Match, **more_settings: object) -> Js
                 if manages(request, seat.submission.owner_id)
             },
             "own": [seat.number for seat in seats if seat.submission.owner_id == request.user.pk],
+            "names": told_apart(
+                (each.bot.name, each.owner.username, f"v{each.version}")
+                for each in (seat.submission for seat in seats)
+            ),
+            "rules": reverse("game", args=[match.game]),
             "links": [reverse("bot", args=[seat.submission.bot_id]) for seat in seats],
             **more_settings,
         },

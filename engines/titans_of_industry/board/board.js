@@ -22,7 +22,7 @@ const AREAS = {
     bribe: ["Union bribe", "bribe", "A second worker of the seat's joins a rival's in a Factory, and both get its goods."],
     "factory boost": ["Factory boost", "boost", "The seat makes 1 more good at one Factory this year."],
     "business boost": ["Business boost", "boost", "The seat gets $1K or 1 point more for each set it sells at one Business this year."],
-    "buy goods": ["Buy goods", "crate", "The seat may buy any two goods for $3K."],
+    "buy goods": ["Buy goods", "crate", (numbers) => `The seat may buy any two goods for $${numbers.goods_price}K.`],
     "buy strategy": ["Buy strategy", "strategy", "The seat may pay money and goods to draw three strategy cards and keep one."],
   },
   "For later": {
@@ -132,7 +132,8 @@ function spotlight(table) {
 
 // The board's spaces
 
-function space({ view, value, name }, key, [title, symbol, text]) {
+function space({ view, value, name, components }, key, [title, symbol, help]) {
+  const text = typeof help === "function" ? help(numbersOf(components)) : help;
   const seat = view.spaces[key];
   const amount = key === "money" ? money(value, "piles.money") : !symbol && value(`piles.${key}`);
   const picture = symbol ? icon(SYMBOLS[symbol]) : key !== "money" && token(key);
@@ -145,7 +146,7 @@ function space({ view, value, name }, key, [title, symbol, text]) {
     el("span.title", title));
 }
 
-function training({ view, previous, name }) {
+function training({ view, previous, name, components }) {
   const spot = (at, title, text) => el("div.space", {
     class: view.training[at].length > 3 && "crowded", tip: `${text}\n${crewText(name, view.training[at])}`.trim(),
   },
@@ -153,7 +154,7 @@ function training({ view, previous, name }) {
     el("span.title", title));
   return el("div.area.training", el("span.label", "Training"),
     spot(0, "Train, year 1", "Any number of workers may start training. Each stays this year and next, and brings back a new worker."),
-    spot(1, "Train, year 2", "These workers come home when the year ends. Each brings a new worker, who costs $2K."));
+    spot(1, "Train, year 2", `These workers come home when the year ends. Each brings a new worker, who costs $${numbersOf(components).hiring_fee}K.`));
 }
 
 const spaces = (table) => el("div.panel.spaces",

@@ -31,6 +31,9 @@ const SYMBOLS = {
 const CLASSES = { basic: ["wood", "stone", "brick"], intermediate: ["tar", "concrete"], advanced: ["steel", "glass"] };
 const GOODS = Object.values(CLASSES).flat();
 const KINDS = { factory: "Factory", business: "Business" };
+// What the tips quote where the component set's `numbers` is silent. These are the defaults of `Numbers` in tables.py.
+const USUAL_NUMBERS = { hiring_fee: 2, goods_price: 3, loan: 3, repayment: 5, loan_penalty: 5, goods_per_point: 3, cash_per_point: 5 };
+const numbersOf = (components) => ({ ...USUAL_NUMBERS, ...components.numbers });
 const MOST_TOKENS = 3; // A card with more goods than this shows a number beside each kind.
 
 const listed = (words, type = "conjunction") => new Intl.ListFormat("en-GB", { type }).format(words);

@@ -33,25 +33,27 @@ function site(table, seat, at) {
       stack.workers.length > 3 && el("span.headcount", stack.workers.length)));
 }
 
-function purse({ view, value }, seat) {
+function purse({ view, value, components }, seat) {
+  const { cash_per_point, loan, repayment, loan_penalty } = numbersOf(components);
   const [player, path] = [view.players[seat], `players.${seat}`];
   const temp = view.temp_worker === seat ? " This year it also has the Temp Worker." : "";
   return el("div.purse",
-    el("span.cash", { tip: `$${player.cash}K in cash. Every $5K left at the end is a point.` },
+    el("span.cash", { tip: `$${player.cash}K in cash. Every $${cash_per_point}K left at the end is a point.` },
       icon(SYMBOLS.money), money(value, `${path}.cash`)),
     el("span.upkeep", { tip: `Its buildings cost $${player.upkeep}K in upkeep, next due at the end of ${view.upkeep_years[0]}.` },
       icon(SYMBOLS.upkeep), money(value, `${path}.upkeep`)),
-    player.loans > 0 && el("span.loans", { tip: "Each loan gave $3K. At the end it costs $5K to repay, or else 5 points." },
+    player.loans > 0 && el("span.loans", { tip: `Each loan gave $${loan}K. At the end it costs $${repayment}K to repay, or else ${counted(loan_penalty, "point")}.` },
       value(`${path}.loans`), player.loans === 1 ? " loan" : " loans"),
     el("span.hand", { tip: `${counted(player.hand, "worker")} still to place. The seat has hired ${player.hired}.${temp}` },
       el("span", { count: `${path}.hand`, changed: false }, times(player.hand, () => icon(SYMBOLS.worker))),
       el("span.out", times(Math.max(0, player.hired - player.hand), () => icon(SYMBOLS.worker)))));
 }
 
-function stock({ view, value }, seat) {
+function stock({ view, value, components }, seat) {
+  const leftovers = counted(numbersOf(components).goods_per_point, "good");
   const { goods } = view.players[seat];
   return el("div.stock", GOODS.map((good) =>
-    el("span", { class: !goods[good] && "none", tip: `${goods[good]} ${good}, one of the ${classOf(good)} goods. Every 3 goods left at the end are a point.` },
+    el("span", { class: !goods[good] && "none", tip: `${goods[good]} ${good}, one of the ${classOf(good)} goods. At the end, a point is scored for every ${leftovers} left.` },
       token(good), value(`players.${seat}.goods.${good}`))));
 }
 

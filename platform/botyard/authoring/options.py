@@ -3,7 +3,7 @@
 import argparse
 import os
 import secrets
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -102,6 +102,29 @@ def name_of(path: Path) -> str:
     name = path.name if path.is_dir() else path.name.removesuffix(".tar.gz").rsplit(".", 1)[0]
     name = path.parent.name if name.lower() == "main" else name
     return os.fsencode(name).decode(errors="replace") or "bot"
+
+
+def names_as_typed(words: Sequence[str], entrants: Sequence[Entrant]) -> list[str]:
+    """The entrants' names. Different bots of one name go by what was typed, such as `old/bot.py`."""
+    names = []
+    for word, entrant in zip(words, entrants, strict=True):
+        namesakes = {
+            typed for typed, other in zip(words, entrants, strict=True) if other.name == entrant.name
+        }
+        names.append(_shortest_ending(word, namesakes) if len(namesakes) > 1 else entrant.name)
+    return names
+
+
+def _shortest_ending(word: str, words: Iterable[str]) -> str:
+    """As few of the path's last parts as tell it from the other paths.
+
+    >>> _shortest_ending("/a/old/bot", ["/a/new/bot"]), _shortest_ending("./greedy", ["greedy"])
+    ('old/bot', './greedy')
+    """
+    parts, others = Path(word).parts, [Path(other).parts for other in words if other != word]
+    lengths = (n for n in range(1, len(parts)) if all(other[-n:] != parts[-n:] for other in others))
+    ending = next((Path(*parts[-length:]) for length in lengths), word)
+    return os.fsencode(ending).decode(errors="replace")
 
 
 def _components(game: Game[Any], path: Path | None) -> ComponentSet[Any]:

@@ -48,7 +48,8 @@ def run(args: argparse.Namespace) -> int:
                     sys.stdout.buffer.write(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE))
                     sys.stdout.flush()
                 if args.replay and number == 0:
-                    _write_replay(record, args.replay)
+                    names = options.names_as_typed(args.bots, series.entrants)
+                    _write_replay(record, [names[seat["entrant"]] for seat in record["seats"]], args.replay)
 
     if not args.json:
         heading = f"{series.deal.game.title}, {counted(args.matches, 'match', 'matches')}"
@@ -60,10 +61,14 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _write_replay(record: Json, path: Path) -> None:
+def _write_replay(record: Json, names: list[str], path: Path) -> None:
     from arena.replay import offline_page
 
     try:
-        path.write_text(offline_page(record), encoding="utf-8")
+        page = offline_page(record, names)
+    except OSError as error:
+        raise CommandError(f"The game's board cannot be read. {error}") from None
+    try:
+        path.write_text(page, encoding="utf-8")
     except OSError as error:
         raise CommandError(f"{path} cannot be written: {error.strerror}.") from None

@@ -64,9 +64,14 @@
       const seats = Object.keys(this.sources).map(Number);
       fill(this.choice,
         seats.length === match.seats.length && new Option("Whichever seat moved", ACTING),
-        seats.map((seat) => new Option(`Seat ${seat}: ${match.seats[seat].bot}`, seat)));
+        seats.map((seat) => new Option(`Seat ${seat}: ${match.names[seat]}`, seat)));
       const likely = [match.viewpoint, ...match.own].find((seat) => seat in this.sources);
       if (likely !== undefined) this.choice.value = likely;
+    }
+
+    choose(seat) {
+      this.choice.value = seat;
+      this.refresh();
     }
 
     seatAt(match, index) {
@@ -119,7 +124,7 @@
         this.remark(match, index, seat),
         fault && el("p.faulted", el("b", `It ${fault.did}. `), fault.message),
         decision ? this.turn(decision, data) : [logSection(data, "start"), messageSection(data.start)],
-        index === match.last && data.end &&
+        match.endsAt(index) && data.end &&
           [logSection(data, "end", "Log after the end"), messageSection(data.end, "Last message")]);
       if (focused) this.body.querySelector(`[data-action="${focused}"]`)?.focus({ preventScroll: true });
     }

@@ -16,7 +16,7 @@
   const differ = (one, other) => one !== other && JSON.stringify(one) !== JSON.stringify(other);
 
   /** What a board is given to draw. Its functions may be destructured. */
-  function tableAt(match, index, narrow) {
+  function tableAt(match, index, narrow, choice) {
     const { view, events, stage, seat: actor } = match.frames[index];
     const previous = match.frames[index - 1]?.view ?? view;
     const changed = (path) => differ(at(view, path), at(previous, path));
@@ -24,36 +24,43 @@
       view, previous, events, stage, actor, narrow, changed,
       components: match.components,
       players: match.seats.length,
-      over: index === match.last,
+      over: match.endsAt(index),
       name: (seat) => match.name(seat),
       who: (seat) => match.who(seat),
       value: (path, attributes = {}) => el("span.value", { path, ...attributes }, signed(at(view, path))),
-      seats: (body, summary) => seatPanels(match, index, body, summary),
+      seats: (body, summary) => seatPanels(match, index, choice, body, summary),
     };
   }
 
   function seatHead(match, index, seat, summary) {
     const { view, seat: actor, tally } = match.frames[index];
-    const { bot, rank } = match.seats[seat];
+    const { rank } = match.seats[seat];
     const fault = match.faults.find((each) => each.seat === seat && each.frame <= index);
     const points = match.points(index, seat);
     const sources = Object.entries(tally[seat]).map(([source, part]) => `${source}: ${signed(part ?? "hidden")}`);
     return el("div.seat-head",
       badge(seat, { tip: `${match.name(seat)}${seat === actor ? " made this move" : ""}.` }),
-      el("bdi.seat-name", { tip: match.name(seat) }, bot),
+      el("bdi.seat-name", { tip: match.name(seat) }, match.names[seat]),
       match.own.includes(seat) && el("span.tag.own", { tip: "This is your bot." }, "yours"),
       fault && el("span.tag.fault", { tip: `It ${fault.did}, so it ranks last. ${fault.message}` }, "fault"),
       view.to_move === seat && icon(NEXT, { class: "seat-next", tip: "This seat decides next." }),
-      index === match.last && el("span.tag", { class: rank === 1 && !fault && "winner" }, ordinal(rank)),
+      match.endsAt(index) && el("span.tag", { class: rank === 1 && !fault && "winner" }, ordinal(rank)),
       el("span.seat-summary", summary?.(seat)),
       el("span.seat-score", {
-        tip: [index === match.last ? "Final score" : "Points as things stand", ...sources].join("\n"),
+        tip: [match.endsAt(index) ? "Final score" : "Points as things stand", ...sources].join("\n"),
         changed: index > 0 && points !== match.points(index - 1, seat),
       }, signed(points)));
   }
 
-  function seatPanels(match, index, body, summary) {
+  /** The seat that a phone shows unless one is chosen: the one that moved, and at the end the winner. */
+  function seatToFollow(match, index) {
     const { seat: actor, view } = match.frames[index];
+    return match.endsAt(index) ? match.seats.findIndex(({ rank }) => rank === 1) : actor ?? view.to_move ?? 0;
+  }
+
+  /** `choice.seat` is the seat that stays open on a phone from frame to frame, or null. */
+  function seatPanels(match, index, choice, body, summary) {
+    const { seat: actor } = match.frames[index];
     const players = match.seats.length;
     const panels = times(players, (seat) =>
       el("div.seat", { seat, class: seat === actor && "acting", role: "group", "aria-label": match.name(seat) },
@@ -61,15 +68,19 @@
         el("div.seat-body", body(seat))));
     const tabs = times(players, (seat) =>
       el("button", {
-        seat, type: "button", class: match.own.includes(seat) && "own", onclick: () => show(seat),
+        seat, type: "button", class: [match.own.includes(seat) && "own", seat === actor && "acting"], onclick: () => choose(seat),
         "aria-label": `${match.name(seat)}: ${match.points(index, seat)}`,
       }, badge(seat), signed(match.points(index, seat))));
-    function show(shown) {
+    const follow = el("button.follow", { type: "button", onclick: () => choose(null) }, "Follow the seat that moves");
+    function choose(chosen) {
+      const shown = (choice.seat = chosen) ?? seatToFollow(match, index);
+      if (document.activeElement === follow) tabs[shown].focus({ preventScroll: true });
+      follow.hidden = chosen === null;
       panels.forEach((panel, seat) => panel.classList.toggle("shown", seat === shown));
       tabs.forEach((tab, seat) => tab.setAttribute("aria-pressed", seat === shown));
     }
-    show(actor ?? view.to_move ?? 0);
-    return el("div.seats", el("div.seat-tabs", tabs), panels);
+    choose(choice.seat);
+    return el("div.seats", el("div.seat-tabs", tabs), panels, follow);
   }
 
   function highlight(board, table) {
@@ -89,6 +100,8 @@
   }
 
   class Board {
+    choice = { viewpoint: null, seat: null };
+
     constructor() {
       this.board = el("div.board", {
         tabindex: 0, role: "group", "aria-label": "The board. The up and down arrows explain each thing on it.",
@@ -106,8 +119,12 @@
     }
 
     show(match, index, narrow) {
-      const table = tableAt(match, index, narrow);
-      const tabs = () => [...this.board.querySelectorAll(".seat-tabs button")];
+      const { viewpoint } = match;
+      if (viewpoint !== this.choice.viewpoint) {
+        this.choice = { viewpoint, seat: viewpoint in match.seats ? Number(viewpoint) : this.choice.seat };
+      }
+      const table = tableAt(match, index, narrow, this.choice);
+      const tabs = () => [...this.board.querySelectorAll(".seat-tabs button, .seats > .follow")];
       const focused = tabs().indexOf(document.activeElement);
       this.board.dataset.players = table.players;
       this.draw(match, table);

@@ -25,9 +25,12 @@
       this.toggle = button("play", "Play", () => player.toggle());
       this.marks = el("div.marks");
       this.counter = el("span.counter");
+      const seek = () => mayScroll() || player.seek(this.range.valueAsNumber);
       this.range = el("input", {
-        type: "range", min: 0, "aria-label": "Turn", oninput: () => player.seek(this.range.valueAsNumber),
+        type: "range", min: 0, "aria-label": "Turn", oninput: seek, onpointerup: seek,
+        onpointercancel: () => (this.range.value = player.index),
       });
+      const mayScroll = Botyard.watchForScroll(this.range);
       const speed = el("select.speed", { "aria-label": "Speed", onchange: () => player.setSpeed(SPEEDS[speed.selectedIndex]) },
         SPEEDS.map((each) => el("option", { selected: each === player.speed }, `${each}×`)));
       this.node = el("div.replay-dock",
@@ -70,7 +73,7 @@
       // Measuring is slow, so it is done once for each paint, however many moves the scrubber passed.
       cancelAnimationFrame(this.fitting);
       this.fitting = requestAnimationFrame(() => this.fitCaption());
-      fill(this.counter, el("b", index === match.last ? "Game over" : match.frames[index].stage), el("span", turn));
+      fill(this.counter, el("b", match.endsAt(index) ? "Game over" : match.frames[index].stage), el("span", turn));
       this.range.value = index;
       this.range.setAttribute("aria-valuetext", turn);
       this.range.style.setProperty("--played", index / match.last);
@@ -79,17 +82,22 @@
     /** Keeps as many whole sentences as there is room for. The rest go into the tooltip of a "+3 more" tag. */
     fitCaption() {
       const text = this.caption.firstChild;
-      if (this.sentences.length < 2) return;
+      // The outcome is never cut, and may take the place of all the last move's sentences.
+      const fewest = text?.querySelector(".outcome") ? 0 : 1;
+      if (this.sentences.length <= fewest) return;
+      text.classList.remove("whole");
       text.querySelector(".more")?.remove();
       const lines = [...text.querySelectorAll(".line:not(.fault)")];
       lines.forEach((line) => line.classList.remove("visually-hidden"));
+      const isCut = () => text.scrollHeight > text.clientHeight + 4;
       const more = el("span.tag.more", { "aria-hidden": "true" });
-      for (let kept = lines.length - 1; kept > 0 && text.scrollHeight > text.clientHeight + 4; kept--) {
+      for (let kept = lines.length - 1; kept >= fewest && isCut(); kept--) {
         lines[kept].classList.add("visually-hidden");
         more.textContent = `+${lines.length - kept} more`;
         more.dataset.tip = this.sentences.slice(kept).join("\n");
         text.append(more);
       }
+      text.classList.toggle("whole", fewest === 0 && isCut());
     }
 
     showPlaying(playing) {

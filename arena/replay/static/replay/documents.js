@@ -32,15 +32,6 @@
     return response.json();
   }
 
-  const FAULTS = {
-    start: "failed to start",
-    crash: "crashed",
-    timeout: "ran out of time",
-    memory: "ran out of memory",
-    illegal_move: "made an illegal move",
-    output: "wrote too long a line",
-  };
-
   /** One viewpoint's match. Frame 0 is the set-up, and frame n + 1 follows turn n. */
   class Match {
     constructor(data, settings) {
@@ -48,9 +39,8 @@
       this.last = this.frames.length - 1;
       this.own = settings.own ?? [];
       this.links = settings.links ?? [];
-      this.faults = this.seats.flatMap(({ fault }, seat) => fault ? [{
-        ...fault, seat, frame: fault.turn === null ? 0 : fault.turn + 1, did: FAULTS[fault.kind] ?? "faulted",
-      }] : []);
+      this.names = settings.names ?? data.names;
+      this.faults = data.faults.map((fault) => ({ ...fault, frame: fault.turn === null ? 0 : fault.turn + 1 }));
 
       // A move belongs to the stage in which it was made, though it may lead to the next.
       this.stages = [];
@@ -62,11 +52,11 @@
 
     /** A seat in plain text. It includes the number, because two seats often hold the same bot. */
     name(seat) {
-      return `${this.seats[seat].bot} (seat ${seat})`;
+      return `${this.names[seat]} (seat ${seat})`;
     }
 
     who(seat) {
-      return el("span.who", { seat }, badge(seat), el("bdi", this.seats[seat].bot));
+      return el("span.who", { seat }, badge(seat), el("bdi", this.names[seat]));
     }
 
     /** A line of commentary as nodes, with each {0} replaced by that seat's badge and name. */
@@ -95,13 +85,9 @@
       return Object.values(this.frames[index].tally[seat]).reduce((sum, points) => sum + points, 0);
     }
 
-    outcome() {
-      const winners = this.seats.flatMap(({ rank, fault }, seat) => (rank === 1 && !fault ? [seat] : []));
-      if (!winners.length) return "Every bot faulted, so nobody wins.";
-      const points = Botyard.counted(this.seats[winners[0]].score, "point").replace("-", "−");
-      const names = winners.map((seat) => `{${seat}}`).join(" and ");
-      const level = this.seats.some(({ rank, score, fault }) => rank > 1 && !fault && score === this.seats[winners[0]].score);
-      return `${names} ${winners.length > 1 ? "share the win" : "wins"} with ${points}${level ? ", on the tie-break" : ""}.`;
+    /** Whether the game is over at this frame. The last frame of a match that has no outcome yet is not its end. */
+    endsAt(index) {
+      return index === this.last && Boolean(this.outcome);
     }
   }
 

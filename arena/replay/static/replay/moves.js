@@ -25,7 +25,12 @@
       const faults = match.faultsAt(0).map(({ seat, did }) => el("span.line.fault", " ", match.who(seat), ` ${did}.`));
       return [el("b", `${match.game.title}. `), match.game.aim, faults];
     }
-    return [index === match.last && el("b.outcome", match.sentence(match.outcome()), " "), lines(match, index)];
+    return [match.endsAt(index) && outcome(match), lines(match, index)];
+  }
+
+  function outcome(match) {
+    const [winner, ...reasons] = match.outcome.map((line) => [match.sentence(line), " "]);
+    return el("span.outcome", el("b", winner), reasons);
   }
 
   class MoveList {
@@ -43,11 +48,12 @@
         el("button.move", { type: "button", tabindex: -1 },
           el("span.turn", index > 0 && index - 1), el("span.lines", lines(match, index))));
       this.current = null;
+      this.final = match.endsAt(match.last) && el("div", el("h3", "Final score"), Botyard.scoreSheet(match, match.last));
       fill(this.node,
         el("p.aim", match.game.aim),
         match.stages.map(({ name, start, end }) =>
           el("div", el("h3", name), this.rows.slice(start && start + 1, end + 1))),
-        el("div", el("h3", "Final score"), Botyard.scoreSheet(match, match.last)));
+        this.final);
     }
 
     show(match, index) {
@@ -62,9 +68,9 @@
       // This does not use scrollIntoView, which would scroll the page as well.
       cancelAnimationFrame(this.scrolling);
       this.scrolling = requestAnimationFrame(() => {
-        const { clientHeight, scrollHeight } = this.node;
+        const { clientHeight } = this.node;
         const centred = row.offsetTop - Math.max(32, (clientHeight - row.offsetHeight) / 2);
-        this.node.scrollTop = index === match.last ? scrollHeight : index && centred;
+        this.node.scrollTop = match.endsAt(index) ? this.final.offsetTop : index && centred;
       });
     }
   }

@@ -13,6 +13,7 @@
     index = 0;
     speed = 1;
     timer = null;
+    failed = false;
     matches = new Map();
 
     constructor(root, settings) {
@@ -32,6 +33,8 @@
       } else {
         addEventListener("keydown", (event) => this.press(event));
         root.addEventListener("pointerdown", (event) => (this.clicked = event.target.closest("button")));
+        addEventListener("scroll", () => this.releaseFocus(), { passive: true });
+        addEventListener("click", (event) => this.followLink(event));
         addEventListener("hashchange", (event) => this.readAddress(new URL(event.newURL)));
         this.readAddress(location);
       }
@@ -62,8 +65,8 @@
 
       const first = !this.match;
       if (first) this.root.append(...[this.board, this.controls, this.side, this.tips].flatMap((part) => part?.node ?? []));
-      this.notice.hidden = true;
       this.match = this.matches.get(viewpoint);
+      this.dismiss();
       this.controls.load(this.match);
       this.side?.load(this.match);
       this.board.fit();
@@ -75,10 +78,22 @@
     }
 
     fail(error, retry) {
-      if (this.match) this.wanted = this.side.viewpoint.value = this.match.viewpoint;
+      if (this.match) {
+        this.wanted = this.side.viewpoint.value = this.match.viewpoint;
+        this.writeAddress();
+      }
+      this.failed = true;
       this.notice.hidden = false;
       fill(this.notice, `The replay did not load. ${error.message} `,
-        el("button", { type: "button", onclick: retry }, "Try again"));
+        el("button", { type: "button", onclick: retry }, "Try again"),
+        el("button", { type: "button", onclick: () => this.dismiss() }, "Dismiss"));
+    }
+
+    /** Closes a load error. A viewer that has nothing to show closes too, and leaves its room to the page. */
+    dismiss() {
+      this.notice.hidden = true;
+      this.failed = false;
+      this.root.hidden = !this.match;
     }
 
     show(index) {
@@ -133,12 +148,14 @@
     press(event) {
       const { key, target } = event;
       if (key === "Tab") this.clicked = null;
+      if (key === "Escape" && this.failed) return this.dismiss();
       if (!this.match || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
       if (target.closest("textarea, input:not([type=range]), [contenteditable]")) return;
       // A menu handles its own keys. In the viewer's menus, left and right still step through the match.
       if (target.matches("select") && !(this.root.contains(target) && /Left|Right/.test(key))) return;
       // Space presses a button that was focused by keyboard. If the button was clicked, Space plays or pauses.
       if (key === " " && target.closest("button:not(.move), summary") && target !== this.clicked) return;
+      if (!this.ownsKey(event)) return;
       const action = {
         " ": () => this.toggle(),
         ArrowLeft: () => this.seek(this.index - 1),
@@ -153,6 +170,19 @@
       if (!action) return;
       event.preventDefault();
       action();
+    }
+
+    /** Once the page has been scrolled on to what follows the replay, the keys that scroll are the page's again. */
+    ownsKey({ key, target }) {
+      const { top, bottom } = this.root.getBoundingClientRect();
+      if (bottom <= 0 || top >= innerHeight) return false;
+      return top >= 0 || bottom > innerHeight * 0.75 || /Left|Right/.test(key) || target === this.controls.range;
+    }
+
+    /** A focused slider or list would take the page's keys even while it is out of sight. */
+    releaseFocus() {
+      const focused = document.activeElement;
+      if (this.root.contains(focused) && this.root.getBoundingClientRect().bottom <= 0) focused.blur();
     }
 
     marks() {
@@ -185,16 +215,31 @@
     /** Browsers limit how often a page may rewrite its address, so this waits until the frame stops changing. */
     writeAddress() {
       clearTimeout(this.addressing);
-      this.addressing = setTimeout(() => {
-        // Do not overwrite an address that the visitor has just changed, or whose viewpoint is still loading.
-        if (location.hash !== this.hash || this.wanted !== this.match.viewpoint) return;
-        const address = new URLSearchParams();
-        if (this.index) address.set("turn", this.index - 1);
-        if (this.match.viewpoint !== "all") address.set("view", this.match.viewpoint);
-        if (this.anchored && !address.size) return;
-        history.replaceState(history.state, "", address.size ? `#${address}` : location.href.split("#")[0]);
-        Object.assign(this, { hash: location.hash, anchored: false });
-      }, 150);
+      this.addressing = setTimeout(() => this.writeAddressNow(), 150);
+    }
+
+    writeAddressNow() {
+      // Do not overwrite an address that the visitor has just changed, or whose viewpoint is still loading.
+      if (location.hash !== this.hash || this.wanted !== this.match.viewpoint) return;
+      const address = new URLSearchParams();
+      if (this.index) address.set("turn", this.index - 1);
+      if (this.match.viewpoint !== "all") address.set("view", this.match.viewpoint);
+      if (this.anchored && !address.size) return;
+      history.replaceState(history.state, "", address.size ? `#${address}` : location.href.split("#")[0]);
+      Object.assign(this, { hash: location.hash, anchored: false });
+    }
+
+    /** Keeps the turn and the viewpoint in the address, whether a link leads to another page or to a part of this one. */
+    followLink(event) {
+      const href = event.target.closest("a[href]")?.getAttribute("href");
+      if (!href || !this.match) return;
+      this.writeAddressNow();
+      const part = href.startsWith("#") && document.getElementById(href.slice(1));
+      if (!part || event.ctrlKey || event.metaKey || event.shiftKey) return;
+      event.preventDefault();
+      if (!part.hasAttribute("tabindex")) part.tabIndex = -1;
+      part.focus({ preventScroll: true, focusVisible: false });
+      part.scrollIntoView();
     }
   }
 

@@ -10,7 +10,7 @@
 
   function scoreSheet(match, index) {
     const { tally } = match.frames[index];
-    const over = index === match.last;
+    const over = match.endsAt(index);
     const merit = (seat) => (over ? -match.seats[seat].rank : match.points(index, seat));
     const order = [...match.seats.keys()].sort((one, other) => merit(other) - merit(one));
     const sources = [...new Set(tally.flatMap(Object.keys))];
@@ -19,8 +19,8 @@
         : el("td", { class: !points && "nothing" }, signed(points ?? 0));
     return el("div.score-sheet",
       el("ol.ranking", order.map((seat) => {
-        const { bot, rank, fault } = match.seats[seat];
-        return el("li",
+        const [bot, { rank, fault }] = [match.names[seat], match.seats[seat]];
+        return el("li", { tip: match.name(seat) },
           over && el("span.place", ordinal(rank)),
           badge(seat),
           match.links[seat] ? el("a.name", { href: match.links[seat] }, el("bdi", bot)) : el("bdi.name", bot),
@@ -42,7 +42,7 @@
     node = el("div.scores", { tabindex: 0 });
 
     show(match, index) {
-      fill(this.node, el("h3", index === match.last ? "Final score" : "As things stand"), scoreSheet(match, index));
+      fill(this.node, el("h3", match.endsAt(index) ? "Final score" : "As things stand"), scoreSheet(match, index));
     }
   }
 
@@ -58,15 +58,16 @@
   class Chart {
     constructor(player) {
       const seek = (event) => {
-        if (!event.buttons) return;
         const { left, width } = this.node.getBoundingClientRect();
         const x = ((event.clientX - left) / width) * WIDTH;
         player.seek(Math.round(((x - PLOT.left) / (PLOT.right - PLOT.left)) * player.match.last));
       };
+      const drag = (event) => event.buttons === 1 && !mayScroll() && seek(event);
       this.node = svg("svg.chart", {
-        viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", onpointerdown: seek, onpointermove: seek,
+        viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", onpointerdown: drag, onpointermove: drag, onclick: seek,
         "aria-label": "Each seat's points over the match. The Scores tab has the numbers.",
       });
+      const mayScroll = Botyard.watchForScroll(this.node);
     }
 
     load(match) {

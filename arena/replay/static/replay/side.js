@@ -13,7 +13,7 @@
 
   class Side {
     constructor(player) {
-      const { about } = player.settings;
+      const { about, rules } = player.settings;
       this.player = player;
       this.title = el("h2");
       this.chart = new Botyard.Chart(player);
@@ -26,7 +26,8 @@
         "aria-label": "Viewpoint", onchange: () => player.watch(this.viewpoint.value),
       });
       this.node = el("div.replay-side",
-        el("div.side-head", el("div", this.title, about && el("a", { href: about.href }, about.text)), this.viewpoint),
+        el("div.side-head", this.title, this.viewpoint,
+          el("div.side-links", about && el("a", { href: about.href }, about.text), rules && el("a", { href: rules }, "Rules"))),
         this.chart.node,
         el("div.side-tabs", this.tabs, el("button.keys", { type: "button", tip: KEYS }, "Shortcuts")),
         [...this.panels.values()].map((panel) => panel.node));
@@ -43,14 +44,17 @@
     /** Opens the Debug tab if the link led to a fault of the visitor's own bot. */
     greet(match, index) {
       const authors = this.player.settings.authors ?? {};
-      if (match.faultsAt(index).some(({ seat }) => seat in authors)) this.open("Debug");
+      const fault = match.faultsAt(index).find(({ seat }) => seat in authors);
+      if (!fault) return;
+      this.open("Debug");
+      this.panel.choose(fault.seat);
     }
 
     load(match) {
       const choices = [
         ["all", "See everything"],
         ["public", "Public view"],
-        ...match.seats.map(({ bot }, seat) => [`${seat}`, `As seat ${seat}: ${bot}${match.own.includes(seat) ? " (yours)" : ""}`]),
+        ...match.names.map((bot, seat) => [`${seat}`, `As seat ${seat}: ${bot}${match.own.includes(seat) ? " (yours)" : ""}`]),
       ];
       this.title.textContent = match.game.title;
       fill(this.viewpoint, choices.map(([key, label]) =>
