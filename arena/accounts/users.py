@@ -1,5 +1,7 @@
 """Finding users, and changing their accounts."""
 
+import re
+
 from django.db.models import Count, Q, QuerySet
 from django.db.models.functions import Lower
 
@@ -20,6 +22,21 @@ def owners_named(names: set[str]) -> list[User]:
     if unknown := sorted(names - {owner.username.lower() for owner in owners}):
         raise Refused("owners", f"Nobody has signed up as: {', '.join(unknown)}.")
     return owners
+
+
+def owners_listed(text: str) -> list[User]:
+    """The users in a pasted list. Anything that cannot be part of a username parts one from the next.
+
+    Bullets, numbering, a leading @ and a closing full stop are left out, unless they are part of a username.
+    """
+    unnumbered = re.sub(r"(?m)^[ \t]*\d+[.)][ \t]+(?=\S)", "", text)
+    words = set(re.findall(r"[\w.@+-]+", unnumbered.lower()))
+    known = User.objects.annotate(name=Lower("username")).filter(name__in=words)
+    exact = set(known.values_list("name", flat=True))
+    names = (exact | {word.strip(".@+-") for word in words - exact}) - {""}
+    if text.strip() and not names:
+        raise Refused("owners", "That holds no username. List some, or leave it empty to let anyone enter.")
+    return owners_named(names)
 
 
 def search(words: str) -> QuerySet[User]:

@@ -9,6 +9,7 @@ from arena.api.auth import TOKEN, owned
 from arena.api.schemas import PAGE_SIZE, Id, Slug, answers, list_of, next_url, one, page_of
 from arena.ladders import entries
 from arena.ladders.models import Ladder
+from arena.ladders.queries import moderation_of
 from arena.ladders.standings import standings
 from arena.submissions.models import Bot
 from engines import Json
@@ -26,6 +27,9 @@ class LadderOut(Schema):
     clock: dict[str, int]
     phase: Literal["upcoming", "open", "closing", "finals", "finished"]
     resting: bool = Field(description="Every rating has settled, so it has nothing to play.")
+    rebuilding: bool = Field(
+        description="Its ratings are being worked out again, so do not rely on them yet."
+    )
     opens_at: datetime | None
     closes_at: datetime | None
 
@@ -53,6 +57,23 @@ class LadderWithStandings(LadderOut):
     standings_next: str | None
 
 
+class EarlierStandings(Schema):
+    phase: str
+    closes_at: datetime | None
+    standings: list[StandingOut]
+
+
+class ModerationOut(Schema):
+    id: int
+    at: datetime | None = Field(description="Null for what was done under release 0.1.0.")
+    action: Literal["void", "restore", "disqualify", "reinstate", "unbench", "close", "reopen", "replay"]
+    bot: str | None
+    owner: str | None
+    matches: str | None = Field(description="Their ids, such as `12, 40-75`.")
+    reason: str
+    earlier: EarlierStandings | None = Field(description="What reopening or replaying replaced.")
+
+
 class EntryIn(Schema):
     bot: Id
 
@@ -63,7 +84,7 @@ class EntryOut(Schema):
 
 
 def describe(ladder: Ladder) -> Json:
-    plain = ("slug", "title", "game", "rules", "resting", "opens_at", "closes_at")
+    plain = ("slug", "title", "game", "rules", "resting", "rebuilding", "opens_at", "closes_at")
     return {name: getattr(ladder, name) for name in plain} | {
         "players": ladder.seats,
         "components": ladder.components_id,
@@ -86,6 +107,13 @@ def get_ladder(request: HttpRequest, slug: Slug, cursor: Id | None = None) -> Js
         "standings": [row.as_json() for row in page.rows],
         "standings_next": next_url(request, start + PAGE_SIZE if page.total > start + PAGE_SIZE else None),
     }
+
+
+@router.get("ladders/{slug}/moderation", response=list_of(ModerationOut))
+def list_moderation(request: HttpRequest, slug: Slug, cursor: Id | None = None) -> Json:
+    """What staff did to the ladder, and why."""
+    actions = moderation_of(one(Ladder, slug=slug)).defer(None)
+    return page_of(request, actions, cursor, lambda action: action.as_json() | {"earlier": action.earlier})
 
 
 @router.post("ladders/{slug}/entries", auth=TOKEN, response=answers(EntryOut, 201))

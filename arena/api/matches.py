@@ -8,6 +8,7 @@ from arena.api.auth import TOKEN, caller
 from arena.api.schemas import PAGE_SIZE, Id, Slug, answers, list_of, next_url, one
 from arena.filtering import MatchFilter
 from arena.ladders.models import Ladder
+from arena.ladders.queries import voided_among
 from arena.matches.expiry import seats_without_logs
 from arena.matches.models import Match
 from arena.matches.records import private_logs, record_of, summary_of, with_moves
@@ -51,6 +52,10 @@ class MatchSummary(Schema):
     seats: list[SeatOut]
 
 
+class ListedMatch(MatchSummary):
+    voided: str | None = Field(None, description="Present if it counts for no rating: the reason.")
+
+
 class MatchRecord(MatchSummary):
     format: int
     rules: int
@@ -81,7 +86,7 @@ class LogOut(Schema):
     expired: bool = Field(description="It is too old to keep, or was deleted to free storage.")
 
 
-@router.get("matches", response=list_of(MatchSummary))
+@router.get("matches", response=list_of(ListedMatch), exclude_unset=True)
 def list_matches(request: HttpRequest, wanted: Query[MatchQuery]) -> Json:
     """Summaries, newest first."""
     page = MatchFilter(
@@ -89,7 +94,9 @@ def list_matches(request: HttpRequest, wanted: Query[MatchQuery]) -> Json:
         bots=[wanted.bot] if wanted.bot else None,
         **wanted.dict(exclude={"ladder", "bot", "cursor"}),
     ).page(wanted.cursor, PAGE_SIZE)
-    return {"items": [summary_of(match) for match in page.matches], "next": next_url(request, page.next)}
+    voided = {pk: {"voided": reason} for pk, reason in voided_among(page.matches).items()}
+    items = [summary_of(match) | voided.get(match.pk, {}) for match in page.matches]
+    return {"items": items, "next": next_url(request, page.next)}
 
 
 @router.get("matches/{id}", response=answers(MatchRecord), exclude_unset=True)

@@ -181,7 +181,10 @@ def get_round(request: HttpRequest, id: Id, round: Id) -> Json:
 
 @router.post("tournaments/{id}/entrants", auth=TOKEN, response=answers(EntrantOut, 201))
 def register_for_tournament(request: HttpRequest, id: Id, entrant: EntrantIn) -> Status[Entrant]:
-    """Enter one of your bots, in place of any other. Its last good upload before the deadline plays."""
+    """Enter one of your bots, in place of any other. Its last good upload before the deadline plays.
+
+    A bot that staff enter is added, and replaces none.
+    """
     bot = owned(request, Bot, entrant.bot)
     return Status(201, entrants.register(one(Tournament, pk=id), bot, caller(request)))
 

@@ -23,11 +23,19 @@ class ForStaff(admin.ModelAdmin[Any]):
     has_module_permission = has_change_permission = has_view_permission
 
 
+class LadderAdminForm(forms.ModelForm[Ladder]):
+    def clean(self) -> None:
+        super().clean()
+        self.instance.lock()  # The admin's transaction keeps the lock until the ladder is saved.
+        configuration.check_changeable(self.instance, self.changed_data)
+
+
 @admin.register(Ladder)
 class LadderAdmin(ForStaff):
     """Only what a ladder's own Settings page leaves out."""
 
     actions = ["rebuild"]
+    form = LadderAdminForm
     fieldsets = [
         (
             None,
@@ -45,7 +53,10 @@ class LadderAdmin(ForStaff):
 
     def get_readonly_fields(self, request: HttpRequest, obj: Ladder | None = None) -> list[str]:
         fixed = configuration.fixed_fields(obj) if obj else []
-        return [name for name in ("rules", *configuration.MODEL) if name in fixed]
+        # A field that was fixed after the page was opened stays in the form, which refuses a change to it.
+        return [
+            name for name in ("rules", *configuration.MODEL) if name in fixed and name not in request.POST
+        ]
 
     def save_model(self, request: HttpRequest, obj: Ladder, form: forms.BaseForm, change: bool) -> None:
         configuration.change_ladder(obj, **form.cleaned_data)

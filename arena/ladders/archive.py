@@ -5,19 +5,30 @@ from tempfile import TemporaryFile
 from typing import BinaryIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from django.db import transaction
 from django.utils.text import slugify
 
 from arena.ladders.models import Ladder
-from arena.ladders.queries import disqualified_from
+from arena.ladders.queries import disqualified_from, moderation_of
 from arena.ladders.spreadsheet import spreadsheet
-from arena.ladders.standings import Standing, standings
+from arena.ladders.standings import Standing, whole_standings
 from arena.submissions.models import Source
 from engines import Json
 
+EARLIER_COLUMNS = ["rank", "best_rank", "worst_rank", "bot", "owner", "submission", "rating", "mu", "sigma"]
+EARLIER_COLUMNS += ["matches", "wins", "faults"]
+
 
 def archive(ladder: Ladder) -> BinaryIO:
-    """An open temporary file, at its start: give it to a FileResponse, which closes it."""
-    rows = standings(ladder, limit=None).rows
+    """An open temporary file, at its start: give it to a FileResponse, which closes it.
+
+    Refuses while the ratings are being rebuilt.
+    """
+    with transaction.atomic():
+        ladder.lock()
+        rows, about = whole_standings(ladder), _about(ladder)
+        record = list(moderation_of(ladder).defer(None).reverse())
+    about["moderation"] = [action.as_json() for action in record]
     ranked = [
         row.as_json() | {"source_hash": row.rating.submission.source_id, "folder": _folder(row)}
         for row in rows
@@ -25,9 +36,13 @@ def archive(ladder: Ladder) -> BinaryIO:
     file = TemporaryFile()  # noqa: SIM115
     with ZipFile(file, "w", ZIP_DEFLATED) as zipped:
         zipped.writestr("standings.csv", spreadsheet(ranked))
-        zipped.writestr(
-            "ladder.json", json.dumps(_about(ladder) | {"standings": ranked}, indent=2, default=str)
-        )
+        zipped.writestr("ladder.json", json.dumps(about | {"standings": ranked}, indent=2, default=str))
+        if record:
+            zipped.writestr("moderation.csv", spreadsheet(about["moderation"]))
+        for action in record:
+            if action.earlier:
+                earlier = spreadsheet(action.earlier["standings"], EARLIER_COLUMNS)
+                zipped.writestr(f"earlier-standings-{action.pk}.csv", earlier)
         for row in rows:
             bundle = Source.objects.get(hash=row.rating.submission.source_id).bundle()
             for path, content in bundle.files.items():

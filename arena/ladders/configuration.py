@@ -10,9 +10,11 @@ from django.db.models import Count
 
 from arena.accounts.models import User
 from arena.ladders import ratings
+from arena.ladders.deadlines import check_deadline
 from arena.ladders.entries import enter_house_bots
 from arena.ladders.models import Ladder
 from arena.matches.terms import default_terms, store_components
+from arena.refusals import Refused
 from arena.submissions.games import GameUnavailable, require_game
 from engines import GAMES, ComponentError, Game
 
@@ -71,8 +73,11 @@ def change_ladder(ladder: Ladder, owners: Collection[User] | None = None, **fiel
     """Raises ValidationError and changes nothing if a field is wrong, or is in `fixed_fields`."""
     ladder.lock()
     changes = {name: value for name, value in fields.items() if getattr(ladder, name) != value}
-    if fixed := [name for name in fixed_fields(ladder) if name in changes]:
-        raise ValidationError(f"It is too late to change {', '.join(fixed)}. Add another ladder instead.")
+    check_changeable(ladder, changes)
+    try:
+        check_deadline(changes.get("closes_at"))
+    except Refused as refusal:
+        raise ValidationError({refusal.field: str(refusal)}) from None
     draft = Ladder.objects.get(pk=ladder.pk)
     for name, value in changes.items():
         setattr(draft, name, value)
@@ -98,6 +103,25 @@ def fixed_fields(ladder: Ladder) -> list[str]:
     if ladder.frozen_at:
         fixed += CONTEST + MODEL
     return fixed
+
+
+def check_changeable(ladder: Ladder, names: Collection[str]) -> None:
+    """Raises a ValidationError for each of these fields that is fixed, with the code "fixed"."""
+    message = "It is too late to change %(field)s. %(why)s"
+    if problems := {
+        name: ValidationError(message, "fixed", {"field": name, "why": _why_fixed(ladder, name)})
+        for name in fixed_fields(ladder)
+        if name in names
+    }:
+        raise ValidationError(problems)
+
+
+def _why_fixed(ladder: Ladder, name: str) -> str:
+    if name in TERMS:
+        return "The ladder's matches are played under it. Put it back, or add another ladder."
+    if ladder.is_default:
+        return "It is fixed on a game's default ladder. Put it back, or add another ladder."
+    return "The finals have begun. Put it back, or reopen the ladder first."
 
 
 def _check_entry_rules(ladder: Ladder, owners: Collection[User]) -> None:

@@ -16,9 +16,9 @@ CANDIDATES = 20
 
 
 def leaders(ladders: Collection[Ladder], count: int) -> dict[Ladder, list[Rating]]:
-    """The first few of each ladder's standings, in one query."""
+    """The first few of each ladder's standings, in one query. One that is being rebuilt has none."""
     order = [(F("rating__mu") - MARGIN * F("rating__sigma")).desc(), F("bot_id").asc()]
-    entries = Entry.objects.filter(Entry.RANKED, ladder__in=ladders)
+    entries = Entry.objects.filter(Entry.RANKED, ladder__in=[each for each in ladders if not each.rebuilding])
     top = entries.annotate(place=Window(RowNumber(), partition_by="ladder", order_by=order))
     ratings = (
         Rating.objects.filter(pk__in=top.filter(place__lte=count).values("rating"))

@@ -11,7 +11,7 @@ from arena.matches.terms import between
 from arena.stats.matchmaker import Rest
 from arena.stats.rater import FEWEST_DRAWS, MOST_DRAWS, SAFE_GAP, UNKNOWN, Rater, Skill
 from arena.submissions.models import Bot, Submission
-from engines import GAMES
+from engines import GAMES, Json
 
 
 class Ladder(Competition):
@@ -226,6 +226,11 @@ class LadderMatch(models.Model):
     )
     finals = models.BooleanField(default=False)
     voided = models.TextField(blank=True, help_text="Why it does not count, if so. Public.")
+    superseded = models.BooleanField(
+        default=False,
+        db_default=False,
+        help_text="It is from finals that were set aside, so it stays voided.",
+    )
     changes = ArrayField(
         ArrayField(Real()),
         null=True,
@@ -241,3 +246,46 @@ class LadderMatch(models.Model):
 
     def __str__(self) -> str:
         return f"Match {self.pk}"
+
+
+class Moderation(models.Model):
+    """One line of the public record of what staff did to a ladder."""
+
+    class Action(models.TextChoices):
+        VOID = "void", "Voided"
+        RESTORE = "restore", "Restored"
+        DISQUALIFY = "disqualify", "Disqualified"
+        REINSTATE = "reinstate", "Reinstated"
+        UNBENCH = "unbench", "Taken off the bench"
+        CLOSE = "close", "Closed early"
+        REOPEN = "reopen", "Ladder reopened"
+        REPLAY = "replay", "Finals played again"
+
+    ladder = models.ForeignKey(Ladder, models.CASCADE, related_name="moderation")
+    at = models.DateTimeField(null=True, default=timezone.now, help_text="Release 0.1.0 kept no time.")
+    action = models.CharField(max_length=10, choices=Action)
+    reason = models.TextField(blank=True)
+    bot = models.ForeignKey(Bot, models.SET_NULL, null=True, related_name="+")
+    match_count = models.PositiveIntegerField(default=0)
+    matches = models.TextField(blank=True, help_text="Their numbers, such as 12, 40-75.")
+    earlier = models.JSONField(
+        null=True, help_text="The `phase`, `closes_at` and `standings` that the action replaced."
+    )
+
+    def __str__(self) -> str:
+        return f"{self.get_action_display()} on {self.ladder}"
+
+    @property
+    def keeps_standings(self) -> bool:
+        return self.action in (self.Action.REOPEN, self.Action.REPLAY)
+
+    def as_json(self) -> Json:
+        return {
+            "id": self.pk,
+            "at": self.at and self.at.isoformat(),
+            "action": self.action,
+            "bot": self.bot and self.bot.name,
+            "owner": self.bot and self.bot.owner.username,
+            "matches": self.matches or None,
+            "reason": self.reason,
+        }

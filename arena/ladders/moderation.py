@@ -1,20 +1,26 @@
-"""What staff can do to a ladder's results. Each action can be undone, and no log is ever lost.
+"""What staff can do to a ladder's results. Each action can be undone, and goes on its public record.
 
 Voiding and disqualifying rebuild the ratings. A small ladder is done when the call returns. The scheduler
-finishes a large one, and `Ladder.rebuilding` is true meanwhile.
+finishes a large one, and `Ladder.rebuilding` is true meanwhile. If an action leaves a finalist short of
+matches, finished finals go on until it has played them.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from arena.ladders import ratings
-from arena.ladders.models import Entry, Ladder, LadderMatch, Rating
-from arena.matches.models import Match
+from arena.ladders.models import Entry, Ladder, LadderMatch, Moderation, Rating
+from arena.matches.models import Match, Seat
 from arena.refusals import Refused
+from arena.submissions.models import Bot
+from engines import GAMES
 
 LONGEST_REASON = 500
+
+Action = Moderation.Action
 
 
 def numbered_matches(ladder: Ladder, ranges: Iterable[tuple[int, int]]) -> QuerySet[Match]:
@@ -23,50 +29,109 @@ def numbered_matches(ladder: Ladder, ranges: Iterable[tuple[int, int]]) -> Query
     return Match.objects.filter(chosen, on_ladder__ladder=ladder)
 
 
+def chosen_matches(ladder: Ladder, ranges: Sequence[tuple[int, int]], bot: Bot | None) -> QuerySet[Match]:
+    """The ladder's matches in these ranges, or of this bot, or both. Refuses a range that holds none."""
+    for first, last in dict.fromkeys(ranges):
+        if first > last:
+            raise Refused("matches", f"{first}-{last} runs backwards. Did you mean {last}-{first}?")
+        if not ladder.matches.filter(pk__gte=first, pk__lte=last).exists():
+            numbers = f"match {first}" if first == last else f"match from {first} to {last}"
+            raise Refused("matches", f"{ladder} has no {numbers}. Check the numbers in its list of matches.")
+    if not (ranges or bot):
+        raise Refused("matches", "Give the matches' numbers, or choose a bot.")
+    matches = numbered_matches(ladder, ranges) if ranges else Match.objects.filter(on_ladder__ladder=ladder)
+    if bot:
+        matches = matches.filter(pk__in=Seat.objects.filter(submission__bot=bot).values("match"))
+        if not matches.exists():
+            raise Refused("bot", f"{bot} played in none of those matches.")
+    return matches
+
+
 def void(matches: QuerySet[Match], reason: str) -> int:
     """Stops these matches counting. Returns how many of them were on a ladder and had counted."""
-    return _set_voided(LadderMatch.objects.filter(match__in=matches, voided=""), _public(reason))
+    links = LadderMatch.objects.filter(match__in=matches, voided="")
+    return _set_voided(links, Action.VOID, public_reason(reason))
 
 
-def restore(matches: QuerySet[Match]) -> int:
-    """Makes voided matches count again, in their old order."""
-    return _set_voided(LadderMatch.objects.filter(match__in=matches).exclude(voided=""), "")
+def restore(matches: QuerySet[Match], reason: str = "") -> int:
+    """Makes voided matches count again, in their old order. Finals that were set aside stay voided."""
+    links = LadderMatch.objects.filter(match__in=matches, superseded=False).exclude(voided="")
+    return _set_voided(links, Action.RESTORE, public_reason(reason, required=False))
 
 
 @transaction.atomic
-def _set_voided(links: QuerySet[LadderMatch], reason: str) -> int:
+def _set_voided(links: QuerySet[LadderMatch], action: Moderation.Action, reason: str) -> int:
     count = 0
     for ladder in Ladder.objects.filter(pk__in=links.values("ladder")).order_by("pk"):
         ladder.lock()
-        count += links.filter(ladder=ladder).update(voided=reason)
+        own = links.filter(ladder=ladder)
+        if not (ids := list(own.order_by("pk").values_list("pk", flat=True))):
+            continue  # Another request came first.
+        if action == Action.VOID and own.filter(finals=True).exists():
+            _resume_finals(ladder)
+        count += own.update(voided=reason if action == Action.VOID else "")
+        ladder.moderation.create(action=action, reason=reason, match_count=len(ids), matches=_as_ranges(ids))
         rebuild(ladder)
     return count
 
 
+def _as_ranges(numbers: Sequence[int]) -> str:
+    """
+    >>> _as_ranges([3, 7, 8, 9])
+    '3, 7-9'
+    """
+    groups = groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])
+    runs = ([number for _, number in group] for _, group in groups)
+    return ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
+
+
 def disqualify(entry: Entry, reason: str) -> None:
     """Takes a bot off the standings, and rates its matches as if its seat had been empty."""
-    _set_disqualified(entry, _public(reason))
+    _set_disqualified(entry, Action.DISQUALIFY, public_reason(reason))
 
 
-def reinstate(entry: Entry) -> None:
-    _set_disqualified(entry, "")
-
-
-@transaction.atomic
-def _set_disqualified(entry: Entry, reason: str) -> None:
-    entry.ladder.lock()
-    if not Entry.objects.filter(pk=entry.pk).update(disqualified=reason):
-        raise Refused("entry", f"{entry.bot} has just been withdrawn from {entry.ladder}.")
-    entry.disqualified = reason
-    rebuild(entry.ladder)
+def reinstate(entry: Entry, reason: str = "") -> None:
+    """Puts a bot back in the standings. It plays whatever it missed of the finals."""
+    _set_disqualified(entry, Action.REINSTATE, public_reason(reason, required=False))
 
 
 @transaction.atomic
-def unbench(rating: Rating) -> None:
-    """Lets a benched submission play again. Its faults so far stay in its rating."""
-    ladder = rating.ladder
+def _set_disqualified(entry: Entry, action: Moderation.Action, reason: str) -> None:
+    ladder = entry.ladder
     ladder.lock()
-    ladder.ratings.filter(pk=rating.pk).update(benched="", recent_faults=0, pardoned=ladder.numbered)
+    if not (stored := ladder.entries.filter(pk=entry.pk).first()):
+        raise Refused("entry", f"{entry.bot} has just been withdrawn from {ladder}.")
+    entry.disqualified = reason if action == Action.DISQUALIFY else ""
+    if entry.disqualified == stored.disqualified:
+        return
+    entry.save(update_fields=["disqualified"])
+    ladder.moderation.create(action=action, reason=reason, bot_id=entry.bot_id)
+    if action == Action.REINSTATE and stored.rating and _finals_played(stored.rating) < ladder.finals_matches:
+        _resume_finals(ladder)
+    rebuild(ladder)
+
+
+def _finals_played(rating: Rating) -> int:
+    """Counted from the matches, since the rating of a disqualified bot counts none."""
+    finals = rating.ladder.matches.filter(finals=True, voided="")
+    seats = Seat.objects.filter(submission=rating.submission_id, rank__isnull=False)
+    return finals.filter(pk__in=seats.values("match")).count()
+
+
+def _resume_finals(ladder: Ladder) -> None:
+    if ladder.finished_at and ladder.game in GAMES:
+        ladder.update(finished_at=None)
+
+
+@transaction.atomic
+def unbench(rating: Rating, reason: str = "") -> None:
+    """Lets a benched submission play again. Its faults so far stay in its rating."""
+    ladder, reason = rating.ladder, public_reason(reason, required=False)
+    ladder.lock()
+    same = ladder.ratings.filter(pk=rating.pk)
+    if ladder.rebuilding or same.exclude(benched="").exists():
+        ladder.moderation.create(action=Action.UNBENCH, reason=reason, bot_id=rating.submission.bot_id)
+    same.update(benched="", recent_faults=0, pardoned=ladder.numbered)
     ladder.update(resting=False)
 
 
@@ -95,9 +160,10 @@ def rebuild(ladder: Ladder) -> None:
     ratings.rate_batch(ladder)
 
 
-def _public(reason: str) -> str:
+def public_reason(reason: str, *, required: bool = True) -> str:
+    """The reason on one line. Refuses one that cannot be shown."""
     reason = " ".join(reason.split())
-    if not (0 < len(reason) <= LONGEST_REASON and reason.isprintable()):
+    if (required and not reason) or len(reason) > LONGEST_REASON or not reason.isprintable():
         raise Refused(
             "reason", f"Give a reason in 1 to {LONGEST_REASON} plain characters. It will be public."
         )

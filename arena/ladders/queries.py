@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 
-from django.db.models import Count, F, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, QuerySet
+from django.db.models.functions import Lower
 
 from arena.accounts.models import User
-from arena.ladders.models import Entry, Ladder, Rating
+from arena.ladders.models import Entry, Ladder, LadderMatch, Moderation, Rating
 from arena.matches.games import installed
+from arena.matches.models import Match
 from arena.submissions.models import Bot
 
 
@@ -37,6 +39,31 @@ def ranked_counts(ladders: Iterable[Ladder]) -> dict[int, int]:
 
 def disqualified_from(ladder: Ladder) -> QuerySet[Entry]:
     return ladder.entries.exclude(disqualified="").select_related("bot__owner").order_by("pk")
+
+
+def moderation_of(ladder: Ladder) -> QuerySet[Moderation]:
+    """What staff did to the ladder, the newest first, without any earlier standings."""
+    return ladder.moderation.select_related("bot__owner").defer("earlier").order_by("-pk")
+
+
+def latest_moderation(ladder: Ladder, count: int) -> QuerySet[Moderation]:
+    """For the ladder's page. A disqualification that was lifted is left to the whole record."""
+    lifted = ladder.moderation.filter(
+        action=Moderation.Action.REINSTATE, bot=OuterRef("bot"), pk__gt=OuterRef("pk")
+    )
+    return moderation_of(ladder).exclude(Exists(lifted), action=Moderation.Action.DISQUALIFY)[:count]
+
+
+def voided_among(matches: Iterable[Match]) -> dict[int, str]:
+    """The reason for each of these matches that is voided, by the match's id."""
+    ids = [match.pk for match in matches if match.purpose in ("ladder", "finals")]
+    return dict(LadderMatch.objects.filter(pk__in=ids).exclude(voided="").values_list("pk", "voided"))
+
+
+def rated_bots(ladder: Ladder) -> QuerySet[Bot]:
+    """Every bot that may have played on the ladder, even if it has since left."""
+    bots = Bot.objects.filter(pk__in=ladder.ratings.values("submission__bot"))
+    return bots.select_related("owner").order_by(Lower("name"), "pk")
 
 
 def entries_of(bot: Bot) -> list[Entry]:

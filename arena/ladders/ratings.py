@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from arena.ladders.models import Ladder, LadderMatch, Rating
 from arena.matches.models import Match, Seat
@@ -51,9 +51,13 @@ def number_ended_matches(ladder: Ladder) -> int:
 
 def start_over(ladder: Ladder) -> None:
     """Resets every rating, so that `rate_batch` computes them again."""
-    blank = Rating()
-    ladder.ratings.update(**{name: getattr(blank, name) for name in DERIVED})
+    reset(ladder.ratings.all())
     ladder.update(rated=0, resting=False)
+
+
+def reset(ratings: QuerySet[Rating]) -> None:
+    blank = Rating()
+    ratings.update(**{name: getattr(blank, name) for name in DERIVED})
 
 
 def rate_batch(ladder: Ladder) -> None:

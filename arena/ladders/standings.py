@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from arena.ladders.history import curve
 from arena.ladders.models import Entry, Ladder, Rating
+from arena.refusals import Refused
 from arena.stats.ranking import rank_ranges, too_close_to_call
 from arena.stats.rater import Skill
 from engines import Json
@@ -124,6 +125,17 @@ def standings(
         close = any(too_close_to_call(*pair) for pair in pairwise(field[place : place + 2]))
         rows.append(Standing(place + 1, best, worst, close, rating))
     return Page(rows, len(places))
+
+
+def whole_standings(ladder: Ladder) -> list[Standing]:
+    """Every row, to be kept or acted on. The caller holds the ladder's lock. Refuses during a rebuild."""
+    if ladder.rebuilding:
+        raise Refused(
+            "ladder",
+            f"The ratings of {ladder} are being worked out again: {ladder.rated:,} of {ladder.numbered:,} "
+            "matches so far. Try again when its page no longer says so.",
+        )
+    return standings(ladder, limit=None).rows
 
 
 def standing_of(ladder: Ladder, bot_id: int) -> Standing | None:

@@ -67,6 +67,10 @@ class Results(NamedTuple):
     """The newest few that were not faults."""
     faults: list[Setback]
 
+    @property
+    def listed(self) -> list[Match]:
+        return [setback.match for setback in self.losses + self.faults]
+
 
 class _Place(NamedTuple):
     match: int

@@ -8,7 +8,7 @@ from django.db.models import Case, F, QuerySet, When
 from django.utils import timezone
 
 from arena.accounts.models import User
-from arena.ladders.models import Ladder, Rating
+from arena.ladders.models import Ladder, Moderation, Rating
 from arena.ladders.standings import standings as ladder_standings
 from arena.refusals import Refused
 from arena.submissions.models import Bot, Submission
@@ -22,10 +22,11 @@ LONGEST_WAIT = timedelta(minutes=30)
 
 
 @transaction.atomic
-def register(tournament: Tournament, bot: Bot, by: User) -> Entrant:
+def register(tournament: Tournament, bot: Bot, by: User, *, instead: bool = False) -> Entrant:
     """Enters a bot before the start. An owner has one place, so a second bot takes that of the first.
 
-    Staff may add any other owner's bot, or a house bot, to a field that is not a ladder's top.
+    Staff may add any bot to a field that is not a ladder's top. That removes no other, unless they enter a
+    bot of their own `instead`. The entrant's `replaced` lists the bots that lost their places.
     """
     tournament.lock()
     if tournament.status != Status.SCHEDULED:
@@ -41,11 +42,16 @@ def register(tournament: Tournament, bot: Bot, by: User) -> Entrant:
 
     if entrant := tournament.entrants.filter(bot=bot).first():
         return entrant
-    if tournament.entry == Tournament.Entry.OPEN and by.pk == bot.owner_id:
-        tournament.entrants.filter(bot__owner=by).delete()
+    replaced = []
+    if tournament.entry == Tournament.Entry.OPEN and by.pk == bot.owner_id and (instead or not by.is_staff):
+        others = tournament.entrants.filter(bot__owner=by)
+        replaced = [other.bot for other in others.select_related("bot").order_by("pk")]
+        others.delete()
     if tournament.entrants.count() >= tournament.most_entrants:
         raise Refused("bot", f"{tournament} is full. {tournament.too_many}")
-    return Entrant.objects.create(tournament=tournament, bot=bot)
+    entrant = Entrant.objects.create(tournament=tournament, bot=bot)
+    entrant.replaced = replaced
+    return entrant
 
 
 @transaction.atomic
@@ -83,10 +89,24 @@ def _uploads_in_time(tournament: Tournament, deadline: datetime) -> QuerySet[Sub
     return Submission.objects.filter(bot__in=following, received_at__lte=deadline)
 
 
+def ladder_obstacle(tournament: Tournament) -> str:
+    """Why the ladder cannot give the tournament its field or its seeds now, or "" if it can."""
+    if not (ladder := Ladder.objects.filter(pk=tournament.ladder_id or 0).first()):
+        return ""
+    if ladder.rebuilding:
+        return f"the ratings of {ladder} are being worked out again"
+    if tournament.entry != Tournament.Entry.TOP or not ladder.closes_at or ladder.finished_at:
+        return ""
+    # Reopening a contest must not hand a tournament that awaits its finals the practice standings.
+    if not ladder.takes_entries or ladder.moderation.filter(action=Moderation.Action.REOPEN).exists():
+        return f"{ladder} has yet to finish its finals"
+    return ""
+
+
 def field_is_known(tournament: Tournament, deadline: datetime) -> bool:
-    """False while its ladder's finals, or the verdict on an upload that came in time, could change it."""
-    if tournament.entry == Tournament.Entry.TOP and tournament.ladder:
-        return tournament.ladder.phase not in (Ladder.Phase.CLOSING, Ladder.Phase.FINALS)
+    """False while its ladder, or the verdict on an upload that came in time, could change it or its seeds."""
+    if ladder_obstacle(tournament):
+        return False
     pending = _uploads_in_time(tournament, deadline).filter(status=Submission.Status.PENDING)
     return timezone.now() > deadline + LONGEST_WAIT or not pending.exists()
 

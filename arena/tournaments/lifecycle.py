@@ -109,10 +109,9 @@ def start(tournament: Tournament) -> None:
     _require(tournament, "started", Status.SCHEDULED)
     now = timezone.now()
     deadline = min(now, tournament.starts_at or now)
-    if not entrants.field_is_known(tournament, deadline):
+    if (field := _fix_field_if_known(tournament, deadline)) is None:
         tournament.update(starts_at=deadline)
         return
-    field = entrants.fix_field(tournament, deadline)
     if len(field) < 2:
         at_fault = "top" if tournament.entry == Entry.TOP else "entrants"
         raise Refused(
@@ -121,6 +120,18 @@ def start(tournament: Tournament) -> None:
     filler = entrants.choose_filler(tournament.game, field)
     tournament.update(status=Status.RUNNING, filler=filler, started_at=now, running_since=now)
     rounds.open_play(tournament, [entrant.pk for entrant in field])
+
+
+@transaction.atomic
+def _fix_field_if_known(tournament: Tournament, deadline: datetime) -> list[Entrant] | None:
+    if not entrants.field_is_known(tournament, deadline):
+        return None
+    field = entrants.fix_field(tournament, deadline)
+    # The ladder is not locked, so staff may have changed it while its standings were being read.
+    if entrants.ladder_obstacle(tournament):
+        transaction.set_rollback(True)
+        return None
+    return field
 
 
 @transaction.atomic
@@ -163,6 +174,8 @@ def _require(tournament: Tournament, deed: str, *statuses: str) -> None:
 
 def _check_start(starts_at: datetime | None) -> None:
     if starts_at and starts_at <= timezone.now():
-        raise Refused("starts_at", "That starting time has passed. Choose a later one, or leave it out.")
+        raise Refused(
+            "starts_at", "That starting time has passed. Check the date, AM or PM, and the time zone."
+        )
     if starts_at and starts_at.year >= 3000:
         raise Refused("starts_at", "Check the year of the starting time.")

@@ -1,4 +1,5 @@
 import re
+from collections.abc import Sequence
 
 from django.core.exceptions import ValidationError
 from django.db import models
@@ -133,6 +134,9 @@ class Entrant(models.Model):
     )
     seed = models.PositiveSmallIntegerField(null=True, help_text="From 1, given at the start.")
     withdrawn = models.BooleanField(default=False)
+
+    replaced: Sequence[Bot] = ()
+    """Not stored. On an entrant that `register` has just made, the bots whose place it took."""
 
     class Meta:
         constraints = [

@@ -12,7 +12,7 @@ from arena.ladders.models import Ladder, Rating
 from arena.matches.waiting import game_obstacle
 from arena.matches.workers import present_workers
 from arena.stats import knockout, round_robin, swiss
-from arena.tournaments.entrants import ladder_top
+from arena.tournaments.entrants import ladder_obstacle, ladder_top
 from arena.tournaments.models import Entrant, TableMatch, Tournament
 from engines import Json
 
@@ -39,7 +39,7 @@ class Progress(NamedTuple):
     seconds_left: float | None = None
     workers: int = 0
     obstacle: str = ""
-    """A sentence, if the workers cannot play all of it."""
+    """A sentence, if its ladder holds up the start, or the workers cannot play all of it."""
 
     @property
     def done(self) -> int:
@@ -75,7 +75,9 @@ def forecast(tournament: Tournament, entrants: Sequence[Entrant]) -> Progress:
 
 def progress(tournament: Tournament) -> Progress:
     if not tournament.started_at:
-        return forecast(tournament, list(tournament.entrants.all()))
+        expected = forecast(tournament, list(tournament.entrants.all()))
+        waiting = tournament.is_about_to_start and ladder_obstacle(tournament)
+        return expected._replace(obstacle=f"It is waiting because {waiting}.") if waiting else expected
     tables = tournament.tables.aggregate(
         left=Sum("matches_left"),
         current=Min("round", filter=Q(matches_left__gt=0)),

@@ -1,8 +1,9 @@
 """The tournaments that pages read."""
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, F, Q, QuerySet
 
 from arena.accounts.models import User
+from arena.ladders.models import Ladder
 from arena.matches.models import Match
 from arena.submissions.models import Bot
 from arena.submissions.queries import playing_bots
@@ -34,3 +35,11 @@ def spare_bots(tournament: Tournament, owner: User | None = None) -> QuerySet[Bo
 
 def table_match_of(match: Match) -> TableMatch | None:
     return TableMatch.objects.select_related("tournament", "table").filter(match=match).first()
+
+
+def starting_before_deadline(ladder: Ladder) -> QuerySet[Tournament]:
+    """The tournaments among the ladder's top that are due to start before it closes."""
+    among_top = Tournament.objects.filter(
+        ladder=ladder, entry=Tournament.Entry.TOP, started_at=None, ended_at=None
+    )
+    return among_top.filter(starts_at__lt=F("ladder__closes_at"))

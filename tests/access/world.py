@@ -5,7 +5,9 @@ from django.test import Client
 from arena.accounts import resets, tokens
 from arena.accounts.models import Invitation, User
 from arena.ladders.configuration import create_ladder
+from arena.ladders.deadlines import replay_finals
 from arena.ladders.entries import enter
+from arena.ladders.scheduling import advance_ladders
 from arena.matches.models import SeatLog
 from arena.submissions.house import install_house_bots
 from arena.submissions.models import Submission
@@ -15,6 +17,7 @@ from arena.trials.challenges import challenge
 from tests.access.sending import encoded
 from tests.access.table import USERS
 from tests.cast import GAME, PASSWORD, ready, upload
+from tests.ladders.league import open_matches, pass_deadline, play_queue
 from tests.tournaments.event import hold
 from tests.web.playing import SECRET, contest, play
 
@@ -56,6 +59,18 @@ def _session_of(user):
     return client.cookies["sessionid"].value
 
 
+def _closed_contest(bot):
+    """It is partway through its second finals."""
+    ladder = contest("closed", finals_matches=8)
+    enter(ladder, bot)
+    pass_deadline(ladder)
+    for again in (True, False):
+        advance_ladders(), play_queue(open_matches().filter(purpose="finals")), advance_ladders()
+        if again:
+            replay_finals(ladder, "A test.")
+    return ladder
+
+
 def _populate(owner, rival, staff):
     install_house_bots()
     create_ladder(GAME, GAME, "Kyoto Protocol")
@@ -87,6 +102,7 @@ def _populate(owner, rival, staff):
         "theirs": theirs.pk,
         "match": seat.match_id,
         "seat": seat.number,
+        "earlier": _closed_contest(mine.bot).moderation.get().pk,
         "entry": enter(contest(), mine.bot).pk,
         "challenge": challenge(owner, mine.pk, [theirs.pk]).pk,
         "running": running.pk,

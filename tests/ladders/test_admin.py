@@ -2,7 +2,7 @@ import pytest
 
 from arena.ladders.models import Ladder
 from arena.ladders.scheduling import advance_ladders
-from tests.ladders.league import board, entered, play_queue
+from tests.ladders.league import board, entered, pass_deadline, play_queue
 
 pytestmark = pytest.mark.usefixtures("one_games_house_bots")
 
@@ -55,10 +55,18 @@ def test_a_new_rating_model_rates_the_matches_again_and_the_terms_stay(admin_cli
     advance_ladders(), play_queue(), advance_ladders()
     before, page = board(ladder)["expert"], f"{LADDERS}{ladder.pk}/change/"
     assert admin_client.get(page).status_code == 200
-    assert admin_client.post(page, FORM | {"rules": 5, "bank_ms": 1}).status_code == 302
+    assert "too late to change rules" in errors(admin_client.post(page, FORM | {"rules": 5}))["rules"]
+    assert admin_client.post(page, FORM).status_code == 302
     saved, after = Ladder.objects.get(), board(ladder)["expert"]
     assert (saved.beta, saved.rest_matches, saved.terms(), saved.rated) == (9, 40, ladder.terms(), 4)
     assert (after.matches, after.skill == before.skill) == (before.matches, False)
+
+
+def test_a_rating_model_sent_just_after_the_finals_begin_is_refused(admin_client, cup):
+    pass_deadline(cup), advance_ladders()
+    said = errors(admin_client.post(f"{LADDERS}{cup.pk}/change/", FORM))
+    assert "The finals have begun" in said["beta"]
+    assert Ladder.objects.get().rest_matches == cup.rest_matches
 
 
 def test_only_a_ladder_that_never_played_can_be_deleted(admin_client, cup, ladder):
@@ -79,7 +87,7 @@ def test_the_admin_leads_to_the_pages_where_staff_moderate(admin_client, cup):
     assert f'href="/matches/{link.pk}/"' in admin_client.get(f"{MATCHES}{link.pk}/change/").text
 
     withdraw, moderate = f"/ladders/{cup.slug}/withdraw/", f"/entries/{entry.pk}/ruling/"
-    assert f'formaction="{withdraw}"' in admin_client.get(f"/bots/{mine.bot_id}/").text
+    assert f'action="{withdraw}"' in admin_client.get(f"/bots/{mine.bot_id}/").text
     admin_client.post(moderate, {"ruling": "disqualify", "reason": "Copied."})
     assert "stays on record" in admin_client.post(withdraw, {"bot": mine.bot_id}, follow=True).text
     admin_client.post(moderate, {"ruling": "reinstate"})

@@ -1,6 +1,8 @@
 import threading
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.db import connection, transaction
 
 from arena.ladders import ratings
@@ -52,6 +54,18 @@ def test_a_disqualified_bot_leaves_the_standings_and_the_others_ratings(cup, min
     assert not open_matches().exists()
     reinstate(entry)
     assert numbers(cup) == before
+
+
+def test_moderation_stored_by_the_first_release_goes_on_the_record(client, cup, mine):
+    first, second = cup.matches.order_by("pk").values_list("pk", flat=True)[:2]
+    cup.matches.filter(pk__in=[first, second]).update(voided="The host was broken.")
+    mine.bot.entries.update(disqualified="It was copied.")
+    import_module("arena.ladders.migrations.0005_stored_moderation").record_stored_moderation(apps, None)
+    assert list(cup.moderation.order_by("pk").values_list("action", "matches", "bot", "reason")) == [
+        ("void", f"{first}, {second}", None, "The host was broken."),
+        ("disqualify", "", mine.bot_id, "It was copied."),
+    ]
+    assert "The host was broken." in client.get("/ladders/cup/").text
 
 
 @pytest.mark.parametrize("reason", [" ", "x" * 501, "a\0b"])

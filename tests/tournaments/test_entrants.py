@@ -4,12 +4,15 @@ import pytest
 from django.utils import timezone
 
 from arena.ladders.configuration import create_ladder, install_default_ladders
+from arena.ladders.deadlines import reopen
 from arena.ladders.entries import follow_bots
-from arena.ladders.models import Rating
+from arena.ladders.models import Ladder, Rating
 from arena.refusals import Refused
 from arena.submissions import uploads
 from arena.submissions.models import Submission
 from arena.tournaments import entrants, lifecycle
+from arena.tournaments.models import Tournament
+from arena.tournaments.progress import progress
 from arena.tournaments.scheduling import advance_tournaments
 from arena.tournaments.standings import entrants_of
 from tests.cast import GAME, ready, upload
@@ -64,6 +67,59 @@ def test_the_top_of_a_closed_ladder_waits_for_its_finals():
     pass_deadline(tournament)
     assert not advance_tournaments()
     assert tournament.clock.bank_ms == 777
+
+
+@pytest.mark.parametrize("entry", ["top", "chosen"])
+def test_neither_the_field_nor_the_seeds_are_taken_from_ratings_that_are_being_rebuilt(entry):
+    bots = field(3)
+    rate(b1=10, b2=20, b3=5)
+    Ladder.objects.update(numbered=1)
+    tournament = hold([], entry="top", top=3) if entry == "top" else hold(bots)
+    pass_deadline(tournament)
+    assert not advance_tournaments()
+    assert "being worked out again" in progress(tournament).obstacle
+    rate(b3=30), Ladder.objects.update(rated=1)
+    assert advance_tournaments()
+    assert seeds(tournament) == ["b3 v1", "b2 v1", "b1 v1"]
+
+
+def test_a_rebuild_that_begins_while_the_top_is_being_read_undoes_the_start(monkeypatch):
+    field(2), rate(b1=10, b2=20)
+    read = entrants.ladder_top
+    monkeypatch.setattr(entrants, "ladder_top", lambda each: Ladder.objects.update(numbered=1) and read(each))
+    tournament = hold([], entry="top", top=2)
+    assert (tournament.status, seeds(tournament)) == ("scheduled", [])
+
+
+def test_the_top_of_a_reopened_ladder_waits_for_its_new_finals():
+    ladder = create_ladder(GAME, "term", "Term", closes_at=timezone.now() - HOUR)
+    tournament = hold([], entry="top", top=2, ladder=ladder)
+    reopen(ladder, timezone.now() + HOUR, "A slip.")
+    pass_deadline(tournament)
+    assert not advance_tournaments()
+
+
+def test_a_second_bot_that_staff_add_removes_none_unless_they_enter_it_instead(client, owner, staff):
+    tournament = hold([], entry="open")
+    client.force_login(staff)
+
+    def add(user, name, **more):
+        data = {"bot": ready(user, name).bot_id, **more}
+        return client.post(f"/tournaments/{tournament.pk}/register/", data, follow=True).text
+
+    add(owner, "a"), add(owner, "b"), add(staff, "c"), add(staff, "d")
+    assert [each.bot.name for each in entrants_of(tournament)] == list("abcd")
+    assert "e is entered in place of c, d." in add(staff, "e", instead="")
+    assert [each.bot.name for each in entrants_of(tournament)] == list("abe")
+
+
+def test_a_start_in_the_past_is_refused_when_creating_and_when_moving(client, staff):
+    tournament, past = hold([], entry="open"), {"starts_at": "2020-01-02T10:00"}
+    client.force_login(staff)
+    new = {"name": "Open", "format": "swiss", "deals": 1, "seats": 2, "entry": "open"}
+    assert "AM or PM" in client.post(f"/tournaments/new/{GAME}/", new | past).text
+    assert "AM or PM" in client.post(f"/tournaments/{tournament.pk}/manage/", past).text
+    assert list(Tournament.objects.values_list("starts_at", flat=True)) == [None]
 
 
 def test_an_upload_before_the_deadline_plays_even_if_validated_after_and_a_later_one_does_not(owner, rival):

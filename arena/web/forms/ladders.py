@@ -1,13 +1,17 @@
 import re
+from datetime import datetime
 from typing import Any
 
 from django import forms
+from django.core import signing
 
 from arena.accounts import users
 from arena.accounts.models import User
-from arena.ladders import configuration
+from arena.ladders import configuration, deadlines, moderation
 from arena.ladders.models import Ladder
+from arena.ladders.queries import rated_bots
 from arena.ladders.standings import SORTS
+from arena.submissions.models import Bot
 from arena.web.forms.fields import IdField, game_choices
 from arena.web.forms.time_zones import MomentField, ZonedForm
 from arena.web.rendering.feedback import refusals_on
@@ -37,9 +41,26 @@ def _from_model(name: str, label: str, **options: Any) -> forms.Field:
     return field
 
 
-class LadderForm(ZonedForm):
-    """Creates a ladder, or changes one. It leaves out what can no longer change."""
+def _as_shown(value: object) -> object:
+    """A field's value in a form that JSON keeps and that can be compared."""
+    match value:
+        case datetime():
+            return value.timestamp()
+        case list():
+            return " ".join(sorted(owner.username for owner in value))
+        case str():
+            return value.replace("\r\n", "\n")
+    return value
 
+
+class LadderForm(ZonedForm):
+    """Creates a ladder, or changes one. It leaves out what can no longer change.
+
+    The page carries the values that it was opened with, and only fields that differ from them are saved. So
+    a page that has been open for a while undoes nobody else's change.
+    """
+
+    shown = forms.CharField(required=False, widget=forms.HiddenInput)
     title = _from_model("title", "Title")
     slug = _from_model("slug", "Address", help_text="Its page will be /ladders/<address>/.")
     description = _from_model("description", "Description", widget=forms.Textarea({"rows": 3}))
@@ -65,7 +86,7 @@ class LadderForm(ZonedForm):
         label="Only these owners",
         required=False,
         widget=forms.Textarea({"rows": 3}),
-        help_text="Usernames, with spaces, commas or new lines between them. Empty lets anyone enter.",
+        help_text="Usernames, typed or pasted from any list. Empty lets anyone enter.",
     )
     one_bot_each = forms.BooleanField(label="One bot from each owner", required=False)
 
@@ -73,15 +94,30 @@ class LadderForm(ZonedForm):
         super().__init__(*args)
         self.ladder = ladder
         if ladder:
-            fixed = [name.removesuffix("_id") for name in configuration.fixed_fields(ladder)]
-            if ladder.is_default:
-                fixed += [*configuration.CONTEST, "owners"]
-            if "closes_at" in fixed:
-                fixed += ["time_zone"]
-            self.fields = {name: field for name, field in self.fields.items() if name not in fixed}
-            self.initial = forms.model_to_dict(ladder, self.fields, exclude=["components", "owners"]) | {
-                "owners": " ".join(sorted(owner.username for owner in ladder.owners.all()))
-            }
+            self._edit(ladder)
+
+    def _edit(self, ladder: Ladder) -> None:
+        self.initial = forms.model_to_dict(ladder, self.fields, exclude=["components", "owners"])
+        for name in ("opens_at", "closes_at"):  # The page shows whole minutes.
+            self.initial[name] = self.initial[name] and self.initial[name].replace(second=0, microsecond=0)
+        values = {name: _as_shown(value) for name, value in self.initial.items()}
+        values["owners"] = self.initial["owners"] = _as_shown(list(ladder.owners.all()))
+        fixed = {name.removesuffix("_id") for name in configuration.fixed_fields(ladder)}
+        if ladder.is_default:
+            fixed |= {*configuration.CONTEST, "owners"}
+        if "closes_at" in fixed:
+            fixed.add("time_zone")
+        self.initial["shown"] = signing.dumps({name: values[name] for name in values.keys() - fixed})
+
+        try:
+            shown = signing.loads(self.data.get("shown", ""))
+        except signing.BadSignature:  # The page is being opened, or a script sent the form.
+            shown = {}
+        self._before = values | shown
+        # A field that was fixed after the page was opened stays, so that a change to it is refused.
+        left_out = fixed | values.keys() if shown else fixed
+        for name in left_out - {*shown, *self.data, *self.files}:
+            self.fields.pop(name, None)
 
     def sections(self) -> list[tuple[str, list[list[forms.BoundField]]]]:
         """LAYOUT, less the fields that are left out."""
@@ -93,12 +129,24 @@ class LadderForm(ZonedForm):
 
     def clean_owners(self) -> list[User]:
         with refusals_on(self):
-            return users.owners_named(set(self.cleaned_data["owners"].lower().replace(",", " ").split()))
+            return users.owners_listed(self.cleaned_data["owners"])
         return []
+
+    def clean_closes_at(self) -> datetime | None:
+        closes_at: datetime | None = self.cleaned_data["closes_at"]
+        if self.ladder is None:  # For a change, `change_ladder` checks it.
+            with refusals_on(self):
+                deadlines.check_deadline(closes_at)
+        return closes_at
 
     def save(self) -> Ladder | None:
         """None if it was refused. The form then says why."""
-        fields = {name: value for name, value in self.cleaned_data.items() if name != "time_zone"}
+        fields = {
+            name: value
+            for name, value in self.cleaned_data.items()
+            if name not in ("time_zone", "shown")
+            and (self.ladder is None or _as_shown(value) != self._before.get(name))
+        }
         if file := fields.pop("components", None):
             game = self.ladder.engine if self.ladder else GAMES[fields["game"]]
             try:
@@ -112,20 +160,64 @@ class LadderForm(ZonedForm):
             configuration.change_ladder(self.ladder, **fields)
         except forms.ValidationError as error:
             for name, problems in error.update_error_dict({}).items():
-                self.add_error(name if name in self.fields else None, forms.ValidationError(problems))
+                for problem in problems:
+                    if problem.code == "fixed":
+                        problem.params = {**(problem.params or {}), "field": "this"}
+                field = name.removesuffix("_id")
+                self.add_error(field if field in self.fields else None, forms.ValidationError(problems))
             return None
         return self.ladder
 
 
+def _reason_field(**options: Any) -> forms.CharField:
+    return forms.CharField(max_length=moderation.LONGEST_REASON, **{"help_text": "Public.", **options})
+
+
+class CloseForm(forms.Form):
+    reason = _reason_field(label="Reason (optional)", required=False)
+
+
+class ReopenForm(ZonedForm):
+    closes_at = MomentField(label="New deadline")
+    reason = _reason_field()
+    field_order = ["closes_at"]
+
+
+class ReplayForm(forms.Form):
+    finals_matches = _from_model("finals_matches", "Matches in the finals", required=False)
+    reason = _reason_field()
+
+
+class BotChoice(forms.ModelChoiceField[Bot]):
+    def label_from_instance(self, obj: Bot) -> str:
+        return f"{obj.name}, by {obj.owner.username}"
+
+
 class VoidForm(forms.Form):
     matches = forms.CharField(
-        label="Match numbers", max_length=2000, help_text="Single numbers or ranges, such as 12, 40-75."
+        label="Match numbers",
+        max_length=2000,
+        required=False,
+        help_text="Single numbers or ranges, such as 12, 40-75.",
     )
-    reason = forms.CharField(required=False, help_text="Public. Restoring needs none.")
+    bot = BotChoice(
+        Bot.objects.none(),
+        label="Played by",
+        required=False,
+        empty_label="Any bot",
+        help_text="With no numbers, this means every match that any version of the bot played here.",
+    )
+    reason = _reason_field(required=False, help_text="Public. Restoring needs none.")
+
+    def __init__(self, ladder: Ladder, *args: Any) -> None:
+        super().__init__(*args)
+        fields: Any = self.fields
+        fields["bot"].queryset = rated_bots(ladder)
 
     def clean_matches(self) -> list[tuple[int, int]]:
+        text = re.sub(r"\s*[-\N{EN DASH}\N{EM DASH}]\s*", "-", self.cleaned_data["matches"])
         ranges = []
-        for word in self.cleaned_data["matches"].replace(",", " ").split():
+        for word in re.findall(r"[^\s,;#]+", text):
             if not (found := re.fullmatch(r"([0-9]{1,18})(?:-([0-9]{1,18}))?", word)):
                 raise forms.ValidationError(f"{word!r:.40} is neither a number nor a range such as 40-75.")
             ranges.append((int(found[1]), int(found[2] or found[1])))

@@ -45,12 +45,17 @@ urlpatterns: list[URLPattern | URLResolver] = [
     # Ladders
     path("ladders/", ladders.ladders, name="ladders"),
     path("ladders/<slug:slug>/", ladders.ladder, name="ladder"),
+    path("ladders/<slug:slug>/moderation/", ladders.moderation, name="ladder_moderation"),
+    path("ladders/<slug:slug>/earlier/<id:action_id>/", ladders.earlier_standings, name="earlier_standings"),
     path("ladders/<slug:slug>/enter/", ladders.change_entry, {"entering": True}, name="enter"),
     path("ladders/<slug:slug>/withdraw/", ladders.change_entry, {"entering": False}, name="withdraw"),
     path("tournaments/", include("arena.web.urls.tournaments")),
     # Ladders, for staff
     path("new-ladder/", ladder_staff.ladder_settings, name="new_ladder"),
     path("ladders/<slug:slug>/settings/", ladder_staff.ladder_settings, name="ladder_settings"),
+    path("ladders/<slug:slug>/close/", ladder_staff.close_now, name="close_ladder"),
+    path("ladders/<slug:slug>/reopen/", ladder_staff.reopen, name="reopen_ladder"),
+    path("ladders/<slug:slug>/replay-finals/", ladder_staff.replay_finals, name="replay_finals"),
     path("ladders/<slug:slug>/void/", ladder_staff.void_matches, name="void_matches"),
     path("ladders/<slug:slug>/download.zip", ladder_staff.download, name="ladder_download"),
     path("matches/<id:match_id>/ruling/", ladder_staff.moderate_match, name="moderate_match"),

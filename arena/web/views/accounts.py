@@ -41,7 +41,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
     if mode == Admission.Mode.CLOSED:
         return render(request, "accounts/signup.html", status=403 if posted else 200)
     code = request.GET.get("code", "")
-    with_code = mode == Admission.Mode.INVITATION or bool(code)
+    with_code = mode == Admission.Mode.INVITATION or bool(code or request.POST.get("code"))
     form = SignUpForm(request.POST if posted else None, initial={"code": code}, with_code=with_code)
     if form.is_valid() and (user := form.admit(address_of(request))):
         login(request, user)

@@ -20,6 +20,7 @@ from arena.web.rendering.feedback import outcome_message
 
 ROWS_A_PAGE = 50
 LADDERS_A_PAGE = 24
+LATEST_MODERATION = 10
 
 
 def ladders(request: HttpRequest) -> HttpResponse:
@@ -46,12 +47,27 @@ def ladder(request: HttpRequest, slug: str) -> HttpResponse:
         "in_order": sort == "rank" and not search,
         "restricted": ladder.owners.exists(),
         "progress": finals_progress(ladder) if ladder.phase == Ladder.Phase.FINALS else None,
+        "moderation": queries.latest_moderation(ladder, LATEST_MODERATION),
         "disqualified": queries.disqualified_from(ladder),
     }
     if isinstance(user := request.user, User) and not ladder.is_default:
         entered, spare = queries.own_bots(ladder, user)
         context |= {"may_enter": ladder in entries.open_to(user), "entered": entered, "spare": spare}
     return render(request, "ladders/ladder.html", context)
+
+
+def moderation(request: HttpRequest, slug: str) -> HttpResponse:
+    ladder = ladder_at(slug)
+    page = Paginator(queries.moderation_of(ladder), ROWS_A_PAGE).get_page(request.GET.get("page"))
+    return render(request, "ladders/moderation.html", {"ladder": ladder, "page": page})
+
+
+def earlier_standings(request: HttpRequest, slug: str, action_id: int) -> HttpResponse:
+    ladder = ladder_at(slug)
+    action = get_object_or_404(ladder.moderation.filter(earlier__isnull=False), pk=action_id)
+    rows = (action.earlier or {})["standings"]
+    page = Paginator(rows, ROWS_A_PAGE).get_page(request.GET.get("page"))
+    return render(request, "ladders/earlier.html", {"ladder": ladder, "action": action, "page": page})
 
 
 @login_required

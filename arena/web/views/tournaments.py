@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import BadRequest
 from django.core.paginator import Paginator
@@ -105,8 +106,10 @@ def download(request: HttpRequest, tournament_id: int) -> HttpResponse:
 @require_POST
 def register(request: HttpRequest, tournament_id: int) -> HttpResponse:
     tournament, bot = tournament_at(tournament_id), posted_bot(request)
-    with outcome_message(request, f"{bot} is entered."):
-        entrants.register(tournament, bot, user_of(request))
+    with outcome_message(request):
+        entrant = entrants.register(tournament, bot, user_of(request), instead="instead" in request.POST)
+        replaced = ", ".join(map(str, entrant.replaced))
+        messages.success(request, f"{bot} is entered{replaced and ' in place of '}{replaced}.")
     return redirect(tournament)
 
 
