@@ -8,6 +8,7 @@ from pathlib import Path
 
 from arena.intake import Bundle
 from arena.runner.failures import Fault, FaultKind, HostFailure
+from arena.runner.host import check_room, out_of_memory_kills
 from arena.runner.toolchains import Toolchain
 from arena.sandbox import Sandbox, Scratch, Spec
 from arena.sandbox.build import run_build
@@ -28,20 +29,29 @@ class BuildLimits:
 
 BUILD_LIMITS = BuildLimits()
 
-# A compiler's driver turns its helper's death into an ordinary failure, so its words are all there is to
-# go by. An author who imitates them gains nothing: the bot still has not been built.
-_HOST_TROUBLE = re.compile(
-    r"(Killed|Terminated|Hangup|Interrupt|Quit) signal terminated program"
-    r"|terminated with signal (9|15|1|2|3) \["
-    r"|failed: signal: (9|15|1|2|3) \("
-    r"|unable to execute command: (Killed|Terminated)"
-    r"|No space left on device|Disk quota exceeded"
+# A compiler's driver reports its helper's death as an ordinary failure, and the host keeps no record of a
+# kill by hand. A bot can make the compiler print these words, so all that they earn is a second build.
+_MAYBE_INTERRUPTED = re.compile(
+    r"signal terminated program|terminated with signal|failed: signal:|unable to execute command"
+    r"|No space left on device|Disk quota exceeded|Input/output error"
+    r"|Resource temporarily unavailable|Cannot allocate memory|Too many open files in system"
 )
 _OUT_OF_MEMORY = re.compile(r"out of memory|memory exhausted|memory allocation of|OutOfMemoryError")
 
 
 def build(sandbox: Sandbox, toolchain: Toolchain, bundle: Bundle, folder: Path, built: Path) -> None:
     """Makes `built` appear whole or not at all. Raises a `start` Fault, or a HostFailure."""
+    try:
+        _build_once(sandbox, toolchain, bundle, folder, built)
+    except _WorthRepeating:
+        _build_once(sandbox, toolchain, bundle, folder, built)
+
+
+class _WorthRepeating(Fault):
+    """The host seems sound, but the compiler's output suggests that it was not a moment ago."""
+
+
+def _build_once(sandbox: Sandbox, toolchain: Toolchain, bundle: Bundle, folder: Path, built: Path) -> None:
     # Root's build runs as another user, so its folder is open to all, inside one that is not.
     with tempfile.TemporaryDirectory(prefix="scratch-", dir=built.parent) as private:
         scratch = Path(private, "open")
@@ -68,23 +78,35 @@ def _compile(sandbox: Sandbox, toolchain: Toolchain, bundle: Bundle, folder: Pat
         limits.memory_mib * MIB,
         folder,
         command=tuple(toolchain.build_command(bundle, scratch / "out")),
-        environment={**toolchain.tools.environment, "TMPDIR": str(scratch)},
+        # The date is fixed, so that a bot cannot pass validation today and refuse to compile tomorrow.
+        environment={**toolchain.tools.environment, "TMPDIR": str(scratch), "SOURCE_DATE_EPOCH": "0"},
         readable=toolchain.tools.readable,
         scratch=Scratch(scratch, limits.disk_mib * MIB, limits.cpu_s),
     )
+    kills_before = out_of_memory_kills()
     result = run_build(sandbox, spec)
     output = result.output.replace(f"{scratch}/", "")
-    ending = output[-2048:]
-    if result.exceeded:
-        reason = f"The build {result.exceeded}."
-    elif result.code == 0:
+    if result.code == 0 and not result.exceeded:
         return output
-    elif found := _HOST_TROUBLE.search(ending):
-        raise HostFailure(f"The host broke off a build: {found[0].strip(' [(')}.")
-    elif "File size limit exceeded" in ending:
+
+    detail, ending = f"The compiler said:\n{output}" if output else "", output[-2048:]
+    if result.exceeded:
+        raise Fault(FaultKind.START, f"The build {result.exceeded}.", detail)
+    _check_host(scratch, kills_before)
+    if "File size limit exceeded" in ending:
         reason = f"The build filled its {limits.disk_mib} MiB of disk."
     elif _OUT_OF_MEMORY.search(ending):
         reason = f"The build ran out of its {limits.memory_mib} MiB of memory."
     else:
         reason = "The bot did not compile."
-    raise Fault(FaultKind.START, reason, f"The compiler said:\n{output}" if output else "")
+    raise (_WorthRepeating if _MAYBE_INTERRUPTED.search(ending) else Fault)(FaultKind.START, reason, detail)
+
+
+def _check_host(scratch: Path, kills_before: int) -> None:
+    """Raises HostFailure if the host's own state can explain a failed build."""
+    if out_of_memory_kills() > kills_before:
+        raise HostFailure("The host ran out of memory during a build.")
+    try:
+        check_room(scratch)
+    except OSError as error:
+        raise HostFailure(f"The host had no room for a build: {error.strerror}.") from error

@@ -9,11 +9,11 @@ from typing import Any, Self
 from arena.runner.clock import Clock
 from arena.runner.engine import Engines
 from arena.runner.failures import HostFailure
+from arena.runner.host import check_room
 from arena.runner.programs import Entrant, Programs
 from arena.runner.record import end_message, new_record, ranks_after_faults, start_message
 from arena.runner.replaying import check_replay
 from arena.runner.seat import Seat
-from arena.runner.workspace import check_room
 from arena.sandbox import Confinement, Sandbox, SandboxError, Spec
 from arena.sandbox.spec import MIB
 from engines import ComponentSet, Game, Json

@@ -5,7 +5,6 @@
 <hash>/build-<key>/    what one toolchain made of them
 """
 
-import errno
 import fcntl
 import json
 import os
@@ -18,7 +17,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from arena.intake import Bundle
-from arena.intake.limits import MAX_UNPACKED_BYTES
 from arena.runner.toolchains import Installed
 from arena.sandbox.spec import MIB
 
@@ -39,15 +37,6 @@ def install(workspace: Path, content_hash: str, load: Callable[[], Bundle]) -> I
         _make_room(workspace)
     about = json.loads((place / "about.json").read_bytes())
     return Installed(place / "bot", about["entry"], about["language"], about["numpy"])
-
-
-def check_room(workspace: Path) -> None:
-    """Raises OSError unless the largest bot could be written there."""
-    workspace.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryFile(dir=workspace, buffering=0) as trial:
-        trial.write(b"trial")
-    if shutil.disk_usage(workspace).free < MAX_UNPACKED_BYTES:
-        raise OSError(errno.ENOSPC, f"Less than {MAX_UNPACKED_BYTES // MIB} MiB is free")
 
 
 @contextmanager

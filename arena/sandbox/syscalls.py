@@ -40,6 +40,7 @@ _BUILD = """
 
 _CLONE_THREAD = 0x10000
 _CLONE_PARENT = 0x8000
+_CLONE_VFORK = 0x4000
 _CLONE_NAMESPACES = 0x7E020000
 _PRCTLS = (15, 16)  # PR_SET_NAME and PR_GET_NAME. Not PR_SET_PDEATHSIG, which ties it to the launcher.
 _FCNTLS = (0, 1, 2, 3, 4, 1030)  # Duplicate; get and set flags. F_SETOWN would signal others.
@@ -102,7 +103,8 @@ def _compile(*, native: bool, build: bool) -> bytes:
         allow(call, masked(flags, os.O_ACCMODE, os.O_WRONLY))
         allow(call, masked(flags, os.O_ACCMODE, os.O_RDWR))
 
-    allow("clone", masked(0, _CLONE_THREAD | _CLONE_NAMESPACES, _CLONE_THREAD))
+    # CLONE_VFORK makes a thread wait as if for the disk, and such a wait is blamed on the host.
+    allow("clone", masked(0, _CLONE_THREAD | _CLONE_VFORK | _CLONE_NAMESPACES, _CLONE_THREAD))
     allow("prlimit64", equal(0, 0), equal(2, 0))  # Reading its own limits.
 
     # abort() and no other signal: SIGCONT would undo a freeze, and SIGKILL would pass for the host's doing.

@@ -117,6 +117,7 @@ PAGES = [
         "GET /metrics",
         "GET /status/",
         "POST /status/try-again/",
+        "POST /status/games/{game}/resume/",
         "POST /status/try-again/{match}/",
         ("GET /people/", {"q": "o", "page": 1}),
         ("POST /people/sign-up/", {"mode": "closed"}),

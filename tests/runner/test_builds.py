@@ -1,5 +1,6 @@
 """Whose fault a failed build is, and how often a bot is built."""
 
+import itertools
 import multiprocessing
 import os
 import signal
@@ -11,7 +12,7 @@ from dataclasses import replace
 import psutil
 import pytest
 
-from arena.runner import Entrant, HostFailure, Runner, builds, workspace
+from arena.runner import Entrant, HostFailure, Runner, builds, host, workspace
 from arena.sandbox import Confinement, choose_confinement
 from botyard.authoring.cache import local_workspace
 from botyard.cli import main
@@ -116,9 +117,8 @@ def compilers():
     return found
 
 
-@needs_cpp
-@pytest.mark.parametrize("generations", [0, 1, 2], ids=["helper", "driver", "launcher"])
-def test_a_compiler_killed_from_outside_is_the_hosts_failure(runner, generations):
+def kill_a_compiler(generations):
+    """Kills the next compiler's helper, or an ancestor of it. Gives the thread, and the helper's family."""
     family = []
 
     def kill():
@@ -128,6 +128,51 @@ def test_a_compiler_killed_from_outside_is_the_hosts_failure(runner, generations
 
     killer = threading.Thread(target=kill)
     killer.start()
+    return killer, family
+
+
+@needs_cpp
+def test_a_build_whose_helper_is_killed_is_run_again_and_the_bot_is_not_blamed(runner, compilations):
+    killer, _ = kill_a_compiler(0)
+    seat = seat_of(runner, entrant(SLOW.replace("total<300> == 0", "7 + !total<1>")))
+    killer.join()
+    assert (compilations(), "status 7" in seat["log"]) == (2, True)
+
+
+@needs_cpp
+@pytest.mark.parametrize(
+    "words", ["No space left on device", "Disk quota exceeded", "Killed signal terminated program cc1plus"]
+)
+def test_a_compile_error_that_quotes_host_trouble_is_the_bots_fault(runner, words):
+    seat = seat_of(runner, entrant(f'int main() {{ missing("{words}"); }}'))
+    assert (seat["fault"]["message"], words in seat["log"]) == ("The bot did not compile.", True)
+
+
+@needs_cpp
+@pytest.mark.parametrize("trouble", ["no room", "out of memory"])
+def test_a_build_that_fails_on_a_troubled_host_is_the_hosts_failure_whatever_it_prints(
+    runner, monkeypatch, trouble
+):
+    bot = entrant(f"not C++, and {len(trouble)}")
+    with monkeypatch.context() as patch:
+        if trouble == "no room":
+            patch.setattr(host, "MAX_UNPACKED_BYTES", 1 << 62)
+        else:
+            patch.setattr(builds, "out_of_memory_kills", itertools.count(host.out_of_memory_kills()).__next__)
+        with pytest.raises(HostFailure, match=trouble):
+            seat_of(runner, bot)
+    assert seat_of(runner, bot)["fault"]["kind"] == "start"
+
+
+@needs_cpp
+def test_a_build_cannot_depend_on_the_date(runner):
+    assert "status 7" in seat_of(runner, entrant("int main() { return __DATE__[9] - '0'; }"))["log"]
+
+
+@needs_cpp
+@pytest.mark.parametrize("generations", [1, 2], ids=["driver", "launcher"])
+def test_a_compiler_killed_from_outside_is_the_hosts_failure(runner, generations):
+    killer, family = kill_a_compiler(generations)
     with pytest.raises(HostFailure):
         seat_of(runner, entrant(SLOW + "// to be killed"))
     killer.join()

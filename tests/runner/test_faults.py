@@ -14,6 +14,11 @@ from tests.runner.scripted import deal, house, scripted
 from tests.sandbox.running import eventually
 
 SHORT = {"bank_ms": 200, "increment_ms": 5, "memory_mib": 64}
+# A thread started with CLONE_VFORK would leave its parent in the state of one that the host keeps waiting.
+WAIT_AS_IF_FOR_THE_DISK = (
+    "import ctypes; c = ctypes.CDLL(None); stack = ctypes.create_string_buffer(1 << 16); "
+    "c.clone(c.pause, ctypes.byref(stack, 1 << 15), 0x14900, None); os._exit(3)"
+)
 
 
 @pytest.mark.parametrize(
@@ -24,6 +29,8 @@ SHORT = {"bank_ms": 200, "increment_ms": 5, "memory_mib": 64}
         ("sys.stdout.write('PRIVATE'); sys.stdout.flush(); os._exit(7)", "crash", "PRIVATE"),
         ("import ctypes; ctypes.string_at(0)", "crash", "Segmentation fault"),
         ("os.kill(os.getpid(), 9)", "crash", "not implemented"),
+        ("print('Killed: No space left on device'); os._exit(128 + 9)", "crash", "status 137"),
+        (WAIT_AS_IF_FOR_THE_DISK, "crash", "status 3"),
         ("move = 'PRIVATE'", "illegal_move", "It played 'PRIVATE'. The legal moves were: "),
         ("move = [[None]]", "illegal_move", "not a string"),
         ("print('PRIVATE'); burn(30)", "timeout", "PRIVATE"),

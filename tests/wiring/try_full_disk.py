@@ -1,11 +1,15 @@
 """A real full disk under a running site. It mounts one, so it needs root and runs only when it is named."""
 
+import os
 import subprocess
 import time
 from contextlib import suppress
 
 import pytest
 
+from arena.runner import HostFailure, Runner
+from arena.sandbox import choose_confinement
+from tests.runner.test_builds import entrant, needs_cpp, seat_of
 from tests.stack import Stack, wait_for
 
 FINISHED = "from arena.matches.models import *; print(Match.objects.filter(status='finished').count())"
@@ -34,6 +38,19 @@ def fill(path):
     with suppress(OSError), path.open("ab", buffering=0) as file:
         while True:
             file.write(bytes(1 << 16))
+
+
+@needs_cpp
+def test_a_build_that_the_disk_cannot_hold_is_the_hosts_failure(disk):
+    bot = entrant("char big[8 << 20] = {7}; int main() { return big[0]; }")
+    fill(disk / "ballast")
+    os.truncate(disk / "ballast", 198 << 20)  # The source fits, and the program does not.
+    with Runner(disk / "bots", choose_confinement()) as runner:
+        with pytest.raises(HostFailure, match="no room for a build"):
+            seat_of(runner, bot)
+        assert runner.trouble()
+        (disk / "ballast").unlink()
+        assert "status 7" in seat_of(runner, bot)["log"]
 
 
 def test_a_site_says_that_its_disk_is_full_and_carries_on_when_there_is_room(disk, tmp_path):
