@@ -4,13 +4,14 @@ import argparse
 import sys
 import tempfile
 
-from tests.drills.crowd import large_bodies, stalled_clients, stalled_exports
+from tests.drills.crowd import large_bodies, rush, stalled_clients, stalled_exports
 from tests.drills.crowd.frame import Drill, Figure
 
 PARTS = {
     "stalled-clients": stalled_clients.run,
     "stalled-exports": stalled_exports.run,
     "large-bodies": large_bodies.run,
+    "rush": rush.run,
 }
 
 
