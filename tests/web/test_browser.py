@@ -10,6 +10,7 @@ from arena.ladders.models import Ladder, Rating
 from arena.matches.models import Match
 from tests.accessibility import axe_findings
 from tests.cast import GAME, PASSWORD
+from tests.ladders.league import entered, pass_deadline, play_until_rest
 from tests.web.playing import HOSTILE, SECRET, contest, play, public_pages
 
 WIDE, PHONE = {"width": 1280, "height": 800}, {"width": 390, "height": 664}
@@ -88,6 +89,27 @@ def test_a_deadline_is_shown_and_edited_in_local_time(browser, live_server, hous
         page.get_by_role("button", name="Save").click()
         expect(page.get_by_text("The deadline is")).to_contain_text(re.compile(r"2 Jul 2099, 0?0:00 GMT\+9"))
     assert Ladder.objects.get().closes_at == deadline
+
+
+def test_staff_close_a_contest_by_mistake_and_reopen_it_from_a_phone(page, live_server, house_bots, staff):
+    cup = contest(finals_matches=4)
+    entered(cup, "mine")
+    page.set_viewport_size(PHONE)
+    log_in(page, live_server.url, "staff")
+    page.goto(f"{live_server.url}/ladders/cup/")
+    page.get_by_role("link", name="Close now").click()
+    page.get_by_role("button", name="Close now").click()
+    expect(page.get_by_text("Its finals follow")).to_be_visible()
+    pass_deadline(cup), play_until_rest(), page.reload()
+    page.get_by_role("link", name="Reopen").click()
+    page.get_by_label("New deadline").fill("2099-07-01T22:00")
+    page.get_by_label("Reason").fill(HOSTILE)
+    page.get_by_role("button", name="Reopen the ladder").click()
+    expect(page.locator("#moderation")).to_contain_text(HOSTILE)
+    assert page.evaluate(SIDEWAYS) == 0
+    page.get_by_role("link", name="The earlier standings").click()
+    expect(page.get_by_role("link", name="mine")).to_be_visible()
+    assert page.evaluate(SIDEWAYS) == 0
 
 
 def test_the_admin_works_under_the_policy(page, live_server, owner):
