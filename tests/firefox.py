@@ -16,8 +16,12 @@ import pytest
 from tests import fonts
 
 PATIENCE_S = 60
-# With port 0, Firefox takes a free port and writes its number into the profile.
-PREFERENCES = {"marionette.port": 0, "network.proxy.type": 0}
+PREFERENCES = {
+    "marionette.port": 0,  # Firefox takes a free port, and writes its number into the profile.
+    # With no proxy and no DNS, Firefox cannot reach its makers' services.
+    "network.proxy.type": 0,
+    "network.dns.disabled": True,
+}
 
 
 class Firefox:

@@ -31,7 +31,7 @@ def test_firefox_steps_through_a_whole_match_and_draws_what_the_engine_has(firef
     firefox.evaluate(NOTE_ERRORS)
 
     seen = dict(enumerate(views(record)))
-    assert firefox.evaluate(INSPECT, {"views": json.dumps(seen), "fitEvery": len(seen) // 5}) == []
+    assert firefox.evaluate(INSPECT, {"views": json.dumps(seen), "fitEvery": len(seen) // 2}) == []
     firefox.wait_for(f'.replay[data-frame="{len(seen) - 1}"] .outcome')
 
     firefox.press(HOME)

@@ -2,7 +2,6 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.replay.records import played
@@ -89,15 +88,17 @@ def test_a_link_to_a_part_of_the_page_keeps_the_address_and_gives_the_page_its_k
     at_frame(tab, 0)
 
 
-@pytest.mark.parametrize("key", ["Home", "PageUp", "End", "PageDown", "Space", "ArrowRight"])
-def test_no_key_moves_a_replay_that_is_out_of_sight_even_if_its_slider_had_the_focus(tab, key):
+def test_no_key_moves_a_replay_that_is_out_of_sight_even_if_its_slider_had_the_focus(tab):
     watch(tab, RECORD, "#turn=20")
     tab.evaluate(ADD_DETAILS)
     tab.get_by_role("slider").focus()
     tab.evaluate("scrollTo(0, 1200)")
     expect(tab.get_by_role("slider")).not_to_be_focused()
-    tab.keyboard.press(key)
-    at_frame(tab, 21)
+    # Without this the page would scroll, and bring the replay back into sight.
+    tab.evaluate("addEventListener('keydown', (event) => event.preventDefault())")
+    for key in ("Home", "PageUp", "End", "PageDown", "Space", "ArrowRight"):
+        tab.keyboard.press(key)
+        at_frame(tab, 21)
 
 
 def test_back_from_the_rules_returns_to_the_turn_that_was_just_reached(tab):
