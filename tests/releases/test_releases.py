@@ -18,6 +18,7 @@ from arena.matches.models import Match
 from arena.runner import Clock, Deal, Entrant, Runner
 from arena.sandbox import choose_confinement
 from arena.submissions.models import Submission
+from arena.submissions.sources import download
 from arena.tournaments.models import Tournament
 from botyard import cli
 from botyard.authoring.records import checked, read_records
@@ -25,6 +26,7 @@ from botyard.hosting.scheduler import prepare_site, schedule_once
 from engines import GAMES
 from tests.cast import PASSWORD, finish_next
 from tests.databases import new_database
+from tests.intake.packing import upload
 from tests.releases import facts
 from tests.stack import ROOT
 
@@ -57,6 +59,11 @@ def test_the_site_holds_what_it_held_and_rates_as_it_did(stored):
     for kind in stored.keys() - {"token"}:
         assert stored[kind], kind
         assert found[kind] == stored[kind]
+
+
+def test_each_source_can_be_downloaded_and_uploaded_again(stored):
+    for submission in Submission.objects.all():
+        assert upload(download(submission)).hash == submission.source_id, submission
 
 
 def test_its_people_log_in_and_its_pages_open(stored, settings):

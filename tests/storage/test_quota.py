@@ -1,10 +1,12 @@
 """An owner's storage: the quota, and freeing it without harm to anything that plays or was played."""
 
 import io
+from contextlib import closing
 from datetime import timedelta
 from random import Random
 
 import pytest
+from django.db import transaction
 from django.utils import timezone
 
 from arena.accounts import tokens
@@ -24,6 +26,7 @@ from arena.submissions.models import Source, Submission
 from arena.tournaments import lifecycle
 from arena.trials.challenges import challenge
 from engines import GAMES
+from tests.access.overlap import Session
 from tests.cast import GAME, finish_next, ready, upload
 from tests.intake.packing import MAIN, zipped
 from tests.tournaments.event import hold
@@ -124,6 +127,16 @@ def test_files_stay_while_another_owner_or_a_queued_match_needs_them(owner, riva
     assert not is_erased(queued)
     sweep()
     assert (is_erased(shared), is_erased(queued)) == (False, True)
+
+
+def test_files_are_not_erased_while_another_owner_is_uploading_them(transactional_db, owner, rival):
+    deleted = ready(owner, "bot", "1")
+    ready(owner, "bot", "2")
+    delete_upload(deleted)
+    with closing(Session()) as scheduler, transaction.atomic():
+        upload(rival, "bot", "1")
+        scheduler.run(sweep)
+    assert not is_erased(deleted)
 
 
 def test_what_plays_or_may_play_in_a_contest_cannot_be_deleted(owner, rival, house_bots):
