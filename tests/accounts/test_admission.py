@@ -38,6 +38,13 @@ def test_closed_sign_up_takes_no_code_either(client, staff):
     assert sign_up("ada").status_code == 302
 
 
+def test_a_code_typed_before_sign_up_was_opened_to_all_still_counts(db):
+    invitation = Invitation.objects.create(name="Club", places=5)
+    admission.set_mode("open")
+    sign_up("ada", code=invitation.code)
+    assert User.objects.get().invitation == invitation
+
+
 def test_a_code_admits_no_more_than_its_places_however_many_come_at_once(transactional_db):
     admission.set_mode("invitation")
     code = Invitation.objects.create(name="Club", places=3).code
