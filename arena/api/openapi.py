@@ -25,6 +25,7 @@ class ReferencePage(DocsBase):
         settings = {
             "url": self.get_openapi_url(api, kwargs),
             "defaultModelsExpandDepth": -1,  # Each route shows its own schemas.
+            "syntaxHighlight": False,  # Some of its colours have too little contrast.
             "validatorUrl": None,  # The default is a service on another host.
         }
         return render(request, "api/reference.html", {"settings": settings})

@@ -73,11 +73,5 @@ def test_the_page_tries_routes_under_the_policy_and_asks_no_other_host(page, liv
     expect(tried("retire_bot", id=str(owner.bots.get().pk))).to_contain_text('"retired": true')
     expect(opened("get_match")).to_contain_text('"fault": {')
 
-    page.screenshot(path="/tmp/plumb/a.png")
-    page.set_viewport_size({"width": 1100, "height": 1700})
-    page.evaluate("scrollTo(0,0)")
-    page.screenshot(path="/tmp/plumb/b.png")
-    page.set_viewport_size(PHONE)
-    print(*sorted({f[:230] for f in axe_findings(page)}), sep="\n")  # TMP
     assert (page.evaluate(SIDEWAYS), axe_findings(page)) == (0, [])
     assert all(url.startswith((live_server.url, "data:")) for url in asked)

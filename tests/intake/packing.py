@@ -25,7 +25,7 @@ def zipped_with_raw_names(files, encoding):
 
     class Unmarked(zipfile.ZipInfo):
         def _encodeFilenameFlags(self):
-            return self.filename.encode(encoding), self.flag_bits
+            return self.filename.encode(encoding), self.flag_bits & ~0x800  # This bit says UTF-8.
 
     return zipped({Unmarked(name): data for name, data in files.items()})
 

@@ -46,7 +46,7 @@ PROBES = {
     "slow another process": "os.setpriority(os.PRIO_PROCESS, VICTIM, 19)",
     "allocate past its memory": "bytes(200 * 2**20)",
     "map shared memory past it": "mmap.mmap(-1, 200 * 2**20)",
-    "hold memory in a file": "os.memfd_create('stash')",
+    "hold memory in a file": "assert libc.memfd_create(b'stash', 0) >= 0",
     "change its limits": "resource.setrlimit(resource.RLIMIT_NOFILE, (50, 50))",
     "start 100 threads": (
         "threading.stack_size(65536)\n"
