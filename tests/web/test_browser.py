@@ -131,3 +131,13 @@ def test_staff_withdraw_a_bot_from_its_page_without_giving_a_reason(page, live_s
     page.get_by_role("button", name="Withdraw").click()
     expect(page.get_by_text("theirs is withdrawn.")).to_be_visible()
     assert not cup.entries.filter(bot=league.theirs.bot).exists()
+
+
+def test_a_file_over_the_limit_is_refused_before_it_is_sent(page, live_server, owner, tmp_path):
+    log_in(page, live_server.url, "owner")
+    page.goto(f"{live_server.url}/submit/")
+    chooser, limit = page.locator("input[type=file]"), 20 * 2**20
+    for size, refused in ((limit + 1, True), (limit, False)):
+        (file := tmp_path / f"{size}.zip").write_bytes(bytes(size))
+        chooser.set_input_files(file)
+        assert ("over 20 MiB" in chooser.evaluate("input => input.validationMessage")) == refused

@@ -27,7 +27,8 @@ class SubmitForm(forms.Form):
         widget=forms.TextInput({"list": "own-bots", "autocomplete": "off"}),
     )
     file = forms.FileField(
-        help_text=f"One source file, or a zip or tar.gz of a folder, up to {MAX_UPLOAD_BYTES // MIB} MiB."
+        help_text=f"One source file, or a zip or tar.gz of a folder, up to {MAX_UPLOAD_BYTES // MIB} MiB.",
+        widget=forms.FileInput({"data-most-mib": MAX_UPLOAD_BYTES // MIB}),
     )
     ladder = LadderChoice(
         Ladder.objects.none(),

@@ -87,6 +87,16 @@
     if (target.dataset?.copy) copy(target);
   });
 
+  // <input type="file" data-most-mib="20"> refuses a larger file before it is sent, so the form is kept.
+  addEventListener("change", ({ target }) => {
+    const most = target.dataset?.mostMib;
+    if (!most) return;
+    const tooLarge = target.files[0]?.size > most * 2 ** 20;
+    const advice = "Leave out what the bot does not need to play.";
+    target.setCustomValidity(tooLarge ? `This file is over ${most} MiB, the limit for an upload. ${advice}` : "");
+    if (tooLarge) target.reportValidity();
+  });
+
   // <form data-confirm="Really?">
   addEventListener("submit", (event) => {
     const question = event.target.dataset.confirm;
