@@ -21,7 +21,7 @@ DISK_BYTES = 512 * MIB
 MOST_CONNECTIONS = 1000
 _FILES_PER_CONNECTION = 2  # Its socket, and a body on disk or a static file.
 _OTHER_FILES = 200
-_M_MMAP_THRESHOLD = -3
+_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
 
 
 def claim_connections() -> int:
@@ -37,4 +37,6 @@ def claim_connections() -> int:
 def give_back_large_buffers() -> None:
     """Left alone, glibc lets each thread keep the memory of the largest uploads and downloads it has seen."""
     if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, MIB)
+        libc = ctypes.CDLL(None)
+        libc.mallopt(_M_MMAP_THRESHOLD, MIB)
+        libc.mallopt(_M_ARENA_MAX, 1)
