@@ -1,7 +1,7 @@
 """Deleting an owner's uploads. They leave the quota at once, and the `sweeper` erases their files later."""
 
 from django.db import transaction
-from django.db.models import F, Q
+from django.db.models import F
 from django.db.models.functions import Now
 
 from arena.accounts.models import User
@@ -21,13 +21,13 @@ def reasons_to_keep(owner: User) -> dict[int, str]:
     own = owner.submissions.all()
     if owner.is_house:
         return dict.fromkeys(own.values_list("pk", flat=True), "It is a house bot's.")
-    entries = Entry.objects.filter(bot__owner=owner, retired=False)
+    entries = Entry.objects.filter(bot__owner=owner)
     entrants = Entrant.objects.filter(bot__owner=owner, tournament__status__in=NOT_OVER, withdrawn=False)
     # From a deadline until the field is fixed, any upload of an entered bot may be the one that plays.
     closing = entries.filter(ladder__closes_at__lte=Now(), ladder__frozen_at=None)
     starting = entrants.filter(submission=None, tournament__starts_at__lte=Now())
     # An entry on a ladder that is still open follows its bot, so only the bot's own choice matters there.
-    closed = entries.filter(~Q(ladder__frozen_at=None))
+    closed = entries.filter(ladder__frozen_at__isnull=False)
     needed = [
         (closing.values_list("bot__submissions", "ladder__title"), "{} has yet to choose its finalists."),
         (starting.values_list("bot__submissions", "tournament__name"), "{} is about to start."),

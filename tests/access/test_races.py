@@ -39,7 +39,7 @@ VARIANTS = [
         ("POST /api/v1/submissions", EARLIER),
         ("POST /api/v1/submissions", {**EARLIER, "ladder": GAME}),
         ("POST /api/v1/ladders/cup/entries", {"bot": "{twice}"}),
-        "POST /api/v1/submissions/{earlier}/go-back",
+        "POST /api/v1/submissions/{first_of_twice}/go-back",
     ),
     *rows(STAFF, *(f"POST /api/v1/tournaments/{{running}}/{action}" for action in ("cancel", "resume"))),
 ]
@@ -64,7 +64,7 @@ def leave_work_due(world):
     upload(owner, "mine", "# Its validation match is not queued yet.")
     earlier = ready(owner, "twice", EARLIER["file"].decode())
     ready(owner, "twice", "# second")
-    world.names |= {"twice": earlier.bot_id, "earlier": earlier.pk}
+    world.names |= {"twice": earlier.bot_id, "first_of_twice": earlier.pk}
     return played
 
 

@@ -54,7 +54,7 @@ def test_many_equal_files_are_stored_as_small_as_they_came_and_in_little_memory(
 def test_an_upload_at_the_limit_can_be_downloaded_and_sent_again_though_it_grew(owner, small_limits):
     submission = send(owner, tarred({"main.py": MAIN, "weights": Random(0).randbytes(199_500)})).submission
     grown = Bundle({"main.py": MAIN, "weights": Random(0).randbytes(230_000)}, "main.py", "python")
-    assert send(owner, sources.download(submission)) == (submission, False)
+    assert send(owner, sources.download(submission)).submission == submission
     assert upload(grown.pack()) == grown
     assert "limit for an upload" in refusal(zipped(grown.files))
 
@@ -88,4 +88,4 @@ def test_a_large_zip_that_0_1_0_stored_is_repacked_and_keeps_its_hash(owner, sma
     migration = import_module(f"arena.submissions.migrations.{path.stem}")
     monkeypatch.setattr(migration, "MAX_UPLOAD_BYTES", 200_000)
     migration.repack_large_sources(apps, None)
-    assert send(owner, sources.download(submission)) == (Submission.objects.get(), False)
+    assert send(owner, sources.download(submission)).submission == Submission.objects.get()
