@@ -88,7 +88,7 @@ def test_an_embedded_postgres_that_stopped_for_lack_of_room_is_named(db, monkeyp
 
 def test_a_fault_of_ours_leaves_the_api_as_json_and_keeps_its_traceback(db, caplog):
     caplog.handler.addFilter(shorten := OutageInOneLine())
-    with mock.patch("arena.api.matches.find_matches", side_effect=ZeroDivisionError):
+    with mock.patch("arena.api.matches.next_url", side_effect=ZeroDivisionError):
         response = Client(**VISITOR).get("/api/v1/matches")
     caplog.handler.removeFilter(shorten)
     assert (response.status_code, list(response.json())) == (500, ["detail"])
