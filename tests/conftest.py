@@ -26,3 +26,10 @@ def django_db_setup(django_test_environment, django_db_blocker):
         yield
         with django_db_blocker.unblock():
             connections.close_all()
+
+
+@pytest.fixture(autouse=True)
+def no_copies_from_other_tests():
+    from arena.caching import serving
+
+    serving.copies.clear()

@@ -3,10 +3,12 @@ from typing import Literal
 
 from django.http import HttpRequest
 from ninja import Router, Schema, Status
+from ninja.decorators import decorate_view
 from pydantic import Field
 
 from arena.api.auth import TOKEN, caller
 from arena.api.schemas import Id, answers, list_of, one, page_of
+from arena.caching.serving import api_answer
 from arena.matches.models import Match
 from arena.trials.challenges import MOST_DEALS, challenge, matches_of, showings, with_matches
 from arena.trials.models import Challenge
@@ -72,6 +74,7 @@ def list_challenges(request: HttpRequest, cursor: Id | None = None) -> Json:
 
 
 @router.get("challenges/{id}", response=answers(ChallengeOut))
+@decorate_view(api_answer)
 def get_challenge(request: HttpRequest, id: Id) -> Json:
     """Poll it until `status` is `finished`."""
     return describe(one(with_matches(Challenge.objects.all()), pk=id))

@@ -3,10 +3,12 @@ from typing import Literal
 
 from django.http import HttpRequest
 from ninja import Router, Schema, Status
+from ninja.decorators import decorate_view
 from pydantic import Field
 
 from arena.api.auth import TOKEN, owned
 from arena.api.schemas import PAGE_SIZE, Id, Slug, answers, list_of, next_url, one, page_of
+from arena.caching.serving import api_answer
 from arena.ladders import entries
 from arena.ladders.models import Ladder
 from arena.ladders.queries import moderation_of
@@ -94,11 +96,13 @@ def describe(ladder: Ladder) -> Json:
 
 
 @router.get("ladders", response=list_of(LadderOut))
+@decorate_view(api_answer)
 def list_ladders(request: HttpRequest, cursor: Id | None = None) -> Json:
     return page_of(request, Ladder.objects.all(), cursor, describe)
 
 
 @router.get("ladders/{slug}", response=answers(LadderWithStandings))
+@decorate_view(api_answer)
 def get_ladder(request: HttpRequest, slug: Slug, cursor: Id | None = None) -> Json:
     """With its first 100 standings, continued at `standings_next`."""
     ladder, start = one(Ladder, slug=slug), cursor or 0

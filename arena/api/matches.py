@@ -2,10 +2,12 @@ from typing import Any, Literal
 
 from django.http import HttpRequest
 from ninja import Query, Router, Schema
+from ninja.decorators import decorate_view
 from pydantic import Field
 
 from arena.api.auth import TOKEN, caller
 from arena.api.schemas import PAGE_SIZE, Id, Slug, answers, list_of, next_url, one
+from arena.caching.serving import api_answer
 from arena.filtering import MatchFilter
 from arena.ladders.models import Ladder
 from arena.ladders.queries import voided_among
@@ -100,6 +102,7 @@ def list_matches(request: HttpRequest, wanted: Query[MatchQuery]) -> Json:
 
 
 @router.get("matches/{id}", response=answers(MatchRecord), exclude_unset=True)
+@decorate_view(api_answer)
 def get_match(request: HttpRequest, id: Id) -> Json:
     """The match record, format 1."""
     return record_of(one(with_moves(Match.objects.all()), pk=id))

@@ -3,10 +3,12 @@ from typing import BinaryIO, Literal, cast
 
 from django.http import HttpRequest, HttpResponse
 from ninja import File, Form, Router, Schema, Status, UploadedFile
+from ninja.decorators import decorate_view
 from pydantic import Field
 
 from arena.api.auth import TOKEN, TOKEN_IS_OPTIONAL, TOKEN_OR_NONE, caller, caller_if_any, owned
 from arena.api.schemas import Id, Name, Slug, SlugOrBlank, answers, file_answer, list_of, one, page_of
+from arena.caching.serving import personal_api_answer
 from arena.ladders import entries
 from arena.ladders.models import Ladder
 from arena.matches.games import require_known
@@ -93,6 +95,7 @@ def list_submissions(
 @router.get(
     "submissions/{id}", auth=TOKEN_OR_NONE, response=answers(SubmissionOut), openapi_extra=TOKEN_IS_OPTIONAL
 )
+@decorate_view(personal_api_answer)
 def get_submission(request: HttpRequest, id: Id) -> Submission:
     """Poll it until `status` is no longer `pending`. Send your token to get its `log`."""
     return one(find_submissions(), pk=id)

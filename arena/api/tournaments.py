@@ -3,11 +3,13 @@ from typing import Literal
 
 from django.http import HttpRequest
 from ninja import Router, Schema, Status
+from ninja.decorators import decorate_view
 from ninja.errors import HttpError
 from pydantic import AwareDatetime, ConfigDict, Field
 
 from arena.api.auth import TOKEN, caller, owned, require_staff
 from arena.api.schemas import Id, Slug, answers, list_of, one, page_of
+from arena.caching.serving import api_answer
 from arena.ladders.models import Ladder
 from arena.refusals import Refused
 from arena.submissions.models import Bot
@@ -162,17 +164,20 @@ def estimate_tournament(request: HttpRequest, tournament: TournamentIn) -> Json:
 
 
 @router.get("tournaments", response=list_of(TournamentSummary))
+@decorate_view(api_answer)
 def list_tournaments(request: HttpRequest, cursor: Id | None = None) -> Json:
     return page_of(request, Tournament.objects.all(), cursor)
 
 
 @router.get("tournaments/{id}", response=answers(TournamentOut))
+@decorate_view(api_answer)
 def get_tournament(request: HttpRequest, id: Id) -> Tournament:
     """With all its standings. Its matches are at `matches?tournament=`."""
     return one(Tournament, pk=id)
 
 
 @router.get("tournaments/{id}/rounds/{round}", response=list_of(TableOut, paged=False))
+@decorate_view(api_answer)
 def get_round(request: HttpRequest, id: Id, round: Id) -> Json:
     """Its tables: none until it has been paired."""
     tournament = one(Tournament, pk=id)

@@ -1,15 +1,16 @@
-"""A tournament's standings, in at most three queries whatever its size."""
+"""A tournament's standings, in at most four queries whatever its size."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from django.db.models import Sum
+from django.db.models import QuerySet, Sum
 
 from arena.ladders.spreadsheet import spreadsheet
 from arena.stats.points import POINT, Tally, opposition
 from arena.tournaments.models import Entrant, Place, Tournament
+from arena.tournaments.queries import entrants_named
 from engines import Json
 
 
@@ -47,17 +48,38 @@ class Standing(NamedTuple):
         }
 
 
+class Line(NamedTuple):
+    """A `Standing` without its entrant's rows, which cost most of the time in a large tournament."""
+
+    rank: int
+    entrant_id: int
+    tally: Tally
+    opposition: Fraction | None
+    reached: int | None
+
+
 def entrants_of(tournament: Tournament) -> list[Entrant]:
     """By seed, or before the start in the order in which they came."""
-    entrants = tournament.entrants.select_related("bot__owner", "submission").defer("submission__log")
-    return list(entrants.order_by("seed", "pk"))
+    return list(entrants_named(tournament))
 
 
 def standings(tournament: Tournament) -> list[Standing]:
     """Every entrant, the best first. No two share a rank. Empty before the start."""
+    return with_entrants(tournament, ranking(tournament))
+
+
+def with_entrants(tournament: Tournament, lines: Sequence[Line]) -> list[Standing]:
+    entrants = entrants_named(tournament).in_bulk([line.entrant_id for line in lines])
+    return [
+        Standing(line.rank, entrants[line.entrant_id], line.tally, line.opposition, line.reached)
+        for line in lines
+    ]
+
+
+def ranking(tournament: Tournament) -> list[Line]:
     if not tournament.started_at:
         return []
-    entrants = entrants_of(tournament)
+    field = list(tournament.entrants.values_list("pk", "withdrawn", "seed"))
     places = Place.objects.filter(table__tournament=tournament)
     sums = places.order_by().values_list("entrant").annotate(*map(Sum, Tally._fields))
     totals = defaultdict(Tally, {pk: Tally(*map(int, figures)) for pk, *figures in sums})
@@ -66,16 +88,15 @@ def standings(tournament: Tournament) -> list[Standing]:
     reached: dict[int, int] = {}
     keys: dict[int, tuple[Any, ...]]
     if tournament.format == Tournament.Format.KNOCKOUT:
-        keys, reached = _knockout_order(places.select_related("table", "entrant"))
+        keys, reached = _knockout_order(places)
     else:
         if tournament.format == Tournament.Format.SWISS:
             met = opposition(tables_so_far(tournament), totals)
-        keys = {entrant.pk: totals[entrant.pk].merit(met.get(entrant.pk, 0)) for entrant in entrants}
+        keys = {pk: totals[pk].merit(met.get(pk, 0)) for pk, _, _ in field}
 
-    entrants.sort(key=lambda entrant: (entrant.withdrawn, keys[entrant.pk], entrant.seed))
+    order = sorted((withdrawn, keys[pk], seed, pk) for pk, withdrawn, seed in field)
     return [
-        Standing(rank, entrant, totals[entrant.pk], met.get(entrant.pk), reached.get(entrant.pk))
-        for rank, entrant in enumerate(entrants, 1)
+        Line(rank, pk, totals[pk], met.get(pk), reached.get(pk)) for rank, (*_, pk) in enumerate(order, 1)
     ]
 
 
@@ -92,17 +113,18 @@ def merit_at_table(place: Place) -> tuple[Any, ...]:
     return place.forfeited, place.tally.merit(), place.entrant.seed
 
 
-def _knockout_order(places: Iterable[Place]) -> tuple[dict[int, tuple[Any, ...]], dict[int, int]]:
+def _knockout_order(places: QuerySet[Place]) -> tuple[dict[int, tuple[Any, ...]], dict[int, int]]:
     """By the round reached, then the finish at that last table, then the tally there."""
     tables = defaultdict(list)
-    for place in places:
-        tables[place.table.round, place.table.number].append(place)
+    columns = ("table__round", "table__number", "forfeited", "entrant__seed", "entrant", *Tally._fields)
+    for round, number, forfeited, seed, entrant_id, *figures in places.values_list(*columns):
+        tables[round, number].append((forfeited, Tally(*figures).merit(), seed, entrant_id))
     keys: dict[int, tuple[Any, ...]] = {}
     reached = {}
     for (round, _), table in sorted(tables.items()):
-        for finish, place in enumerate(sorted(table, key=merit_at_table)):
-            keys[place.entrant_id] = (-round, finish, place.tally.merit())
-            reached[place.entrant_id] = round
+        for finish, (_, merit, _, entrant_id) in enumerate(sorted(table)):  # As `merit_at_table` sorts.
+            keys[entrant_id] = (-round, finish, merit)
+            reached[entrant_id] = round
     return keys, reached
 
 

@@ -40,7 +40,7 @@ class Sheet(NamedTuple):
         return where | {"status": self.status, "fillers": self.fillers, "places": places}
 
 
-def sheets(tournament: Tournament, **conditions: int) -> list[Sheet]:
+def sheets(tournament: Tournament, **conditions: int | list[int]) -> list[Sheet]:
     """For the tables that meet the conditions, such as `round=2`. It takes two queries."""
     tables = tournament.tables.filter(**conditions)
     places = Prefetch("places", Place.objects.select_related("entrant__bot__owner"))

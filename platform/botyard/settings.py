@@ -75,6 +75,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "botyard.apps.BotyardConfig",
     "arena.accounts",
+    "arena.caching",
     "arena.submissions",
     "arena.matches",
     "arena.trials",
@@ -99,6 +100,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "arena.caching.versions.count_edits",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "botyard.project.middleware.unavailable_games.ExplainUnavailableGames",
 ]

@@ -92,4 +92,7 @@ class TournamentForm(ScheduleForm):
 
 class TournamentQuery(forms.Form):
     round = forms.IntegerField(min_value=1, max_value=10**4, required=False)
+    page = forms.IntegerField(min_value=1, max_value=10**4, required=False)
+    tables = forms.IntegerField(min_value=1, max_value=10**4, required=False)
+    q = forms.CharField(max_length=150, required=False)
     before = IdField(required=False)

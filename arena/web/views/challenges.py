@@ -3,8 +3,8 @@
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.cache import never_cache
 
+from arena.caching.serving import shared_page
 from arena.matches.models import Match
 from arena.matches.waiting import where_it_stands
 from arena.submissions.games import require_game
@@ -41,7 +41,7 @@ def new_challenge(request: HttpRequest, bot_id: int) -> HttpResponse:
     return render(request, "challenges/new.html", context)
 
 
-@never_cache
+@shared_page
 def challenge(request: HttpRequest, challenge_id: int) -> HttpResponse:
     challenge = get_object_or_404(with_matches(Challenge.objects.all()), pk=challenge_id)
     matches = matches_of(challenge)

@@ -1,6 +1,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from arena.caching.serving import shared_page
 from arena.ladders.featured import close_match, leaders
 from arena.ladders.queries import running_ladders
 from arena.web.views.replays import embedding
@@ -9,6 +10,7 @@ MOST_LADDERS = 12
 LEADERS = 5
 
 
+@shared_page
 def home(request: HttpRequest) -> HttpResponse:
     tops = leaders(list(running_ladders()[:MOST_LADDERS]), LEADERS)
     match = close_match(tops.values())

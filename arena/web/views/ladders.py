@@ -1,5 +1,8 @@
 """The ladders, a leaderboard, and entering or leaving one."""
 
+from functools import partial
+from typing import Any
+
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import BadRequest
 from django.core.paginator import Paginator
@@ -8,6 +11,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from arena.accounts.models import User
+from arena.caching.serving import personal_page, shared_page
 from arena.ladders import entries, queries
 from arena.ladders.featured import finals_progress, leaders
 from arena.ladders.models import Ladder
@@ -23,6 +27,7 @@ LADDERS_A_PAGE = 24
 LATEST_MODERATION = 10
 
 
+@personal_page
 def ladders(request: HttpRequest) -> HttpResponse:
     page = Paginator(queries.listed_ladders(), LADDERS_A_PAGE).get_page(request.GET.get("page"))
     sizes = queries.ranked_counts(page)
@@ -30,30 +35,36 @@ def ladders(request: HttpRequest) -> HttpResponse:
     return render(request, "ladders/list.html", {"page": page, "rows": rows})
 
 
+@shared_page
 def ladder(request: HttpRequest, slug: str) -> HttpResponse:
     ladder, query = ladder_at(slug), LeaderboardQuery(request.GET)
     if not query.is_valid():
         raise BadRequest
     search, sort = query.cleaned_data["q"], query.cleaned_data["sort"] or "rank"
-    number = query.cleaned_data["page"] or 1
-    found = standings(ladder, (number - 1) * ROWS_A_PAGE, ROWS_A_PAGE, search=search, sort=sort)
     context = {
         "ladder": ladder,
-        "rows": found.rows,
-        "page": Paginator(range(found.total), ROWS_A_PAGE).get_page(number),
-        "scale": Scale.around(row.rating.skill for row in found.rows),
+        "leaderboard": partial(_leaderboard, ladder, search, sort, query.cleaned_data["page"] or 1),
         "search": search,
         "sort": sort,
-        "in_order": sort == "rank" and not search,
-        "restricted": ladder.owners.exists(),
-        "progress": finals_progress(ladder) if ladder.phase == Ladder.Phase.FINALS else None,
-        "moderation": queries.latest_moderation(ladder, LATEST_MODERATION),
+        "restricted": ladder.owners.exists,
         "disqualified": queries.disqualified_from(ladder),
+        "moderation": queries.latest_moderation(ladder, LATEST_MODERATION),
     }
     if isinstance(user := request.user, User) and not ladder.is_default:
         entered, spare = queries.own_bots(ladder, user)
         context |= {"may_enter": ladder in entries.open_to(user), "entered": entered, "spare": spare}
     return render(request, "ladders/ladder.html", context)
+
+
+def _leaderboard(ladder: Ladder, search: str, sort: str, number: int) -> dict[str, Any]:
+    found = standings(ladder, (number - 1) * ROWS_A_PAGE, ROWS_A_PAGE, search=search, sort=sort)
+    return {
+        "rows": found.rows,
+        "page": Paginator(range(found.total), ROWS_A_PAGE).get_page(number),
+        "scale": Scale.around(row.rating.skill for row in found.rows),
+        "in_order": sort == "rank" and not search,
+        "progress": finals_progress(ladder) if ladder.phase == Ladder.Phase.FINALS else None,
+    }
 
 
 def moderation(request: HttpRequest, slug: str) -> HttpResponse:

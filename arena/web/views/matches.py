@@ -3,6 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
+from arena.caching.serving import personal_page
 from arena.ladders.history import effect_of
 from arena.matches.models import Match
 from arena.matches.records import with_deal_and_seats
@@ -20,6 +21,7 @@ def matches(request: HttpRequest) -> HttpResponse:
     return render(request, "matches/list.html", context, status=400 if form.errors else 200)
 
 
+@personal_page
 def match(request: HttpRequest, match_id: int) -> HttpResponse:
     match = get_object_or_404(with_deal_and_seats(), pk=match_id)
     # The match may finish while this runs. The status that was read first decides what is shown.

@@ -14,6 +14,7 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils.cache import patch_cache_control, patch_vary_headers
 from django.views.decorators.cache import never_cache
+from django.views.decorators.http import conditional_page
 
 from arena import replay
 from arena.matches import expiry
@@ -70,13 +71,14 @@ def stylesheet(request: HttpRequest, game: str) -> HttpResponse:
     return _public(request, _assets(game)[1], "text/css; charset=utf-8")
 
 
+@conditional_page
 def frames(request: HttpRequest, match_id: int, viewpoint: str) -> HttpResponse:
-    match = _finished(match_id)
-    if viewpoint not in replay.viewpoints(len(match.seats.all())):
-        raise Http404
     # Every visitor of the home page asks for the same frames, and making them replays the match.
-    key = f"frames:{match.pk}:{viewpoint}"
+    key = f"frames:{match_id}:{viewpoint[:50]}"
     if (packed := server_cache.get(key)) is None:
+        match = _finished(match_id)
+        if viewpoint not in replay.viewpoints(len(match.seats.all())):
+            raise Http404
         record = record_of(match)
         packed = _replayed(record, lambda: replay.frames(record, viewpoint))
         server_cache.set(key, packed)

@@ -9,6 +9,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from arena.accounts.models import User
+from arena.caching.serving import personal_page
 from arena.ladders.entries import play_version
 from arena.ladders.queries import default_ratings
 from arena.ladders.standings import standing_of
@@ -45,6 +46,7 @@ def submit(request: HttpRequest) -> HttpResponse:
     return render(request, "bots/submit.html", context | own)
 
 
+@personal_page
 @never_cache
 def submission(request: HttpRequest, submission_id: int) -> HttpResponse:
     submission = get_object_or_404(find_submissions(), pk=submission_id)

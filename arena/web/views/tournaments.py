@@ -1,5 +1,6 @@
 """A tournament's public pages, and what its entrants do there."""
 
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
@@ -10,11 +11,12 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from arena.caching.serving import personal_page, shared_page
 from arena.matches.search import find_matches
 from arena.tournaments import entrants, queries
 from arena.tournaments.models import Entrant, Tournament
-from arena.tournaments.progress import Progress, progress
-from arena.tournaments.standings import Standing, entrants_of, standings, standings_csv
+from arena.tournaments.progress import progress
+from arena.tournaments.standings import ranking, standings_csv, with_entrants
 from arena.tournaments.tables import sheets
 from arena.web.access.permissions import require_manager, user_of
 from arena.web.forms.tournaments import TournamentQuery
@@ -24,61 +26,65 @@ from arena.web.rendering.feedback import outcome_message
 from arena.web.views.ladders import posted_bot
 
 PAGE_SIZE = 50
+TABLES_A_PAGE = 24
 
 
 def tournament_at(pk: int) -> Tournament:
     return get_object_or_404(queries.shown_tournaments(), pk=pk)
 
 
-def _asked(request: HttpRequest, name: str) -> int | None:
+def _query(request: HttpRequest) -> dict[str, Any]:
     query = TournamentQuery(request.GET)
     if not query.is_valid():
         raise BadRequest
-    number: int | None = query.cleaned_data[name]
-    return number
+    return query.cleaned_data
 
 
+@personal_page
 def tournaments(request: HttpRequest) -> HttpResponse:
     page = Paginator(queries.listed_tournaments(), PAGE_SIZE).get_page(request.GET.get("page"))
     return render(request, "tournaments/list.html", {"page": page})
 
 
+@shared_page
 def tournament(request: HttpRequest, tournament_id: int) -> HttpResponse:
-    tournament = tournament_at(tournament_id)
-    rows, so_far = standings(tournament), progress(tournament)
-    field = [row.entrant for row in rows] or entrants_of(tournament)
-    knocked_out = {row.entrant for row in rows if row.reached and row.reached < (so_far.round or 0)}
-    playing = [entrant for entrant in field if not entrant.withdrawn and entrant not in knocked_out]
-    context = {
-        "tournament": tournament,
-        "progress": so_far,
-        "rows": rows,
-        "field": field,
-        "own": [entrant for entrant in playing if entrant.bot.owner_id == request.user.pk],
-        **_play(tournament, so_far, rows, _asked(request, "round")),
-    }
-    if tournament.takes_entries and request.user.is_authenticated:
-        context["spare"] = queries.spare_bots(tournament, user_of(request))
+    tournament, query = tournament_at(tournament_id), _query(request)
+    context = {"tournament": tournament, "search": query["q"], "play": partial(_play, tournament, query)}
+    if request.user.is_authenticated:
+        context["own"] = queries.still_playing(tournament, user_of(request))
+        if tournament.takes_entries:
+            context["spare"] = queries.spare_bots(tournament, user_of(request))
     return render(request, "tournaments/tournament.html", context)
 
 
-def _play(
-    tournament: Tournament, so_far: Progress, rows: list[Standing], asked: int | None
-) -> dict[str, Any]:
-    """The bracket, or one round's tables, or both for a knockout too large to draw whole."""
-    context: dict[str, Any] = {}
+def _play(tournament: Tournament, query: dict[str, Any]) -> dict[str, Any]:
+    """One page of the standings or the entrants, and the bracket or one page of a round's tables."""
+    so_far, ranks = progress(tournament), ranking(tournament)
+    found = queries.entrants_named(tournament, query["q"])
+    context: dict[str, Any] = {"progress": so_far}
+    if ranks:
+        wanted = set(found.values_list("pk", flat=True)) if query["q"] else None
+        lines = [line for line in ranks if wanted is None or line.entrant_id in wanted]
+        context["page"] = page = Paginator(lines, PAGE_SIZE).get_page(query["page"])
+        context["rows"] = with_entrants(tournament, list(page))
+    else:
+        context["page"] = context["field"] = Paginator(found, PAGE_SIZE).get_page(query["page"])
+
     listed = tournament.rounds or 0
     if tournament.format == Tournament.Format.KNOCKOUT and so_far.entrants > 1:
         context["bracket"] = bracket(tournament, so_far.entrants)
-        context["reached"] = {row.entrant.pk: row.reached for row in rows}
-        listed -= MOST_COLUMNS
+        context["reached"] = {line.entrant_id: line.reached for line in ranks}
+        listed -= MOST_COLUMNS  # A knockout too large to draw whole lists its early rounds.
     if tournament.started_at and listed > 0:
         paired = min(listed, tournament.last_paired_round() or 1)
-        round = min(asked or so_far.round or paired, paired)
+        round = min(query["round"] or so_far.round or paired, paired)
+        numbers = queries.table_numbers(tournament, round, found if query["q"] else None)
+        tables = Paginator(numbers, TABLES_A_PAGE).get_page(query["tables"])
         context |= {
             "round": round,
             "rounds": list(Paginator(range(paired), 1).get_elided_page_range(round, on_ends=1)),
-            "sheets": sheets(tournament, round=round),
+            "tables": tables,
+            "sheets": sheets(tournament, round=round, number__in=list(tables)),
         }
     return context
 
@@ -91,7 +97,7 @@ def replays(request: HttpRequest, tournament_id: int, **table: int) -> HttpRespo
         if not (sheet := next(iter(sheets(tournament, **table)), None)):
             raise Http404
         wanted = sheet.table.matches.all()
-    found = find_matches(event=wanted, before=_asked(request, "before"))
+    found = find_matches(event=wanted, before=_query(request)["before"])
     context = {"tournament": tournament, "sheet": sheet, "found": found}
     return render(request, "tournaments/replays.html", context)
 

@@ -53,20 +53,31 @@
   }
 
   // An element with an id and data-refresh="SECONDS" follows the server's copy of the page.
+  // It waits while the tab is hidden, and while the reader has the focus or a selection inside it.
   // Once that copy no longer has such an element, the whole page is loaded again.
   function follow(region) {
     let last = region.innerHTML;
+    let etag = "";
     const later = () => setTimeout(refresh, region.dataset.refresh * 1000);
     const inUse = () => region.querySelector(":focus-visible") || (!getSelection().isCollapsed && getSelection().containsNode(region, true));
 
     async function refresh() {
-      const text = document.hidden ? null : await fetch(location.href).then((answer) => answer.ok && answer.text()).catch(() => null);
-      if (!text) return later();
+      if (document.hidden) return document.addEventListener("visibilitychange", refresh, { once: true });
+      const headers = { "X-Refresh": "1", "If-None-Match": etag };
+      const answer = await fetch(location.href, { headers, cache: "no-store" }).catch(() => null);
+      const text = await answer?.text().catch(() => null);
+      showTimes(region);
+      if (!answer?.ok || !text) return later();
       const fresh = new DOMParser().parseFromString(text, "text/html").getElementById(region.id);
       if (!fresh?.dataset.refresh) return location.reload();
-      if (fresh.innerHTML !== last && !inUse()) {
+      if (inUse()) return later();
+      etag = answer.headers.get("ETag") ?? "";
+      if (fresh.innerHTML !== last) {
         last = fresh.innerHTML;
+        const typed = region.querySelector("[type=search]")?.value;
         region.replaceChildren(...fresh.childNodes);
+        const search = region.querySelector("[type=search]");
+        if (search && typed !== undefined) search.value = typed;
       }
       region.dataset.refresh = fresh.dataset.refresh;
       showTimes(region);

@@ -1,0 +1,210 @@
+"""The decorators for views that people watch, and the rules for when a copy may be used again."""
+
+import re
+from collections.abc import Callable
+from functools import partial, wraps
+from hashlib import sha256
+from threading import Lock
+from typing import Any
+
+from django.contrib.messages.storage.cookie import CookieStorage
+from django.db import connection
+from django.http import HttpRequest, HttpResponse, HttpResponseNotModified
+from django.middleware.gzip import GZipMiddleware
+from django.utils.text import compress_string
+
+from arena.caching.copies import Copy, as_visitor
+from arena.caching.memory import Memory
+from arena.caching.versions import Version, Viewer, current_version, version_and_viewer
+
+View = Callable[..., HttpResponse]
+Render = Callable[[HttpRequest], HttpResponse]
+
+REST_SECONDS = 1.5
+"""A crowded page is rendered this often. With the 3 seconds between polls, a change is seen within 5."""
+FREE_RENDERS = 4
+"""A page is crowded once it is this many renders ahead of that pace. Until then it is never behind."""
+FRAME_SECONDS = 30
+"""How long a user's frame outlasts writes that change nothing in the visitors' frame."""
+LONGEST_SECONDS = 10
+"""Some things change with the clock alone, so even a quiet site renders a page again after this time."""
+
+_TAKES_GZIP = re.compile(r"\bgzip\b")
+_VARY = "Accept-Encoding, Authorization, Cookie, X-Refresh"
+
+copies = Memory[Copy](most_bytes=32 * 2**20)
+gzipped = Memory[bytes](most_bytes=4 * 2**20)
+_rendering = [Lock() for _ in range(64)]
+
+
+class _NotCopied(Exception):
+    """The response is not a plain 200, or it sets a cookie."""
+
+
+def shared_page(view: View) -> View:
+    """For a page that crowds watch. Everyone gets the same `{% shared %}` block, inside their own frame."""
+    return _decorated(view, _shared_page)
+
+
+def personal_page(view: View) -> View:
+    """For a page with no shared block. Visitors share a copy, and each user has one of their own."""
+    return _decorated(view, _personal_page)
+
+
+def api_answer(view: View) -> View:
+    """For an API route that takes no token. Everyone shares a copy."""
+    return _decorated(view, _api_answer)
+
+
+def personal_api_answer(view: View) -> View:
+    """For an API route that tells the holder of a token more. Each token has a copy of its own."""
+    return _decorated(view, _personal_api_answer)
+
+
+def _decorated(view: View, serve: Callable[[HttpRequest, Render], HttpResponse]) -> View:
+    @wraps(view)
+    def cached(request: HttpRequest, **parts: Any) -> HttpResponse:
+        if request.method not in ("GET", "HEAD"):
+            return view(request, **parts)
+        try:
+            return serve(request, partial(view, **parts))
+        except _NotCopied:
+            return view(request, **parts)
+
+    return cached
+
+
+def _shared_page(request: HttpRequest, render: Render) -> HttpResponse:
+    version, viewer = version_and_viewer(request)
+    public, user_id = _public_copy(request, render, version), viewer.user_id if viewer else 0
+    # The script that refreshes a page uses only the shared block.
+    if _is_poll(request) or not (viewer or _has_messages(request)):
+        return _response(request, public, public, user_id)
+
+    def is_fresh(own: Copy) -> bool:
+        unchanged = own.public_frame_digest == public.frame_digest and own.version.edits >= version.edits
+        return unchanged and version.at < own.version.at + FRAME_SECONDS
+
+    frame = _own_copy(request, render, version, viewer, is_fresh, public)
+    return _response(request, frame, public, user_id, private=True)
+
+
+def _personal_page(request: HttpRequest, render: Render) -> HttpResponse:
+    version, viewer = version_and_viewer(request)
+    if not (viewer or _has_messages(request)):
+        public = _public_copy(request, render, version)
+        return _response(request, public, public)
+    own = _own_copy(request, render, version, viewer, partial(_is_current, version=version))
+    return _response(request, own, own, private=True)
+
+
+def _api_answer(request: HttpRequest, render: Render) -> HttpResponse:
+    public = _public_copy(request, render, current_version())
+    return _response(request, public, public)
+
+
+def _personal_api_answer(request: HttpRequest, render: Render) -> HttpResponse:
+    if not (token := request.headers.get("Authorization")):
+        return _api_answer(request, render)
+    version = current_version()
+    own = _own_copy(request, render, version, token, partial(_is_current, version=version))
+    return _response(request, own, own, private=True)
+
+
+def _is_poll(request: HttpRequest) -> bool:
+    return "HTTP_X_REFRESH" in request.META
+
+
+def _has_messages(request: HttpRequest) -> bool:
+    return CookieStorage.cookie_name in request.COOKIES
+
+
+def _is_current(copy: Copy, version: Version) -> bool:
+    """Whether nothing at all has been written since the copy was made."""
+    return copy.version.writes == version.writes and version.at < copy.version.at + LONGEST_SECONDS
+
+
+def _public_copy(request: HttpRequest, render: Render, version: Version) -> Copy:
+    def is_fresh(copy: Copy) -> bool:
+        # Whoever made an edit loads a page next. A poll can wait for its turn.
+        may_rest = _is_poll(request) or copy.version.edits >= version.edits
+        is_newer = copy.version.at >= version.at
+        return is_newer or _is_current(copy, version) or (may_rest and version.at < copy.rests_until)
+
+    key = _key(request)
+    if (copy := copies.get(key)) and is_fresh(copy):
+        return copy
+    with _rendering[hash(key) % len(_rendering)]:  # One thread renders it for all that are waiting.
+        if (copy := copies.get(key)) and is_fresh(copy):
+            return copy
+        visit = as_visitor(request)
+        fresh = _rendered(visit, render, version, "marked")
+        if "CSRF_COOKIE" in visit.META:
+            raise _NotCopied
+        # Each render adds a rest. Time left unused is saved up, to at most FREE_RENDERS of them.
+        rested = max(copy.rests_until if copy else 0, version.at - FREE_RENDERS * REST_SECONDS)
+        return _kept(key, fresh._replace(rests_until=min(rested, version.at) + REST_SECONDS))
+
+
+def _own_copy(
+    request: HttpRequest,
+    render: Render,
+    version: Version,
+    reader: Viewer | str | None,
+    is_fresh: Callable[[Copy], bool],
+    public: Copy | None = None,
+) -> Copy:
+    """The copy for one session or token. Given the visitors' copy, it is only the frame."""
+    secret = request.META.get("CSRF_COOKIE")
+    key, may_keep = _key(request, reader, secret), not _has_messages(request)
+    if may_keep and (copy := copies.get(key)) and is_fresh(copy):
+        return copy
+    # The visitors' copy may have been made when the page had no shared block.
+    copy = _rendered(request, render, version, "left out" if public and public.frame[1:] else "in place")
+    copy = copy._replace(public_frame_digest=public.frame_digest if public else "")
+    return _kept(key, copy) if may_keep and request.META.get("CSRF_COOKIE") == secret else copy
+
+
+def _key(request: HttpRequest, *reader: object) -> bytes:
+    return sha256(repr((request.build_absolute_uri(), *reader)).encode()).digest()
+
+
+def _rendered(request: HttpRequest, render: Render, version: Version, shared_block: str) -> Copy:
+    vars(request)["shared_block"] = shared_block
+    try:
+        response = render(request)
+    finally:
+        del vars(request)["shared_block"]
+    if response.status_code != 200 or response.streaming or response.cookies:
+        raise _NotCopied
+    return Copy.of(response, version)
+
+
+def _kept(key: bytes, copy: Copy) -> Copy:
+    if not connection.in_atomic_block:  # What an open transaction has written may never be committed.
+        copies.keep(key, copy, copy.size)
+    return copy
+
+
+def _response(
+    request: HttpRequest, frame: Copy, shared: Copy, user_id: int = 0, private: bool = False
+) -> HttpResponse:
+    """One copy's frame around another's block. A `private` frame may hold secrets."""
+    marked_for = user_id if user_id in shared.block.marks else 0
+    etag = f'W/"{frame.frame_digest}-{shared.block.digest}-{marked_for}"'
+    headers = {"Cache-Control": frame.headers.get("Cache-Control", "private, no-cache"), "Vary": _VARY}
+    headers["ETag"] = etag
+    if etag in request.META.get("HTTP_IF_NONE_MATCH", ""):
+        return HttpResponseNotModified(headers=headers)
+
+    def content() -> bytes:
+        return shared.block.seen_by(marked_for).join(frame.frame)
+
+    # A page can repeat its query string. Compressed beside a secret, that would let BREACH guess the secret.
+    exposed = private and request.META.get("QUERY_STRING")
+    if exposed or not _TAKES_GZIP.search(request.META.get("HTTP_ACCEPT_ENCODING", "")):
+        return HttpResponse(content(), headers=frame.headers | headers)
+    if (packed := gzipped.get(etag)) is None:
+        packed = compress_string(content(), max_random_bytes=GZipMiddleware.max_random_bytes)
+        gzipped.keep(etag, packed, len(packed))
+    return HttpResponse(packed, headers=frame.headers | headers | {"Content-Encoding": "gzip"})
