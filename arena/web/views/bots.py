@@ -9,7 +9,6 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from arena.accounts.models import User
-from arena.caching.serving import personal_page
 from arena.ladders import entries
 from arena.ladders.history import sidelined
 from arena.ladders.queries import default_ratings, entries_of
@@ -28,7 +27,6 @@ BOTS_A_PAGE = 30
 RECENT_MATCHES = 10
 
 
-@personal_page
 def bot(request: HttpRequest, bot_id: int) -> HttpResponse:
     bot = get_object_or_404(find_bots(), pk=bot_id)
     page = Paginator(find_submissions(bot=bot.pk), SUBMISSIONS_A_PAGE).get_page(request.GET.get("page"))

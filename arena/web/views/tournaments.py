@@ -26,7 +26,7 @@ from arena.web.rendering.feedback import outcome_message
 from arena.web.views.ladders import posted_bot
 
 PAGE_SIZE = 50
-TABLES_A_PAGE = 24
+TABLES_A_PAGE = 32
 
 
 def tournament_at(pk: int) -> Tournament:

@@ -1,0 +1,196 @@
+"""Pages served from copies. These tests commit, since nothing is kept from inside a transaction."""
+
+import gzip
+import re
+from datetime import timedelta
+
+import pytest
+from django.contrib.sessions.models import Session
+from django.test import Client
+from django.utils import timezone
+from playwright.sync_api import expect
+
+from arena.accounts import tokens
+from arena.accounts.models import User
+from arena.caching import serving
+from arena.ladders.entries import enter
+from arena.ladders.models import Ladder
+from arena.ladders.scheduling import advance_ladders
+from arena.submissions.models import Bot, Submission
+from arena.web.views import tournaments
+from tests.cast import ready
+from tests.tournaments import event
+from tests.web.playing import SECRET, contest
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+CUP, GZIP = "/ladders/cup/", {"Accept-Encoding": "gzip"}
+
+
+@pytest.fixture
+def bots(owner, rival):
+    ladder, bots = contest(), [ready(owner, "mine"), ready(rival, "theirs")]
+    for submission in bots:
+        enter(ladder, submission.bot)
+    advance_ladders()
+    return bots
+
+
+def logged_in(user):
+    client = Client(enforce_csrf_checks=True)
+    client.force_login(user)
+    return client
+
+
+def token_in(response):
+    return re.search(r'csrfmiddlewaretoken" value="(\w+)', response.text)[1]
+
+
+def crowd(path, monkeypatch):
+    """Makes the page rest for a minute, as a crowded one does for a moment."""
+    monkeypatch.setattr(serving, "FREE_RENDERS", 0)
+    monkeypatch.setattr(serving, "REST_SECONDS", 60)
+    serving.copies.clear()
+    return Client().get(path)
+
+
+def test_a_repeat_view_takes_one_query_and_no_template(bots, owner, django_assert_num_queries):
+    cup, pk = event.hold(bots).pk, bots[0].pk
+    pages = ["/", "/ladders/", CUP, f"/tournaments/{cup}/", f"/submissions/{pk}/"]
+    routes = ["ladders/cup", f"tournaments/{cup}", f"tournaments/{cup}/rounds/1", f"submissions/{pk}"]
+    for client in (Client(), logged_in(owner)):
+        for path in pages + [f"/api/v1/{route}" for route in routes]:
+            client.get(path)  # This may set the CSRF cookie.
+            first = client.get(path)
+            with django_assert_num_queries(3):
+                again, packed = client.get(path), client.get(path, headers=GZIP)
+                unchanged = client.get(path, headers={"If-None-Match": first["ETag"]})
+            assert again.content == gzip.decompress(packed.content) == first.content, path
+            assert (again.templates, unchanged.status_code, unchanged.content) == ([], 304, b"")
+            for response in (again, packed, unchanged):
+                assert "private" in response["Cache-Control"]
+                assert {"Cookie", "Authorization", "Accept-Encoding"} <= set(response["Vary"].split(", "))
+
+
+def test_nobody_is_served_anothers_page(bots, owner, rival, staff):
+    people = [(logged_in(user), user) for user in (staff, owner, rival)] + [(Client(), None)]
+    marks = {owner: [str(bots[0].bot_id)], rival: [str(bots[1].bot_id)]}
+    etags, csrf = {}, {}
+    for client, user in people * 3:
+        others = ", ".join(etag for who, etag in etags.items() if who != user)
+        response = client.get(CUP, headers={"If-None-Match": others})
+        text, etags[user] = response.text, response["ETag"]
+        assert re.findall(r'href="/owners/(\w+)/"[^>]*>My bots', text) == ([user.username] if user else [])
+        assert ("My bots" in text, "For staff" in text) == (bool(user), user == staff)
+        polled = gzip.decompress(client.get(CUP, headers={"X-Refresh": "1", **GZIP}).content).decode()
+        for page in (text, polled):
+            assert re.findall(r'id="bot-(\d+)" class="own', page) == marks.get(user, [])
+            assert "<!--" not in page
+        assert "csrfmiddlewaretoken" not in polled
+        assert not [token for who, token in csrf.items() if who != user and token in text]
+        if user in marks:
+            csrf[user] = token_in(response)
+    assert people[1][0].post(f"{CUP}withdraw/", {"csrfmiddlewaretoken": csrf[rival]}).status_code == 403
+
+
+def test_a_log_reaches_only_its_owner_and_not_a_revoked_token(bots, owner, rival):
+    Submission.objects.update(log=SECRET)
+    page, route = f"/submissions/{bots[0].pk}/", f"/api/v1/submissions/{bots[0].pk}"
+    mine, theirs = ({"Authorization": f"Bearer {tokens.issue(user)}"} for user in (owner, rival))
+    readers = [(logged_in(owner), mine), (logged_in(rival), theirs), (Client(), {})]
+    for client, headers in readers * 2:
+        for path in (page, route):
+            assert (SECRET in client.get(path, headers=headers).text) == (headers is mine)
+    owner.tokens.all().delete()
+    assert Client().get(route, headers=mine).status_code == 401
+
+
+@pytest.mark.parametrize(
+    "end",
+    [
+        lambda: Session.objects.all().delete(),
+        lambda: Session.objects.update(expire_date=timezone.now() - timedelta(seconds=1)),
+        lambda: User.objects.update(is_active=False),
+        lambda: User.objects.update(password="changed"),
+        lambda: User.objects.update(is_staff=False),
+    ],
+)
+def test_a_session_or_a_right_that_has_ended_is_gone_from_the_next_page(staff, monkeypatch, end):
+    contest()
+    client = logged_in(staff)
+    crowd(CUP, monkeypatch)
+    assert all("For staff" in client.get(CUP).text for _ in range(2))
+    end()
+    assert "For staff" not in client.get(CUP).text
+
+
+def test_an_action_shows_at_once_on_a_crowded_page_and_its_message_only_once(bots, owner, monkeypatch):
+    client, row = logged_in(owner), f'id="bot-{bots[0].bot_id}"'
+    assert row in crowd(CUP, monkeypatch).text
+    form = {"bot": bots[0].bot_id, "csrfmiddlewaretoken": token_in(client.get(CUP))}
+    client.get(CUP)
+    client.post(f"{CUP}withdraw/", form)
+    assert "is withdrawn" not in client.get(CUP, headers={"X-Refresh": "1"}).text
+    pages = [reader.get(CUP).text for reader in (client, client, Client())]
+    assert [("is withdrawn" in page, row in page) for page in pages] == [(True, False)] + [(False, False)] * 2
+
+
+def test_a_call_with_a_token_shows_at_once_without_one(bots, owner, monkeypatch):
+    assert len(crowd("/api/v1/ladders/cup", monkeypatch).json()["standings"]) == 2
+    headers = {"Authorization": f"Bearer {tokens.issue(owner)}"}
+    Client().delete(f"/api/v1/ladders/cup/entries/{bots[0].bot_id}", headers=headers)
+    assert len(Client().get("/api/v1/ladders/cup").json()["standings"]) == 1
+
+
+def test_any_write_shows_at_once_until_a_page_is_crowded_and_then_after_a_rest(owner, monkeypatch):
+    ladder, client, now = contest(), logged_in(owner), [1000.0]
+    monkeypatch.setattr("arena.caching.versions.time", type("Clock", (), {"monotonic": lambda: now[0]}))
+
+    def shows(words, after):
+        now[0] += after
+        Ladder.objects.filter(pk=ladder.pk).update(description=words)
+        return words in client.get(CUP).text
+
+    assert [shows(f"change {n}", 0.01) for n in range(7)] == [True] * 5 + [False] * 2
+    assert shows("the last change", serving.REST_SECONDS)
+
+
+def test_a_page_with_a_secret_is_not_compressed_beside_text_from_its_address(bots, owner):
+    assert "Content-Encoding" not in logged_in(owner).get(f"{CUP}?q=guess", headers=GZIP)
+    assert Client().get(f"{CUP}?q=guess", headers=GZIP)["Content-Encoding"] == "gzip"
+
+
+def test_a_large_tournament_is_paged_and_searched(client, monkeypatch):
+    monkeypatch.setattr(tournaments, "PAGE_SIZE", 4)
+    monkeypatch.setattr(tournaments, "TABLES_A_PAGE", 2)
+    url = event.hold(event.field(6)).get_absolute_url()
+
+    def shown(**query):
+        text = client.get(url, query).text
+        return "".join(re.findall(r"<td><b>(\d+)", text)), "".join(re.findall(r">Table (\d+)<", text))
+
+    assert [shown(), shown(page=2), shown(tables=2)] == [("1234", "12"), ("56", "12"), ("1234", "3")]
+    assert [len(part) for part in shown(q="OWNER5")] == [1, 1]
+    assert shown(q="nobody") == ("", "")
+
+
+def test_a_refresh_keeps_the_readers_place_and_a_hidden_tab_asks_nothing(page, live_server, monkeypatch):
+    monkeypatch.setattr(tournaments, "PAGE_SIZE", 4)
+    url, polls = event.hold(event.field(6)).get_absolute_url(), []
+    page.on("request", lambda request: "x-refresh" in request.headers and polls.append(request))
+    page.clock.install()
+    page.goto(live_server.url + url)
+    page.get_by_role("searchbox").fill("half typed")
+    page.evaluate("document.activeElement.blur(); scrollTo(0, 200)")
+
+    page.evaluate("Object.defineProperty(document, 'hidden', {value: true, configurable: true})")
+    polls.clear()
+    Bot.objects.filter(name="b1").update(name="renamed")
+    page.clock.run_for(60_000)
+    assert not polls
+    page.evaluate("delete document.hidden; document.dispatchEvent(new Event('visibilitychange'))")
+    expect(page.locator("#standings")).to_contain_text("renamed")
+    expect(page.get_by_role("searchbox")).to_have_value("half typed")
+    assert page.evaluate("scrollY") == 200
+    with page.expect_response(lambda response: response.status == 304):
+        page.clock.run_for(3000)
