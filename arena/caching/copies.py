@@ -72,9 +72,8 @@ class Copy(NamedTuple):
 
     @property
     def size(self) -> int:
-        return (
-            sum(map(len, self.frame)) + len(self.block.text) + 200 * sum(map(len, self.block.marks.values()))
-        )
+        marks = sum(map(len, self.block.marks.values()))
+        return sum(map(len, self.frame)) + len(self.block.text) + _MARK_BYTES * marks
 
 
 def as_visitor(request: HttpRequest) -> HttpRequest:

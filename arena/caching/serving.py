@@ -23,7 +23,7 @@ Render = Callable[[HttpRequest], HttpResponse]
 REST_SECONDS = 1.5
 """A crowded page is rendered this often. With the 3 seconds between polls, a change is seen within 5."""
 FREE_RENDERS = 4
-"""A page is crowded once it is this many renders ahead of that pace. Until then it is never behind."""
+"""A page is crowded once it is this many renders ahead of that pace. Until then it does not rest."""
 FRAME_SECONDS = 30
 """How long a user's frame outlasts writes that change nothing in the visitors' frame."""
 LONGEST_SECONDS = 10
@@ -143,6 +143,8 @@ def _public_copy(request: HttpRequest, render: Render, version: Version) -> Copy
             raise _NotCopied
         # Each render adds a rest. Time left unused is saved up, to at most FREE_RENDERS of them.
         rested = max(copy.rests_until if copy else 0, version.at - FREE_RENDERS * REST_SECONDS)
+        if copy and (copy.frame_digest, copy.block.digest) == (fresh.frame_digest, fresh.block.digest):
+            rested = version.at  # The writes concern other pages, and most likely so will the next ones.
         return _kept(key, fresh._replace(rests_until=min(rested, version.at) + REST_SECONDS))
 
 

@@ -125,6 +125,9 @@ def _time_all(first, sizes):
     }
 
     def fetch(path):
+        from arena.caching.serving import copies
+
+        copies.clear()  # It is the render that is measured.
         response = client.get(path)
         assert response.status_code == 200, path
 

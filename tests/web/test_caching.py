@@ -155,6 +155,16 @@ def test_any_write_shows_at_once_until_a_page_is_crowded_and_then_after_a_rest(o
     assert shows("the last change", serving.REST_SECONDS)
 
 
+def test_writes_that_concern_other_pages_cost_one_render_in_a_rest(owner, monkeypatch):
+    contest()
+    monkeypatch.setattr(serving, "REST_SECONDS", 60)
+    rendered = []
+    for number in range(4):
+        User.objects.create(username=f"newcomer{number}")
+        rendered.append(bool(Client().get(CUP).templates))
+    assert rendered == [True, True, False, False]
+
+
 def test_a_page_with_a_secret_is_not_compressed_beside_text_from_its_address(bots, owner):
     assert "Content-Encoding" not in logged_in(owner).get(f"{CUP}?q=guess", headers=GZIP)
     assert Client().get(f"{CUP}?q=guess", headers=GZIP)["Content-Encoding"] == "gzip"

@@ -40,9 +40,8 @@ class _Shared(template.Node):
         wanted = getattr(context["request"], "shared_block", "in place")
         if wanted == "left out":
             return SHARED * 2
-        with context.push(
-            *(each.resolve(context) for each in self.more_context), _marking=wanted == "marked"
-        ):
+        more = [each.resolve(context) for each in self.more_context]
+        with context.push(*more, _marking=wanted == "marked"):
             text = self.nodelist.render(context)
         return f"{SHARED}{text}{SHARED}" if wanted == "marked" else text
 

@@ -1,6 +1,7 @@
 """Small charts for the cells of an HTML table. Each shows a figure that is also written beside it."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from django import template
 from django.utils.html import format_html, format_html_join
@@ -19,7 +20,7 @@ def skill_bar(skill: Skill, scale: Scale) -> str:
         '<line x2="100%" y1="50%" y2="50%"/>{1}'
         '<rect x="{2}%" y="1" width="{3}%" height="12" rx="3"/><circle cx="{4}%" cy="50%" r="2.5"/></svg>',
         f"Very likely between {skill.low:.1f} and {skill.high:.1f}",
-        format_html_join("", '<line x1="{1}%" x2="{1}%" y1="3" y2="11"/>', _ticks(scale)),
+        _tick_lines(scale),
         *(low, round(high - low, 2), middle),
     )
 
@@ -28,6 +29,11 @@ def skill_bar(skill: Skill, scale: Scale) -> str:
 def skill_axis(scale: Scale) -> str:
     labels = format_html_join("", '<text x="{1}%" y="11">{0}</text>', _ticks(scale))
     return format_html('<svg class="skill-axis wide-only" aria-hidden="true">{}</svg>', labels)
+
+
+@lru_cache(maxsize=16)  # Every row of a leaderboard has the same ones.
+def _tick_lines(scale: Scale) -> str:
+    return format_html_join("", '<line x1="{1}%" x2="{1}%" y1="3" y2="11"/>', _ticks(scale))
 
 
 def _ticks(scale: Scale) -> list[tuple[int, float]]:

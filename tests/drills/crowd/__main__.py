@@ -4,7 +4,7 @@ import argparse
 import sys
 import tempfile
 
-from tests.drills.crowd import large_bodies, rush, stalled_clients, stalled_exports
+from tests.drills.crowd import large_bodies, rush, spectators, stalled_clients, stalled_exports
 from tests.drills.crowd.frame import Drill, Figure
 
 PARTS = {
@@ -12,6 +12,7 @@ PARTS = {
     "stalled-exports": stalled_exports.run,
     "large-bodies": large_bodies.run,
     "rush": rush.run,
+    "spectators": spectators.run,
 }
 
 
