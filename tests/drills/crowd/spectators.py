@@ -115,7 +115,7 @@ def crowds(site, pages, sessions):
     began, before = time.monotonic(), cpu_seconds(site)
     time.sleep(WATCH_SECONDS)
     unwatched = (cpu_seconds(site) - before) / (time.monotonic() - began)
-    yield Figure("play with nobody watching", unwatched, "of a core", least=0)
+    print(f"  play with nobody watching: {unwatched:.3f} of a core")
     for name, path in pages.items():
         for kind, (crowd, headers) in kinds.items():
             played = matches_played(site)
