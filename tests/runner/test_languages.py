@@ -1,15 +1,20 @@
 """Small bots in each language, built and started under each kind of confinement."""
 
+import io
+import shutil
 from pathlib import Path
 
 import pytest
 
+from arena.intake import from_upload
 from arena.runner import Entrant, HostFailure, Runner
 from arena.runner.builds import BUILD_LIMITS
-from arena.runner.languages import describe_languages
-from arena.runner.toolchains import TOOLCHAINS
+from arena.runner.languages import describe_language, describe_languages
+from arena.runner.toolchains import TOOLCHAINS, javascript
+from arena.runner.toolchains.native import Cpp
 from arena.sandbox import Confinement, choose_confinement
 from botyard.cli import main
+from botyard.commands import doctor
 from tests.intake.packing import upload, zipped
 from tests.runner.installed import EACH_LANGUAGE, NEEDS
 from tests.runner.scripted import deal, house
@@ -198,12 +203,50 @@ def test_doctor_shows_every_language(capsys):
     shown = capsys.readouterr().out
     for language in describe_languages():
         assert f"{language.title:<12}{language.version or 'unavailable'}" in shown
+        assert (f"{language.title:<12}works" in shown) == language.available
+
+
+@NEEDS["cpp"]
+def test_doctor_fails_for_a_compiler_that_answers_but_cannot_build(capsys, monkeypatch):
+    monkeypatch.setattr(doctor, "describe_languages", lambda: [describe_language("cpp")])
+    monkeypatch.setattr(TOOLCHAINS["cpp"], "build_flags", ("-fno-such-option",))
+    assert main(["doctor"]) == 1
+    assert "no-such-option" in capsys.readouterr().out.partition("C++         no:")[2]
+
+
+@NEEDS["cpp"]
+def test_a_compilers_helper_is_found_behind_dots_and_links(tmp_path, monkeypatch):
+    """conda-forge's g++ is laid out like this."""
+    prefix = tmp_path / "prefix"
+    for folder in ("bin", "lib/gcc/1", "lib/tools"):
+        (prefix / folder).mkdir(parents=True)
+    shutil.copy(shutil.which("as"), prefix / "bin/its-own-as")
+    (prefix / "lib/tools/as").symlink_to("../../bin/its-own-as")
+    monkeypatch.setenv("COMPILER_PATH", f"{prefix}/lib/gcc/1/../../tools")
+    readable = Cpp().tools.readable
+    assert prefix / "bin/its-own-as" in readable
+    assert [path for path in readable if ".." in path.parts] == []
+
+
+@NEEDS["javascript"]
+def test_a_javascript_bot_can_fill_its_heap_beside_a_worker_thread(runner):
+    source = b"""
+        const { Worker } = require("worker_threads");
+        new Worker("setTimeout(() => {}, 9000)", { eval: true }).on("online", () => {
+          const held = Array.from({ length: 500 }, () => new Array(131072).fill(0.5));
+          require("fs").writeSync(2, `held ${held.length}\\n`);
+          process.exit();
+        });
+    """
+    seat = seated(runner, Entrant.of("heap", from_upload("main.js", io.BytesIO(source))))
+    assert "held 500" in seat["log"]
 
 
 def test_the_manual_gives_the_flags_and_limits_in_force():
     manual = (Path(__file__).parents[2] / "docs" / "languages.md").read_text()
     for name, toolchain in TOOLCHAINS.items():
         assert " ".join(toolchain.build_flags) in manual
-        assert name == "python" or f"| {toolchain.ceiling_mib(512)} MiB |" in manual
+        assert name in ("python", "javascript") or f"| {toolchain.ceiling_mib(512)} MiB |" in manual
+    assert f"+ {javascript.GROWTH_MIB} MiB | At least {512 + javascript.LEAST_RUNTIME_MIB} MiB |" in manual
     for limit in ("{cpu_s} s |", "{memory_mib} MiB |", "{processes} |", "{disk_mib} MiB and"):
         assert "| " + limit.format(**vars(BUILD_LIMITS)) in manual

@@ -93,15 +93,13 @@ def _c_compiler(name: str) -> Tools:
     helpers = [ask(program, f"-print-prog-name={helper}") for helper in ("as", "ld", "ld.bfd")]
     prefix = found.resolve().parent.parent
     parts = ["include", "lib", "lib64", "libexec/gcc", ask(program, "-dumpmachine")]
-    readable = existing(
-        [
-            program,
-            *(folder / helper for helper in helpers for folder in (program.parent, Path("/usr/bin"))),
-            *(prefix / part for part in parts),
-            Path("/usr/include"),
-            Path("/usr/local/include"),
-        ]
-    )
+    folders = [*(prefix / part for part in parts), Path("/usr/include"), Path("/usr/local/include")]
+    named = [folder / helper for helper in helpers for folder in (program.parent, Path("/usr/bin"))]
+    # A helper may be named by a path with `..` in it, and may be a link. bubblewrap needs its real file,
+    # and the link itself unless one of the folders already shows it.
+    links = [path.parent.resolve() / path.name for path in named]
+    outside = [link for link in links if not any(map(link.is_relative_to, folders))]
+    readable = existing([program, *outside, *(link.resolve() for link in links), *folders])
     environment = _environment(program, readable)
     return Tools(ask(program, "--version").partition("\n")[0], program, readable, environment)
 

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from arena.intake import Bundle
 from arena.sandbox import Spec
+from arena.sandbox.runtime import ENVIRONMENT
 
 
 class Unavailable(Exception):
@@ -28,6 +29,8 @@ class Tools:
     environment: Mapping[str, str] = field(default_factory=dict)
     flags: tuple[str, ...] = ()
     """Those that depend on the installation."""
+    reserved_mib: int = 0
+    """The address space that its runtime was seen to reserve for itself."""
 
 
 @dataclass(frozen=True)
@@ -92,6 +95,7 @@ def ask(program: Path, *arguments: str) -> str:
         done = subprocess.run(
             [program, *arguments],
             cwd="/",
+            env={**os.environ, "MALLOC_ARENA_MAX": ENVIRONMENT["MALLOC_ARENA_MAX"]},  # As in the sandbox.
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,

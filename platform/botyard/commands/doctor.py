@@ -1,9 +1,18 @@
-"""Report what this host offers. Exits with status 1 if it cannot confine bots, or a game does not load."""
+"""Report what this host offers, and try each part of it.
+
+Exits with status 1 if it cannot confine bots, a game does not load, or an installed language does not work.
+"""
 
 import argparse
 import os
 import platform
+import tempfile
+from operator import attrgetter
+from pathlib import Path
+from textwrap import indent
 
+from arena.runner import Runner
+from arena.runner.language_trials import try_language
 from arena.runner.languages import LanguageReport, describe_languages
 from arena.sandbox import NoSandbox, choose_confinement, survey
 from botyard.errors import CommandError
@@ -23,7 +32,8 @@ def run(args: argparse.Namespace) -> int:
     print(f"  {platform.system()} {platform.release()} on {platform.machine()}, {cores} cores, as {user}")
     print(f"  Python {platform.python_version()}")
     print("Languages")
-    for language in describe_languages():
+    languages = describe_languages()
+    for language in languages:
         print(f"  {language.title:<12}{_describe(language)}")
     print("Games")
     problems = load_games()
@@ -37,10 +47,19 @@ def run(args: argparse.Namespace) -> int:
     for confinement, obstacle in survey().items():
         print(f"  {confinement:<21}{f'no: {obstacle}' if obstacle else 'works'}")
     try:
-        print(f"  Bots will run under {choose_confinement()}, with seccomp and resource limits.")
+        confinement = choose_confinement()
     except NoSandbox as error:
         raise CommandError(str(error)) from None
-    return 1 if problems else 0
+    print(f"  Bots will run under {confinement}, with seccomp and resource limits.")
+    print("A small program in each language, built and run in that sandbox")
+    failed = False
+    with tempfile.TemporaryDirectory() as workspace, Runner(Path(workspace), confinement) as runner:
+        for language in filter(attrgetter("available"), languages):
+            failure = try_language(runner, language.name)
+            failed |= failure is not None
+            verdict = "works" if failure is None else "no:\n" + indent(failure, " " * 14)
+            print(f"  {language.title:<12}{verdict}", flush=True)
+    return 1 if problems or failed else 0
 
 
 def _describe(language: LanguageReport) -> str:
