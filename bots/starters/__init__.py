@@ -13,7 +13,7 @@ STARTERS = {
     "python": ("main.py",),
     "cpp": ("main.cpp", "kit.hpp", "json.hpp"),
     "rust": ("main.rs", "kit.rs", "json.rs"),
-    "javascript": ("main.js", "kit.js"),
+    "javascript": ("main.js", "kit.cjs"),
     "java": ("Main.java", "Kit.java", "Turn.java", "Json.java"),
 }
 

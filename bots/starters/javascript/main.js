@@ -1,16 +1,15 @@
-// Your bot. Edit choose(); kit.js does the rest.
-
-const { run } = require("./kit.js");
+// Your bot. Edit choose(); kit.cjs does the rest.
 
 /**
  * Returns one of turn.legal. To read the view:
  *
  *     console.log(turn.view.players[turn.seat]);
  *
- * @param {import("./kit.js").Turn} turn
+ * @param {import("./kit.cjs").Turn} turn
  */
 function choose(turn) {
   return turn.legal[Math.floor(turn.rng() * turn.legal.length)];
 }
 
-run(choose);
+// Unlike require() or an import statement, this works whichever "type" a package.json sets.
+import("./kit.cjs").then(({ run }) => run(choose));
