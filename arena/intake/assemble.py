@@ -1,6 +1,7 @@
 """Makes a bundle from the entries of an archive or a folder. Sizes and names are checked before reading."""
 
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
@@ -14,6 +15,7 @@ from arena.intake.limits import MAX_DEPTH, MAX_FILES, MAX_NAME_BYTES, MAX_PATH_B
 from arena.intake.litter import is_litter, is_node_module, tool_output
 from arena.intake.manifest import MANIFEST, Manifest, read_manifest
 from arena.intake.members import Member
+from arena.intake.projects.tree import Tree
 from arena.intake.source import clean_source
 
 _PAPERWORK = re.compile(r"(readme|licen[cs]e|copying)(\.(md|txt|rst|pdf))?", re.IGNORECASE)
@@ -24,12 +26,12 @@ def assemble(members: Iterable[Member]) -> Bundle:
     kept = _without_litter(list(members))
     _check_count([member for member in kept if not is_node_module(member.path)])
     _check_depth(kept)
-    kept = _unwrapped(kept)
+    wrapped, kept = kept, _unwrapped(kept)
 
     own = [member for member in kept if not is_node_module(member.path)]
     _check(own)
     manifest = next((read_manifest(member) for member in own if member.path.lower() == MANIFEST), Manifest())
-    entry, language = find_entry({member.path for member in own}, manifest)
+    entry, language = find_entry(Tree({member.path: member.read() for member in own}), manifest)
     if language.name == "javascript":
         _check(kept)
     else:
@@ -42,8 +44,24 @@ def assemble(members: Iterable[Member]) -> Bundle:
     usual = _entry_name(entry, files[entry], language)
     if len(files) == 1 or (manifest.entry is None and is_main(entry) and is_main(usual)):
         names[entry] = usual
+    if language.name == "python" and manifest.entry is None:
+        wrapper = wrapped[-1].path.removesuffix(kept[-1].path).rstrip("/").rpartition("/")[2]
+        if _imports_itself(wrapper, files, entry):
+            names = {path: f"{wrapper}/{name}" for path, name in names.items()}
     _check_names(names.values())
     return Bundle({names[path]: data for path, data in files.items()}, names[entry], language.name)
+
+
+def _imports_itself(folder: str, files: dict[str, bytes], entry: str) -> bool:
+    """Whether a wrapper folder is really a Python package, which the entry file imports by its name."""
+    taken = {*sys.stdlib_module_names, "bots", "engines", "numpy", "orjson"}
+    taken.update(part.removesuffix(".py") for path in files for part in path.split("/"))
+    statement = rf"^(from {folder}(\.[\w.]+)? import|import {folder})\b".encode()
+    return (
+        folder.isidentifier()
+        and folder not in taken
+        and bool(re.search(statement, files[entry], re.MULTILINE))
+    )
 
 
 def _without_litter(members: list[Member]) -> list[Member]:

@@ -6,14 +6,16 @@ from pathlib import PurePosixPath
 from arena.intake.errors import IntakeError, listed, shown
 from arena.intake.languages import LANGUAGES, Language, language_of
 from arena.intake.manifest import Manifest
+from arena.intake.projects.entries import is_config, project_entry
+from arena.intake.projects.tree import Tree
 
 _USUAL_NAMES = "main.py, main.cpp, main.rs, main.js or Main.java"
 _HOW_TO_NAME = 'name it in a file called bot.toml, like this: entry = "{}"'
 
 
-def find_entry(paths: Collection[str], manifest: Manifest) -> tuple[str, Language]:
-    """The file that bot.toml names; or else the `main` file nearest the top; or else the only source file."""
-    entry = _search(paths, manifest.language) if manifest.entry is None else _named(paths, manifest.entry)
+def find_entry(tree: Tree, manifest: Manifest) -> tuple[str, Language]:
+    """The file that bot.toml names, the only source file, the top `main` file, or the project's choice."""
+    entry = _search(tree, manifest.language) if manifest.entry is None else _named(tree.paths, manifest.entry)
     language = language_of(entry)
     if language is None:
         raise IntakeError(f"bot.toml names {shown(entry)}, which is not a source file. {_supported()}")
@@ -39,8 +41,16 @@ def _named(paths: Collection[str], entry: str) -> str:
     )
 
 
-def _search(paths: Collection[str], wanted: Language | None) -> str:
+def _search(tree: Tree, wanted: Language | None) -> str:
+    paths = tree.paths
     sources = [path for path in paths if (language := language_of(path)) and wanted in (None, language)]
+    if len(paths) > 1:
+        sources = [path for path in sources if is_main(path) or not is_config(tree, path)]
+    if not sources and tree.ending(".ts", ".mts", ".cts"):
+        raise IntakeError(
+            "This is TypeScript, which is not compiled here. Compile it first, with npx tsc, "
+            "and send the JavaScript that it makes together with package.json."
+        )
     if not sources:
         kind = f"{wanted.title} source file, which bot.toml asks for," if wanted else "source file"
         raise IntakeError(f"No {kind} was found. The files are: {listed(paths)}. {_supported()}")
@@ -48,13 +58,15 @@ def _search(paths: Collection[str], wanted: Language | None) -> str:
         return sources[0]
 
     mains = [path for path in sources if is_main(path)]
+    top = min((path.count("/") for path in mains), default=0)
+    mains = [path for path in mains if path.count("/") == top]
+    if len(mains) != 1 and (entry := project_entry(tree, sources)):
+        return entry
     if not mains:
         raise IntakeError(
             f"No entry file ({_USUAL_NAMES}) was found. The source files are: {listed(sources)}. "
             f"Rename the one that starts the bot, or {_HOW_TO_NAME.format(shown(min(sources)))}"
         )
-    top = min(path.count("/") for path in mains)
-    mains = [path for path in mains if path.count("/") == top]
     if len(mains) > 1:
         raise IntakeError(
             f"More than one file could be the entry file: {listed(mains)}. "

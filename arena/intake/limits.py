@@ -15,6 +15,7 @@ MAX_SKIPPED_BYTES = 200 * MIB
 # Decoding text takes several times its size in memory.
 MAX_SOURCE_BYTES = 20 * MIB
 MAX_MANIFEST_BYTES = 16 * 1024
+MAX_PROJECT_FILE_BYTES = 128 * 1024  # A larger CMakeLists.txt, pom.xml and so on is not read.
 
 MAX_PATH_BYTES = 512
 MAX_NAME_BYTES = 255

@@ -3,6 +3,7 @@
 import re
 import shutil
 import tempfile
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from arena.intake import Bundle
 from arena.runner.failures import Fault, FaultKind, HostFailure
 from arena.runner.host import check_room, out_of_memory_kills
 from arena.runner.toolchains import Toolchain
+from arena.runner.toolchains.recipes import Recipe
 from arena.sandbox import Sandbox, Scratch, Spec
 from arena.sandbox.build import run_build
 from arena.sandbox.launcher.confine import THREADS
@@ -55,10 +57,7 @@ def _build_once(sandbox: Sandbox, toolchain: Toolchain, bundle: Bundle, folder: 
     # Root's build runs as another user, so its folder is open to all, inside one that is not.
     with tempfile.TemporaryDirectory(prefix="scratch-", dir=built.parent) as private:
         scratch = Path(private, "open")
-        for made in (scratch, scratch / "out"):
-            made.mkdir()
-            made.chmod(0o777)
-        output = _compile(sandbox, toolchain, bundle, folder, scratch)
+        output = _try_recipes(sandbox, toolchain, bundle, folder, scratch)
 
         draft = Path(private, "draft")
         shutil.copytree(scratch / "out", draft, symlinks=True, copy_function=shutil.copyfile)
@@ -72,14 +71,61 @@ def _build_once(sandbox: Sandbox, toolchain: Toolchain, bundle: Bundle, folder: 
         draft.rename(built)
 
 
-def _compile(sandbox: Sandbox, toolchain: Toolchain, bundle: Bundle, folder: Path, scratch: Path) -> str:
+def _try_recipes(sandbox: Sandbox, toolchain: Toolchain, bundle: Bundle, folder: Path, scratch: Path) -> str:
+    """The plain build comes first, so that a stored bot is always built as it was when it was validated."""
+    plain = Recipe([toolchain.build_command(bundle, scratch / "out")])
+    try:
+        return _follow(plain, sandbox, toolchain, folder, scratch)
+    except _WorthRepeating:
+        raise
+    except Fault as fault:
+        first = fault
+    tried, faults = [plain], []
+    for recipe in toolchain.project_recipes(bundle, scratch / "out") if len(bundle.files) > 1 else ():
+        if recipe not in tried:
+            tried.append(recipe)
+            try:
+                return _follow(recipe, sandbox, toolchain, folder, scratch)
+            except Fault as fault:
+                faults.append(type(fault)(FaultKind.START, fault.message + recipe.advice, fault.detail))
+    raise faults[0] if faults else first
+
+
+def _follow(recipe: Recipe, sandbox: Sandbox, toolchain: Toolchain, folder: Path, scratch: Path) -> str:
+    if scratch.exists():
+        shutil.rmtree(scratch)
+    for made in (scratch, scratch / "out"):
+        made.mkdir()
+        made.chmod(0o777)
+    headers = {path: text.encode() for path, text in recipe.files.items()}
+    with suppress(OSError, ValueError):  # The compiler will name a header whose path could not be written.
+        Bundle(headers, "", "").write_to(scratch / "generated")
+    return "".join(
+        _compile(sandbox, toolchain, command, recipe.environment, folder, scratch)
+        for command in recipe.commands
+    )
+
+
+def _compile(
+    sandbox: Sandbox,
+    toolchain: Toolchain,
+    command: list[str],
+    variables: dict[str, str],
+    folder: Path,
+    scratch: Path,
+) -> str:
     limits = BUILD_LIMITS
     spec = Spec(
         limits.memory_mib * MIB,
         folder,
-        command=tuple(toolchain.build_command(bundle, scratch / "out")),
+        command=tuple(command),
         # The date is fixed, so that a bot cannot pass validation today and refuse to compile tomorrow.
-        environment={**toolchain.tools.environment, "TMPDIR": str(scratch), "SOURCE_DATE_EPOCH": "0"},
+        environment={
+            **variables,
+            **toolchain.tools.environment,
+            "TMPDIR": str(scratch),
+            "SOURCE_DATE_EPOCH": "0",
+        },
         readable=toolchain.tools.readable,
         scratch=Scratch(scratch, limits.disk_mib * MIB, limits.cpu_s),
     )

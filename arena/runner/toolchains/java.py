@@ -2,10 +2,13 @@
 
 import os
 import re
+from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
 from arena.intake import Bundle
 from arena.intake.languages import java_outline
+from arena.intake.projects.tree import Tree
+from arena.runner.toolchains.recipes import Recipe, java_recipes
 from arena.runner.toolchains.toolchain import (
     Installed,
     Toolchain,
@@ -78,6 +81,10 @@ class Java(Toolchain):
         folders = ["-cp", str(out), "-d", str(out)]
         return [str(self.tools.program.with_name("javac")), *jvm, *self.build_flags, *folders, *sources]
 
+    def project_recipes(self, bundle: Bundle, out: Path) -> Iterable[Recipe]:
+        compiler = [word for word in self.build_command(bundle, out) if not word.startswith("./")]
+        return java_recipes(Tree(bundle.files), bundle.entry, compiler)
+
     def finish_build(self, bundle: Bundle, out: Path) -> None:
         outline = java_outline(bundle.files[bundle.entry])
         # The file's name is the author's text, and must not pass for one of the JVM's options.
@@ -86,8 +93,10 @@ class Java(Toolchain):
 
     def spec(self, bot: Installed, built: Path, game: str, memory_mib: int) -> Spec:
         main = (built / _MAIN_CLASS).read_bytes().decode()
+        module, maven, _ = bot.entry.partition("main/java/")
+        resources = f"{module}main/resources" if maven and ":" not in module else "resources"
         # Relative, because a colon in the workspace's path would split it. The folder is there for resources.
-        classes = f"{os.path.relpath(built, bot.folder)}:."
+        classes = f"{os.path.relpath(built, bot.folder)}:.:{resources}"
         return Spec(
             self.ceiling_mib(memory_mib) * MIB,
             bot.folder,

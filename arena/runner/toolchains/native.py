@@ -3,11 +3,14 @@
 import re
 import struct
 import sys
+from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
 from arena.intake import Bundle
 from arena.intake.languages import language_of
+from arena.intake.projects.tree import Tree
 from arena.runner.failures import Fault, FaultKind
+from arena.runner.toolchains.recipes import Recipe, cargo_recipes, cpp_recipes
 from arena.runner.toolchains.toolchain import Installed, Toolchain, Tools, ask, existing, locate, require
 from arena.sandbox import Spec
 from arena.sandbox.spec import MIB
@@ -55,6 +58,10 @@ class Cpp(Native):
         sources = ["-x", "c++", *map(_argument, _translation_units(bundle))]
         return [str(self.tools.program), *self.build_flags, *headers, *sources, "-o", str(out / EXECUTABLE)]
 
+    def project_recipes(self, bundle: Bundle, out: Path) -> Iterable[Recipe]:
+        compiler = [str(self.tools.program), *self.build_flags, *self.tools.flags]
+        return cpp_recipes(Tree(bundle.files), bundle.entry, compiler, out / EXECUTABLE)
+
 
 class Rust(Native):
     install = "rustc 1.63 or later, and cc to link with: rustup, or apt install rustc"
@@ -83,6 +90,10 @@ class Rust(Native):
             *target,
             _argument(bundle.entry),
         ]
+
+    def project_recipes(self, bundle: Bundle, out: Path) -> Iterable[Recipe]:
+        compiler = [str(self.tools.program), *self.build_flags, *self.tools.flags]
+        return cargo_recipes(Tree(bundle.files), bundle.entry, compiler, out / EXECUTABLE)
 
 
 def _c_compiler(name: str) -> Tools:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from arena.intake import Bundle
+from arena.runner.toolchains.recipes import Recipe
 from arena.sandbox import Spec
 from arena.sandbox.runtime import ENVIRONMENT
 
@@ -72,6 +73,10 @@ class Toolchain(ABC):
     def build_command(self, bundle: Bundle, out: Path) -> list[str]:
         """Runs in the bot's folder, and leaves in `out` all that `spec` will need."""
         raise NotImplementedError
+
+    def project_recipes(self, bundle: Bundle, out: Path) -> Iterable[Recipe]:
+        """What to try, in order, if `build_command` fails."""
+        return ()
 
     def finish_build(self, bundle: Bundle, out: Path) -> None:  # noqa: B027 (most have nothing to do)
         """Called outside the sandbox, on a copy of what a successful build left."""

@@ -15,6 +15,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import NoReturn
 
+from . import imports
+
 
 class _PackageFinder:
     """Finds packages by their own folders: sys.path would need the right to list the folders around them."""
@@ -85,8 +87,9 @@ def _run_script(script: Path) -> None:
     program = sys.modules["__main__"] = ModuleType("__main__")
     program.__file__ = str(script)
     sys.argv = [str(script)]
-    sys.path.insert(0, str(script.parent))
-    exec(compile(script.read_bytes(), script, "exec"), program.__dict__)
+    source = script.read_bytes()
+    program.__package__ = imports.prepare(script, source)
+    exec(compile(source, script, "exec"), program.__dict__)
 
 
 def _report(error: BaseException) -> None:

@@ -1,0 +1,103 @@
+"""A project's files as text, and what their names say about them."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from arena.intake.languages import suffix
+from arena.intake.limits import MAX_PROJECT_FILE_BYTES, MAX_SOURCE_BYTES, MIB
+from engines.text import to_text, with_lf
+from engines.toml import TomlError, read_toml
+
+T = TypeVar("T")
+
+_TEST = re.compile(
+    r"(?i:(^|/)((unit|integration)[-_]?)?(tests?|testing|specs?|__tests__)/"
+    r"|(^|/)(conftest|tests?|test_[^/]*)\.\w+$|[-_.](tests?|spec)\.\w+$)|[a-z]Tests?\.java$"
+)
+_TOOL = re.compile(r"(^|/)(bench|benches|benchmarks?|tools?|scripts?|docs?|fuzz|xtask)/", re.IGNORECASE)
+_SPARE = re.compile(
+    r"(^|/)(\.[^/]+|old([-_ \d][^/]*)?|[^/]*[-_ ]old|backups?|archived?|attic|legacy|previous|versions?|v\d+"
+    r"|examples|samples|experiments|build|target|out)/|^(setup|noxfile)\.py$|(^|/)build\.rs$",
+    re.IGNORECASE,
+)
+_JAVA_PACKAGES = re.compile(r"(?<=main/java/).*")
+_PROSE = re.compile(
+    r'//[^\n]*|/\*.*?(?:\*/|\Z)|(?P<string>"(?:\\.|[^"\\\n])*+"?|\'(?:\\.|[^\'\\\n])*+\'?)', re.DOTALL
+)
+
+
+class Tree:
+    def __init__(self, files: Mapping[str, bytes]) -> None:
+        self._files = files
+        self._texts: dict[str, str] = {}
+        self.paths = sorted(files, key=lambda path: (path.count("/"), path))
+        """Those nearest the top come first."""
+
+    def __contains__(self, path: str) -> bool:
+        return path in self._files
+
+    def named(self, *names: str) -> list[str]:
+        return [path for path in self.paths if posixpath.basename(path) in names]
+
+    def ending(self, *suffixes: str) -> list[str]:
+        return [path for path in self.paths if suffix(path) in suffixes]
+
+    def text(self, path: str) -> str:
+        """The file's first MiB. It is empty if the file is missing or is not text."""
+        if path not in self._texts:
+            self._texts[path] = ""
+            if 0 < len(self._files.get(path, b"")) <= MAX_SOURCE_BYTES:
+                with suppress(UnicodeError):
+                    self._texts[path] = with_lf(to_text(self._files[path])[:MIB])
+        return self._texts[path]
+
+    def code(self, path: str) -> str:
+        """The text without comments, for languages that write them as C does."""
+        return _PROSE.sub(lambda found: found["string"] or " ", self.text(path))
+
+    def manifest(self, path: str) -> str:
+        """The text of a build tool's file. It is empty if the file is too large to be one."""
+        return self.text(path) if len(self._files.get(path, b"")) <= MAX_PROJECT_FILE_BYTES else ""
+
+    def toml(self, path: str) -> dict[str, Any]:
+        try:
+            return read_toml(self.manifest(path))
+        except TomlError:
+            return {}
+
+
+def field(table: object, kind: type[T], *keys: str) -> T:
+    """The value under these nested keys, or an empty `kind` if it is missing or of another type."""
+    for key in keys:
+        table = table.get(key) if isinstance(table, dict) else None
+    return table if isinstance(table, kind) else kind()
+
+
+def joined(folder: str, path: str) -> str:
+    """A path that a manifest in `folder` gives, as a path from the top. The top itself is ""."""
+    whole = posixpath.normpath(posixpath.join(folder, path.replace("\\", "/")))
+    return "" if whole == "." else whole
+
+
+def stem(path: str) -> str:
+    return posixpath.splitext(posixpath.basename(path))[0]
+
+
+def unique(items: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(items))
+
+
+def is_test(path: str) -> bool:
+    return _TEST.search(_JAVA_PACKAGES.sub("", path)) is not None
+
+
+def is_tool(path: str) -> bool:
+    return _TOOL.search(_JAVA_PACKAGES.sub("", path)) is not None
+
+
+def is_aside(path: str) -> bool:
+    """Whether its name marks a file as a test, a tool, an example, an old version or a build's output."""
+    return is_test(path) or is_tool(path) or _SPARE.search(_JAVA_PACKAGES.sub("", path)) is not None
