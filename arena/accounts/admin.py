@@ -1,10 +1,13 @@
 from typing import Any
 
+from django import forms
 from django.contrib import admin
 from django.contrib.auth.admin import GroupAdmin, UserAdmin
+from django.contrib.auth.forms import AdminUserCreationForm, UserChangeForm
 from django.contrib.auth.models import Group
 from django.http import HttpRequest
 
+from arena.accounts import users
 from arena.accounts.models import Token, User
 
 
@@ -26,9 +29,31 @@ class GuardedGroupAdmin(ForSuperusers, GroupAdmin):
     pass
 
 
+class FreeUsername(forms.ModelForm[User]):
+    def clean_username(self) -> str:
+        username: str = self.cleaned_data["username"]
+        if users.named(username) not in (None, self.instance):
+            raise forms.ValidationError("That username is taken.")
+        return username
+
+
+class AddUserForm(FreeUsername, AdminUserCreationForm):
+    pass
+
+
+class ChangeUserForm(FreeUsername, UserChangeForm[User]):
+    pass
+
+
 @admin.register(User)
 class GuardedUserAdmin(ForSuperusers, UserAdmin[User]):
-    pass
+    form, add_form = ChangeUserForm, AddUserForm
+
+    def save_model(self, request: HttpRequest, obj: User, form: forms.BaseForm, change: bool) -> None:
+        if change and "is_active" in form.changed_data:
+            users.set_suspended(obj, not obj.is_active)
+            obj.refresh_from_db(fields=["suspension_changes"])
+        super().save_model(request, obj, form, change)
 
 
 @admin.register(Token)

@@ -48,6 +48,12 @@ class User(AbstractUser):
     invitation = models.ForeignKey(
         Invitation, models.PROTECT, null=True, blank=True, editable=False, related_name="guests"
     )
+    suspension_changes = models.PositiveIntegerField(
+        default=0, db_default=0, editable=False, help_text="Each ends the user's sessions and reset links."
+    )
+    reset_links = models.PositiveIntegerField(
+        default=0, db_default=0, editable=False, help_text="How many have been made. Only the last works."
+    )
 
     class Meta:
         constraints = [
@@ -66,6 +72,10 @@ class User(AbstractUser):
         super().clean()
         if (self.username.lower() == HOUSE) != self.is_house:
             raise ValidationError({"username": f"The name {HOUSE!r} belongs to the house bots."})
+
+    def get_session_auth_hash(self) -> str:
+        """Django ends a session when this changes. Until a first suspension it is Django's own value."""
+        return f"{super().get_session_auth_hash()}{self.suspension_changes or ''}"
 
     def may_manage(self, owner_id: int) -> bool:
         """Whether this user may see that owner's source and logs, and act for them."""
@@ -95,6 +105,17 @@ class Token(models.Model):
 
     def __str__(self) -> str:
         return f"{self.name or 'Token'} (…{self.ending})"
+
+
+class SentForm(models.Model):
+    """The encrypted answer to a form that was acted on. See `sent_forms`."""
+
+    digest = models.CharField(primary_key=True, max_length=64)
+    answer = models.BinaryField()
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"A form's answer, kept until {self.expires_at}"
 
 
 class Tally(models.Model):

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.core.mail import send_mail
+from django.db.models import F
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
@@ -22,13 +23,18 @@ class ResetTokens(PasswordResetTokenGenerator):
         # A change of rights voids the link, so staff cannot keep one until its user becomes an admin.
         assert isinstance(user, User)
         rights = (user.is_active, user.is_staff, user.is_superuser)
-        return f"{super()._make_hash_value(user, timestamp)}{rights}"
+        counts = (user.suspension_changes, user.reset_links)
+        # A link made by 0.1.0 has no counts in it, and works until one of them rises.
+        return f"{super()._make_hash_value(user, timestamp)}{rights}{counts if any(counts) else ''}"
 
 
 TOKENS = ResetTokens()
 
 
 def reset_path(user: User) -> str:
+    """Makes a new link, which ends the user's earlier ones."""
+    User.objects.filter(pk=user.pk).update(reset_links=F("reset_links") + 1)
+    user.refresh_from_db(fields=["reset_links", "suspension_changes"])
     return reverse("reset", args=[urlsafe_base64_encode(str(user.pk).encode()), TOKENS.make_token(user)])
 
 

@@ -46,7 +46,7 @@ def count_sign_up(address: str) -> None:
 
 def count_reset_mail(mailbox: str, address: str) -> None:
     for_the_network = "Too many links have been asked for from your network."
-    for_the_mailbox = "Several links have been asked for already. Any that arrived still works."
+    for_the_mailbox = "Several links have been asked for already. Use the newest one that arrived."
     spend(
         Allowance(MAILS_FROM_AN_ADDRESS, f"mail from {address}", for_the_network),
         Allowance(MAILS_TO_A_MAILBOX, f"mail to {mailbox.lower()}", for_the_mailbox),

@@ -2,7 +2,7 @@
 
 import re
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, F, Q, QuerySet
 from django.db.models.functions import Lower
 
 from arena.accounts.models import User
@@ -56,4 +56,6 @@ def set_email(user: User, email: str) -> None:
 
 
 def set_suspended(user: User, suspended: bool) -> None:
-    User.objects.filter(pk=user.pk).update(is_active=not suspended)
+    """The user's sessions and reset links end for good. Their tokens work again once they are restored."""
+    changing = User.objects.filter(pk=user.pk, is_active=suspended)
+    changing.update(is_active=not suspended, suspension_changes=F("suspension_changes") + 1)

@@ -1,8 +1,11 @@
+from django import forms
 from django.contrib import admin
 from django.db.models import Model
 from django.http import HttpRequest
 
+from arena.refusals import Refused
 from arena.submissions.models import Bot, Submission
+from arena.submissions.uploads import free_name
 
 
 class ReadOnly:
@@ -14,8 +17,17 @@ class ReadOnly:
     has_change_permission = has_delete_permission = has_add_permission
 
 
+class BotAdminForm(forms.ModelForm[Bot]):
+    def clean_name(self) -> str:
+        try:  # The admin's transaction keeps the owner locked until the bot is saved.
+            return free_name(self.instance, self.cleaned_data["name"])
+        except Refused as refusal:
+            raise forms.ValidationError(str(refusal)) from refusal
+
+
 @admin.register(Bot)
 class BotAdmin(admin.ModelAdmin[Bot]):
+    form = BotAdminForm
     list_display = ["name", "owner", "game", "retired", "created_at"]
     list_filter = ["game", "retired"]
     search_fields = ["name", "owner__username"]

@@ -169,6 +169,12 @@ def set_retired(bot: Bot, retired: bool) -> None:
 @transaction.atomic
 def rename(bot: Bot, name: str) -> None:
     """Its versions, ratings and entries stay with it, and its past matches show the new name."""
+    bot.name = free_name(bot, name)
+    bot.save(update_fields=["name"])
+
+
+def free_name(bot: Bot, name: str) -> str:
+    """Gives the name tidied, if the bot may take it. It stays free until the caller's transaction ends."""
     name = _tidy_name(name)
     if bot.owner.is_house:
         raise Refused("name", "A house bot cannot be renamed, since the site finds it by its name.")
@@ -178,8 +184,7 @@ def rename(bot: Bot, name: str) -> None:
         raise Refused(
             "name", f"{bot.owner} already has {kind} called {namesake} in this game. Choose another name."
         )
-    bot.name = name
-    bot.save(update_fields=["name"])
+    return name
 
 
 def _choose(submission: Submission, when: datetime) -> None:

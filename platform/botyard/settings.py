@@ -95,6 +95,7 @@ MIDDLEWARE = [
     "botyard.project.middleware.content_security.content_security_policy",
     "botyard.project.middleware.nul_bytes.no_nul_in_the_admin",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "arena.web.middleware.once.act_once",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -102,6 +103,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "arena.caching.versions.count_edits",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "arena.web.middleware.unsent.explain_unsent_forms",
     "botyard.project.middleware.unavailable_games.ExplainUnavailableGames",
 ]
 
@@ -127,6 +129,7 @@ TEMPLATES = [
         "DIRS": [TEMPLATE_FOLDER],
         "APP_DIRS": True,
         "OPTIONS": {
+            "builtins": ["arena.web.templatetags.form_key"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

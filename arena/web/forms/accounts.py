@@ -80,6 +80,7 @@ class LogInForm(AuthenticationForm):
     error_messages = {
         **AuthenticationForm.error_messages,
         "invalid_login": "That username and password do not match. Check both and try again.",
+        "inactive": "This account is suspended. Ask the site's staff to restore it.",
     }
 
     def clean(self) -> dict[str, Any]:
@@ -91,7 +92,12 @@ class LogInForm(AuthenticationForm):
             self.cleaned_data["username"] = user.username
         address = None if user and is_known_to(self.request, user) else address_of(self.request)
         with refusals_on(self), throttles.guess(self.cleaned_data["username"], address):
-            super().clean()
+            if not user or user.is_active:
+                return super().clean()
+            # Either way one password is hashed, so the time taken tells a stranger nothing.
+            if not user.check_password(self.cleaned_data["password"]):
+                raise self.get_invalid_login_error()
+            self.add_error(None, self.error_messages["inactive"])
         return self.cleaned_data
 
 

@@ -14,6 +14,7 @@ from arena.accounts import admission, resets, users
 from arena.accounts.models import Admission, Invitation, User
 from arena.web.access.permissions import staff_required, user_of
 from arena.web.forms.account_staff import AdmissionForm, InvitationForm, PeopleSearch
+from arena.web.middleware.once import shows_outcome
 
 logger = logging.getLogger(__name__)
 
@@ -89,7 +90,7 @@ def reset_link(request: HttpRequest, user_id: int) -> HttpResponse:
         return redirect("people")
     logger.info("%s made a reset link for %s.", request.user, person)
     link = request.build_absolute_uri(resets.reset_path(person))
-    return render(request, "accounts/reset_link.html", {"person": person, "link": link})
+    return shows_outcome(render(request, "accounts/reset_link.html", {"person": person, "link": link}))
 
 
 @staff_required

@@ -20,6 +20,7 @@ from arena.web.access.clients import address_of, remember_browser
 from arena.web.access.permissions import user_of
 from arena.web.forms.accounts import LogInForm, SignUpForm, TokenForm
 from arena.web.forms.passwords import status_of
+from arena.web.middleware.once import shows_outcome
 
 LONGEST_ONWARD = 1000
 
@@ -75,13 +76,14 @@ class LogOut(LogoutView):
 @login_required
 @never_cache
 def account(request: HttpRequest) -> HttpResponse:
-    """A new token is shown in the answer to its request, and is stored nowhere."""
+    """A new token is shown in the answer to its request, and is never stored in the clear."""
     user, secret = user_of(request), None
     form = TokenForm(user, request.POST if request.method == "POST" else None)
     if form.is_valid():
         secret, form = tokens.issue(user, form.cleaned_data["name"]), TokenForm(user)
     context = {"form": form, "secret": secret, "tokens": user.tokens.order_by("-pk")}
-    return render(request, "accounts/account.html", {**context, "mails": bool(settings.EMAIL_HOST)})
+    page = render(request, "accounts/account.html", {**context, "mails": bool(settings.EMAIL_HOST)})
+    return shows_outcome(page) if secret else page
 
 
 @login_required

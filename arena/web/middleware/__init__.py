@@ -1,0 +1,1 @@
+"""What every form of the site gets, without its view or template asking."""

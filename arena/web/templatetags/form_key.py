@@ -1,0 +1,19 @@
+"""Replaces Django's `{% csrf_token %}` in every template, so that no form can be left without its key."""
+
+import secrets
+
+from django import template
+from django.template.defaulttags import CsrfTokenNode
+from django.utils.html import format_html
+
+from arena.web.middleware.once import KEY_FIELD
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def csrf_token(context: template.Context) -> str:
+    if not (token := CsrfTokenNode().render(context)):
+        return ""
+    key = secrets.token_urlsafe(24)
+    return format_html('{}<input type="hidden" name="{}" value="{}">', token, KEY_FIELD, key)
