@@ -1,6 +1,8 @@
 """The decorators for views that people watch, and the rules for when a copy may be used again."""
 
+import gzip
 import re
+import time
 from collections.abc import Callable
 from functools import partial, wraps
 from hashlib import sha256
@@ -21,9 +23,11 @@ View = Callable[..., HttpResponse]
 Render = Callable[[HttpRequest], HttpResponse]
 
 REST_SECONDS = 1.5
-"""A crowded page is rendered this often. With the 3 seconds between polls, a change is seen within 5."""
+"""A crowded page is rendered this often."""
 FREE_RENDERS = 4
 """A page is crowded once it is this many renders ahead of that pace. Until then it does not rest."""
+TICK_SECONDS = 3.5
+"""Paced polls are told to come just after each multiple of this on the clock, so one render serves all."""
 FRAME_SECONDS = 30
 """How long a user's frame outlasts writes that change nothing in the visitors' frame."""
 LONGEST_SECONDS = 10
@@ -79,7 +83,10 @@ def _shared_page(request: HttpRequest, render: Render) -> HttpResponse:
     public, user_id = _public_copy(request, render, version), viewer.user_id if viewer else 0
     # The script that refreshes a page uses only the shared block.
     if _is_poll(request) or not (viewer or _has_messages(request)):
-        return _response(request, public, public, user_id)
+        response = _response(request, public, public, user_id)
+        if _is_paced(request):
+            response["X-Refresh-After"] = f"{TICK_SECONDS - time.time() % TICK_SECONDS:.3f}"
+        return response
 
     def is_fresh(own: Copy) -> bool:
         unchanged = own.public_frame_digest == public.frame_digest and own.version.edits >= version.edits
@@ -115,6 +122,10 @@ def _is_poll(request: HttpRequest) -> bool:
     return "HTTP_X_REFRESH" in request.META
 
 
+def _is_paced(request: HttpRequest) -> bool:
+    return request.META.get("HTTP_X_REFRESH") == "paced"
+
+
 def _has_messages(request: HttpRequest) -> bool:
     return CookieStorage.cookie_name in request.COOKIES
 
@@ -126,10 +137,14 @@ def _is_current(copy: Copy, version: Version) -> bool:
 
 def _public_copy(request: HttpRequest, render: Render, version: Version) -> Copy:
     def is_fresh(copy: Copy) -> bool:
+        age = version.at - copy.version.at
+        if age <= 0 or _is_current(copy, version):
+            return True
+        if _is_paced(request):
+            return age < min(time.time() % TICK_SECONDS, REST_SECONDS)
         # Whoever made an edit loads a page next. A poll can wait for its turn.
         may_rest = _is_poll(request) or copy.version.edits >= version.edits
-        is_newer = copy.version.at >= version.at
-        return is_newer or _is_current(copy, version) or (may_rest and version.at < copy.rests_until)
+        return may_rest and version.at < copy.rests_until
 
     key = _key(request)
     if (copy := copies.get(key)) and is_fresh(copy):
@@ -207,6 +222,9 @@ def _response(
     if exposed or not _TAKES_GZIP.search(request.META.get("HTTP_ACCEPT_ENCODING", "")):
         return HttpResponse(content(), headers=frame.headers | headers)
     if (packed := gzipped.get(etag)) is None:
-        packed = compress_string(content(), max_random_bytes=GZipMiddleware.max_random_bytes)
+        if private:
+            packed = compress_string(content(), max_random_bytes=GZipMiddleware.max_random_bytes)
+        else:  # This is done for each owner at each change, so it uses the fastest level.
+            packed = gzip.compress(content(), 1, mtime=0)
         gzipped.keep(etag, packed, len(packed))
     return HttpResponse(packed, headers=frame.headers | headers | {"Content-Encoding": "gzip"})

@@ -165,6 +165,19 @@ def test_writes_that_concern_other_pages_cost_one_render_in_a_rest(owner, monkey
     assert rendered == [True, True, False, False]
 
 
+def test_paced_polls_share_one_render_in_each_tick(monkeypatch):
+    ladder, now = contest(), [3500.1]
+    clock = type("Clock", (), {"monotonic": lambda: now[0], "time": lambda: now[0]})
+    for module in ("versions", "serving"):
+        monkeypatch.setattr(f"arena.caching.{module}.time", clock)
+    answers = []
+    for now[0] in (3500.1, 3500.7, 3503.4, 3503.6):
+        Ladder.objects.filter(pk=ladder.pk).update(description=f"at {now[0]}")
+        response = Client().get(CUP, headers={"X-Refresh": "paced"})
+        answers.append((f"at {now[0]}" in response.text, response["X-Refresh-After"]))
+    assert answers == [(True, "3.400"), (False, "2.800"), (True, "0.100"), (True, "3.400")]
+
+
 def test_a_page_with_a_secret_is_not_compressed_beside_text_from_its_address(bots, owner):
     assert "Content-Encoding" not in logged_in(owner).get(f"{CUP}?q=guess", headers=GZIP)
     assert Client().get(f"{CUP}?q=guess", headers=GZIP)["Content-Encoding"] == "gzip"
@@ -203,4 +216,4 @@ def test_a_refresh_keeps_the_readers_place_and_a_hidden_tab_asks_nothing(page, l
     expect(page.get_by_role("searchbox")).to_have_value("half typed")
     assert page.evaluate("scrollY") == 200
     with page.expect_response(lambda response: response.status == 304):
-        page.clock.run_for(3000)
+        page.clock.run_for(4200)

@@ -15,7 +15,8 @@ from botyard.hosting.postgres.cluster import Cluster
 from tests.drills.crowd import web_server as web
 from tests.drills.crowd.frame import Figure
 
-SPECTATORS, POLL_SECONDS, WATCH_SECONDS = 200, 3, 15
+SPECTATORS, POLL_SECONDS, WATCH_SECONDS = 200, 3, 14
+TICK_SECONDS = 3.5
 INSIDE = "from tests.drills.crowd.spectated_site import *; "
 RENAME = "UPDATE submissions_bot SET name = split_part(name, '-', 1) || %s WHERE name ~ '^b[0-9]'"
 
@@ -28,11 +29,11 @@ class Browser(http.client.HTTPConnection):
             self.sent["Cookie"] = f"sessionid={session}; csrftoken={session}"
 
     def get(self, path, headers=()):
-        """The ETag, and the body as it was sent."""
+        """The headers, and the body as it was sent."""
         self.request("GET", path, headers=self.sent | dict(headers))
         response = self.getresponse()
         assert response.status in (200, 304), (path, response.status)
-        return response.getheader("ETag"), response.read()
+        return response.headers, response.read()
 
 
 def cpu_seconds(site):
@@ -71,15 +72,20 @@ def watch(site, path, sessions, seconds, headers):
         with closing(browsers[number]) as browser:
             time.sleep(POLL_SECONDS * number / len(browsers))
             while time.monotonic() < began + seconds:
-                etag, body = browser.get(path, headers | {"If-None-Match": etag})
+                told, body = browser.get(path, headers | {"If-None-Match": etag})
+                etag, after = told["ETag"], told["X-Refresh-After"]
+                pause = (
+                    float(after) + 0.7 * number / len(browsers) if after else POLL_SECONDS
+                )  # As site.js does.
                 if body and mark.encode() in gzip.decompress(body):
                     seen = min(seen, time.monotonic())
-                time.sleep(max(0, min(POLL_SECONDS, began + seconds - time.monotonic())))
+                time.sleep(max(0, min(pause, began + seconds - time.monotonic())))
         return seen
 
     with ThreadPoolExecutor(len(browsers)) as pool:
         sightings = pool.map(follow, range(len(browsers)))
-        time.sleep(seconds / 2)
+        time.sleep(seconds / 3)
+        time.sleep(-time.time() % TICK_SECONDS + 0.2)  # Just after a render, a change has longest to wait.
         with psycopg.connect(**Cluster(site.data).address()) as database:
             database.execute(RENAME, [mark])
         changed = time.monotonic()
@@ -106,7 +112,7 @@ def matches_played(site):
 
 def crowds(site, pages, sessions):
     """Postgres also works for the matches. That is measured first, with nobody watching, and taken off."""
-    poll = {"X-Refresh": "1"}
+    poll = {"X-Refresh": "paced"}
     kinds = {
         "visitors": ([None] * SPECTATORS, poll),
         "users": (sessions, poll),

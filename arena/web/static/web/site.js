@@ -54,17 +54,20 @@
 
   // An element with an id and data-refresh="SECONDS" follows the server's copy of the page.
   // It waits while the tab is hidden, and while the reader has the focus or a selection inside it.
+  // With data-paced, the server says when to ask next, so that a crowd asks together.
   // Once that copy no longer has such an element, the whole page is loaded again.
   function follow(region) {
     let last = region.innerHTML;
     let etag = "";
-    const later = () => setTimeout(refresh, region.dataset.refresh * 1000);
+    let after = null;
+    const later = () => setTimeout(refresh, 1000 * (after ? Number(after) + 0.7 * Math.random() : region.dataset.refresh));
     const inUse = () => region.querySelector(":focus-visible") || (!getSelection().isCollapsed && getSelection().containsNode(region, true));
 
     async function refresh() {
       if (document.hidden) return document.addEventListener("visibilitychange", refresh, { once: true });
-      const headers = { "X-Refresh": "1", "If-None-Match": etag };
+      const headers = { "X-Refresh": "paced" in region.dataset ? "paced" : "1", "If-None-Match": etag };
       const answer = await fetch(location.href, { headers, cache: "no-store" }).catch(() => null);
+      after = answer?.headers.get("X-Refresh-After");
       const text = await answer?.text().catch(() => null);
       showTimes(region);
       if (!answer?.ok || !text) return later();
