@@ -60,8 +60,8 @@ class MatchFilter:
     def cut_short(self) -> bool:
         return self.submissions != self._chosen
 
-    def page(self, before: int | None = None, size: int = PAGE_SIZE) -> Page:
-        """The newest matches whose id is below `before`."""
+    def page(self, before: int | None = None, size: int = PAGE_SIZE, after: int | None = None) -> Page:
+        """The newest matches whose id is below `before`, or the oldest above `after`."""
         return find_matches(
             game=self.game,
             status=self.status,
@@ -71,6 +71,7 @@ class MatchFilter:
             event=self._event(),
             also=self._dates(),
             before=before,
+            after=after,
             size=size,
         )
 
@@ -81,7 +82,8 @@ class MatchFilter:
             matches = matches.filter(pk__in=event.values("match"))
         if self.submissions is None:
             return matches.filter(has_fault=True) if self.fault else matches
-        seats = Seat.objects.filter(seat_condition(self.outcome, self.fault), submission__in=self.submissions)
+        condition = seat_condition(self.submissions, self.outcome, self.fault)
+        seats = Seat.objects.filter(condition, submission__in=self.submissions)
         return matches.filter(pk__in=seats.values("match"))
 
     def _dates(self) -> Q:

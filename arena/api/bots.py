@@ -8,6 +8,7 @@ from arena.api.auth import TOKEN, caller, owned
 from arena.api.schemas import Id, Name, Slug, answers, list_of, one, page_of
 from arena.ladders import entries
 from arena.matches.games import require_known
+from arena.participation import State, participations
 from arena.submissions.models import Bot
 from arena.submissions.queries import find_bots
 from arena.submissions.uploads import rename
@@ -34,6 +35,16 @@ class BotOut(Schema):
     )
     retired: bool
     created_at: datetime
+
+
+class ParticipationOut(Schema):
+    ladder: str | None
+    tournament: int | None
+    title: str
+    state: State
+    will_play: bool
+    submission: int | None = Field(description="The version that plays there, or played.")
+    reason: str
 
 
 class NameIn(Schema):
@@ -64,6 +75,12 @@ def list_bots(
 def get_bot(request: HttpRequest, id: Id) -> Bot:
     """Its versions are at `submissions?bot=`, and its matches at `matches?bot=`."""
     return one(find_bots(), pk=id)
+
+
+@router.get("bots/{id}/competitions", response=list_of(ParticipationOut, paged=False))
+def list_competitions_of_bot(request: HttpRequest, id: Id) -> Json:
+    """Whether it will play in each of its ladders and tournaments, and if not, why not."""
+    return {"items": [part.as_json() for part in participations([one(find_bots(), pk=id)])]}
 
 
 @router.post("bots/{id}/retire", auth=TOKEN, response=answers(BotOut))

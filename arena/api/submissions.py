@@ -7,12 +7,14 @@ from ninja.decorators import decorate_view
 from pydantic import Field
 
 from arena.api.auth import TOKEN, TOKEN_IS_OPTIONAL, TOKEN_OR_NONE, caller, caller_if_any, owned
+from arena.api.bots import ParticipationOut
 from arena.api.schemas import Id, Name, Slug, SlugOrBlank, answers, file_answer, list_of, one, page_of
 from arena.caching.serving import personal_api_answer
 from arena.ladders import entries
 from arena.ladders.models import Ladder
 from arena.matches.games import require_known
 from arena.matches.waiting import where_it_stands
+from arena.participation import concerning
 from arena.storage.freeing import delete_upload
 from arena.submissions import sources
 from arena.submissions.arrival import arrival
@@ -48,6 +50,14 @@ class SubmissionSummary(Schema):
 class SubmissionOut(SubmissionSummary):
     progress: str | None = Field(description="While it is pending: where its validation match stands.")
     log: str | None = Field(description="From its validation match. Null but for its owner and staff.")
+    retired: bool = Field(validation_alias="bot.retired", description="Whether its bot is retired.")
+    competitions: list[ParticipationOut] = Field(
+        description="Its bot's, but for those that ended long before."
+    )
+
+    @staticmethod
+    def resolve_competitions(submission: Submission) -> list[Json]:
+        return [part.as_json() for part in concerning(submission)]
 
     @staticmethod
     def resolve_progress(submission: Submission) -> str | None:

@@ -16,6 +16,7 @@ from arena.submissions.models import Bot
 from arena.tournaments import entrants, lifecycle
 from arena.tournaments.models import USUAL_DEALS, Entrant, Tournament
 from arena.tournaments.progress import forecast, progress
+from arena.tournaments.queries import absentees_of
 from arena.tournaments.standings import entrants_of, standings
 from arena.tournaments.tables import sheets
 from engines import Json
@@ -77,6 +78,12 @@ class EntrantOut(Schema):
     )
 
 
+class AbsenteeOut(Schema):
+    bot: str = Field(validation_alias="bot.name")
+    owner: str = Field(validation_alias="bot.owner.username")
+    reason: str
+
+
 class ProgressOut(Schema):
     entrants: int
     rounds: int | None
@@ -125,10 +132,12 @@ class TournamentSummary(Schema):
 class TournamentOut(TournamentSummary):
     progress: ProgressOut
     entrants: list[EntrantOut]
+    left_out: list[AbsenteeOut] = Field(description="Those that had nothing to play at the start.")
     standings: list[TournamentStanding] = Field(description="Empty until it starts.")
 
     resolve_progress = staticmethod(lambda tournament: progress(tournament).as_json())
     resolve_entrants = staticmethod(entrants_of)
+    resolve_left_out = staticmethod(absentees_of)
     resolve_standings = staticmethod(lambda tournament: [row.as_json() for row in standings(tournament)])
 
 

@@ -135,10 +135,16 @@ def _check_entry_rules(ladder: Ladder, owners: Collection[User]) -> None:
     )
     bots = dict(entered.annotate(count=Count("pk")).order_by("username").values_list("username", "count"))
     if owners and (others := sorted(bots.keys() - {owner.username for owner in owners})):
-        message = f"Already entered: {', '.join(others)}. Choose them too, or withdraw their bots first."
+        message = (
+            f"Already entered: {', '.join(others)}. "
+            "Choose them too, or first withdraw their bots under Entered bots."
+        )
         raise ValidationError({"owners": message})
     if ladder.one_bot_each and (several := [name for name, entered in bots.items() if entered > 1]):
-        message = f"Entered with several bots: {', '.join(several)}. Withdraw their other bots first."
+        message = (
+            f"Entered with several bots: {', '.join(several)}. "
+            "First withdraw their other bots under Entered bots."
+        )
         raise ValidationError({"one_bot_each": message})
 
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
-from django.db.models import Avg, F, Q, Window
+from django.db.models import Avg, BooleanField, ExpressionWrapper, F, Q, Window
 from django.db.models.functions import Least, RowNumber
 
 from arena.ladders.models import Entry, Ladder, Rating
@@ -17,7 +17,8 @@ CANDIDATES = 20
 
 def leaders(ladders: Collection[Ladder], count: int) -> dict[Ladder, list[Rating]]:
     """The first few of each ladder's standings, in one query. One that is being rebuilt has none."""
-    order = [(F("rating__mu") - MARGIN * F("rating__sigma")).desc(), F("bot_id").asc()]
+    unrated = ExpressionWrapper(Q(rating__matches=0), BooleanField())
+    order = [unrated.asc(), (F("rating__mu") - MARGIN * F("rating__sigma")).desc(), F("bot_id").asc()]
     entries = Entry.objects.filter(Entry.RANKED, ladder__in=[each for each in ladders if not each.rebuilding])
     top = entries.annotate(place=Window(RowNumber(), partition_by="ladder", order_by=order))
     ratings = (
@@ -26,7 +27,7 @@ def leaders(ladders: Collection[Ladder], count: int) -> dict[Ladder, list[Rating
         .defer("history", "submission__log")
     )
     found: defaultdict[int, list[Rating]] = defaultdict(list)
-    for rating in sorted(ratings, key=lambda rating: (-rating.skill.low, rating.submission.bot_id)):
+    for rating in sorted(ratings, key=lambda it: (not it.matches, -it.skill.low, it.submission.bot_id)):
         found[rating.ladder_id].append(rating)
     return {ladder: found[ladder.pk] for ladder in ladders}
 

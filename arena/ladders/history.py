@@ -2,10 +2,7 @@
 
 from typing import NamedTuple
 
-from django.db.models import Q, QuerySet
-
-from arena.accounts.models import User
-from arena.ladders.models import Entry, Ladder, LadderMatch, Rating
+from arena.ladders.models import Ladder, LadderMatch, Rating
 from arena.stats.rater import Skill
 
 
@@ -45,11 +42,3 @@ def effect_of(match_id: int) -> Effect | None:
         return None
     changes = {int(row[0]): Change(Skill(*row[1:3]), Skill(*row[3:])) for row in link.changes or ()}
     return Effect(link.ladder, link.finals, link.voided, changes)
-
-
-def sidelined(owner: User) -> QuerySet[Entry]:
-    """Finds the owner's disqualified or benched entries, to warn them about."""
-    entries = Entry.objects.filter(bot__owner=owner, retired=False, ladder__finished_at=None)
-    return entries.filter(~Q(disqualified="") | Q(rating__benched__gt="")).select_related(
-        "ladder", "bot", "rating"
-    )

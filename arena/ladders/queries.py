@@ -66,8 +66,10 @@ def rated_bots(ladder: Ladder) -> QuerySet[Bot]:
     return bots.select_related("owner").order_by(Lower("name"), "pk")
 
 
-def entries_of(bot: Bot) -> list[Entry]:
-    return list(bot.entries.select_related("ladder", "rating").order_by("ladder"))
+def entered_bots(ladder: Ladder) -> QuerySet[Bot]:
+    """Ranked or not, by owner, with the house bots last."""
+    bots = Bot.objects.filter(entries__ladder=ladder).select_related("owner")
+    return bots.order_by("owner__is_house", "owner__username", "name")
 
 
 def own_bots(ladder: Ladder, owner: User) -> tuple[QuerySet[Bot], QuerySet[Bot]]:

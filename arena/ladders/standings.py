@@ -9,6 +9,7 @@ from arena.ladders.models import Entry, Ladder, Rating
 from arena.refusals import Refused
 from arena.stats.ranking import rank_ranges, too_close_to_call
 from arena.stats.rater import Skill
+from arena.submissions.models import Bot
 from engines import Json
 
 TREND_POINTS = 16
@@ -91,18 +92,22 @@ def standings(
     search: str = "",
     sort: str = "rank",
     bot_id: int | None = None,
+    unrated_last: bool = False,
 ) -> Page:
     """Bots ranked by `Skill.low`. Searching, sorting or choosing one bot leaves each bot its true rank.
 
     `search` is part of a bot's or an owner's name. `sort` is a key of SORTS, reversed by a leading "-";
-    anything else means rank.
+    anything else means rank. Pages pass `unrated_last`, since they give no rank to a bot with no matches.
     """
     columns = ladder.entries.filter(Entry.RANKED).values_list(
         *("rating", "rating__mu", "rating__sigma", "rating__matches", "rating__wins", "rating__faults"),
         *("bot", "bot__name", "bot__owner__username", "rating__submission__language"),
     )
     lines = sorted(map(_Line._make, columns), key=lambda line: (-Skill(line.mu, line.sigma).low, line.bot_id))
+    if unrated_last:
+        lines.sort(key=lambda line: not line.matches)
     field = [Skill(line.mu, line.sigma) for line in lines]
+    ranked = field[: sum(line.matches > 0 for line in lines)] if unrated_last else field
 
     wanted, key = search.strip().casefold(), SORTS.get(sort.removeprefix("-"), SORTS["rank"])
     places = [
@@ -118,11 +123,11 @@ def standings(
     ratings = details.in_bulk([lines[place].rating_id for place in shown])
     rows = []
     for place, (best, worst) in zip(
-        shown, rank_ranges([field[place] for place in shown], field), strict=True
+        shown, rank_ranges([field[place] for place in shown], ranked), strict=True
     ):
         rating = ratings[lines[place].rating_id]
         rating.mu, rating.sigma = field[place]  # A match may have been rated since the first query.
-        close = any(too_close_to_call(*pair) for pair in pairwise(field[place : place + 2]))
+        close = any(too_close_to_call(*pair) for pair in pairwise(ranked[place : place + 2]))
         rows.append(Standing(place + 1, best, worst, close, rating))
     return Page(rows, len(places))
 
@@ -139,4 +144,11 @@ def whole_standings(ladder: Ladder) -> list[Standing]:
 
 
 def standing_of(ladder: Ladder, bot_id: int) -> Standing | None:
-    return next(iter(standings(ladder, bot_id=bot_id).rows), None)
+    return next(iter(standings(ladder, bot_id=bot_id, unrated_last=True).rows), None)
+
+
+def current_standing(entry: Entry, bot: Bot) -> Standing | None:
+    """The standing of the bot's current version. None while the ladder has yet to follow a change to it."""
+    if bot.retired or not entry.rating or entry.rating.submission_id != bot.current_id:
+        return None
+    return standing_of(entry.ladder, bot.pk)

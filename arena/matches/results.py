@@ -1,14 +1,14 @@
-"""A submission's recent results, read from a limited number of its matches in four queries."""
+"""A submission's recent results, read from a limited number of its matches in two queries."""
 
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from arena.matches.models import Match, Seat
-from arena.matches.records import with_seats
+from arena.matches.names import seat_names
 
 WINDOW = 500
-"""The most seats that are read. A bot has one in each match, though a house bot may have several."""
+"""The matches of this many of its seats are read. A house bot may have several seats in one match."""
 MOST_SHOWN = 6
 
 
@@ -56,6 +56,7 @@ class Setback(NamedTuple):
     match: Match
     seat: Seat
     winner: Seat
+    winner_name: str
 
 
 class Results(NamedTuple):
@@ -64,7 +65,7 @@ class Results(NamedTuple):
     """The most often met first."""
     by_seat: list[tuple[int, Sittings]]
     losses: list[Setback]
-    """The newest few that were not faults."""
+    """The newest few matches that it won from no seat, and that it did not lose by faults alone."""
     faults: list[Setback]
 
     @property
@@ -81,21 +82,22 @@ class _Place(NamedTuple):
 
 def recent_results(submission_id: int) -> Results:
     finished = Seat.objects.filter(submission=submission_id, rank__isnull=False).order_by("-match_id")
-    own = list(map(_Place._make, finished.values_list(*_Place._fields)[:WINDOW]))
-    seats = Seat.objects.filter(match__in={place.match for place in own}).values_list(
-        "match",
-        "rank",
+    seats = Seat.objects.filter(match__in=finished.values("match")[:WINDOW]).values_list(
+        *_Place._fields,
         "submission",
         "submission__bot",
         "submission__bot__name",
         "submission__owner__username",
     )
+    own = []
     ranks: defaultdict[int, list[int]] = defaultdict(list)
     rivals: defaultdict[int, list[tuple[Opponent, int]]] = defaultdict(list)
-    for match, rank, submission, bot, name, owner in seats:
-        ranks[match].append(rank or 0)
-        if submission != submission_id:
-            rivals[match].append((Opponent(bot, name, owner), rank or 0))
+    for match, number, rank, fault, submission, bot, name, owner in seats.order_by("-match_id", "number"):
+        ranks[match].append(rank)
+        if submission == submission_id:
+            own.append(_Place(match, number, rank, fault))
+        else:
+            rivals[match].append((Opponent(bot, name, owner), rank))
 
     by_opponent: defaultdict[Opponent, Meetings] = defaultdict(Meetings)
     by_seat: defaultdict[int, Sittings] = defaultdict(Sittings)
@@ -111,9 +113,17 @@ def recent_results(submission_id: int) -> Results:
             meetings.level += place.rank == rank
             meetings.behind += place.rank > rank
 
-    losses = [place for place in own if place.rank > 1 and not place.fault][:MOST_SHOWN]
+    best: dict[int, _Place] = {}
+    for place in own:
+        if not place.fault and (place.match not in best or place.rank < best[place.match].rank):
+            best[place.match] = place
+    losses = [place for place in best.values() if place.rank > 1][:MOST_SHOWN]
     faults = [place for place in own if place.fault][:MOST_SHOWN]
-    matches = with_seats(Match.objects.all()).in_bulk([place.match for place in losses + faults])
+    shown = Seat.objects.filter(match__in=[place.match for place in losses + faults])
+    shown = shown.select_related("match", "submission__bot", "submission__owner")
+    matches = defaultdict(list)
+    for seat in shown.defer("submission__log"):
+        matches[seat.match_id].append(seat)
     return Results(
         len(ranks),
         sorted(by_opponent.items(), key=lambda item: (-item[1].count, item[0])),
@@ -123,6 +133,6 @@ def recent_results(submission_id: int) -> Results:
     )
 
 
-def _setback(match: Match, number: int) -> Setback:
-    seats = list(match.seats.all())
-    return Setback(match, seats[number], min(seats, key=lambda seat: seat.rank or 0))
+def _setback(seats: list[Seat], number: int) -> Setback:
+    winner = min(seats, key=lambda seat: seat.rank or 0)
+    return Setback(winner.match, seats[number], winner, seat_names(seats)[winner.submission_id])

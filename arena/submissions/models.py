@@ -57,7 +57,7 @@ class Bot(models.Model):
     def active() -> models.Q:
         """Matches bots that are not retired, or that a pending upload may bring back."""
         pending = Submission.objects.filter(bot=models.OuterRef("pk"), status=Submission.Status.PENDING)
-        return models.Q(retired=False) | models.Exists(pending.filter(brings_back=True))
+        return models.Q(retired=False) | models.Q(models.Exists(pending.filter(brings_back=True)))
 
 
 class Submission(models.Model):

@@ -1,10 +1,10 @@
 """Who takes part: registering, withdrawing, and fixing the field and its seeds at the start."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import Case, F, QuerySet, When
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from arena.accounts.models import User
@@ -13,7 +13,7 @@ from arena.ladders.standings import standings as ladder_standings
 from arena.refusals import Refused
 from arena.submissions.models import Bot, Submission
 from arena.tournaments import play, rounds
-from arena.tournaments.models import Entrant, Tournament
+from arena.tournaments.models import Absentee, Entrant, Tournament
 
 Status = Tournament.Status
 
@@ -112,16 +112,15 @@ def field_is_known(tournament: Tournament, deadline: datetime) -> bool:
 
 
 def fix_field(tournament: Tournament, deadline: datetime) -> list[Entrant]:
-    """Gives each entrant its submission and its seed, and drops any with nothing to play. Best seed first."""
+    """Gives each entrant its submission and its seed, leaving out any with nothing to play. Best first."""
     if tournament.entry == Tournament.Entry.TOP:
         Entrant.objects.bulk_create(
             Entrant(tournament=tournament, bot_id=submission.bot_id, submission=submission)
             for submission in ladder_top(tournament)
         )
     ready = _uploads_in_time(tournament, deadline).filter(status=Submission.Status.READY, bot__retired=False)
-    in_time = Case(When(chosen_at__lte=deadline, then="chosen_at"), default="received_at")
-    last_chosen = dict(ready.order_by(in_time, "pk").values_list("bot", "pk"))
-    tournament.entrants.filter(submission=None).exclude(bot__in=list(last_chosen)).delete()
+    last_chosen = {each.bot_id: each.pk for each in candidates(ready.defer("log", "message"), deadline)}
+    _leave_out(tournament.entrants.filter(submission=None).exclude(bot__in=list(last_chosen)))
 
     field = list(tournament.entrants.order_by("pk"))
     submissions = {entrant: entrant.submission_id or last_chosen[entrant.bot_id] for entrant in field}
@@ -133,6 +132,29 @@ def fix_field(tournament: Tournament, deadline: datetime) -> list[Entrant]:
         entrant.submission_id, entrant.seed = submissions[entrant], seed
     Entrant.objects.bulk_update(field, ["submission", "seed"])
     return field
+
+
+def candidates(uploads: Iterable[Submission], deadline: datetime | None) -> list[Submission]:
+    """Those of the uploads that could play, in the order chosen. Of each bot's, the last to pass plays."""
+
+    def chosen_at(upload: Submission) -> datetime:
+        return upload.received_at if deadline and upload.chosen_at > deadline else upload.chosen_at
+
+    timely = [each for each in uploads if not deadline or each.received_at <= deadline]
+    found = [each for each in timely if each.status not in Submission.OUT_OF_PLAY]
+    return sorted(found, key=lambda each: (chosen_at(each), each.pk))
+
+
+def _leave_out(entrants: QuerySet[Entrant]) -> None:
+    retired = "It was retired when the tournament began."
+    unready = "No upload that came before the deadline had passed validation when the tournament began."
+    Absentee.objects.bulk_create(
+        Absentee(
+            tournament_id=each.tournament_id, bot=each.bot, reason=retired if each.bot.retired else unready
+        )
+        for each in entrants.select_related("bot")
+    )
+    entrants.delete()
 
 
 def _ratings(tournament: Tournament, submissions: Collection[int]) -> dict[int, float]:

@@ -151,6 +151,17 @@ class Entrant(models.Model):
         return str(self.bot)
 
 
+class Absentee(models.Model):
+    """A bot that was entered, but had nothing to play at the start."""
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="absentees")
+    bot = models.ForeignKey(Bot, models.PROTECT, related_name="+")
+    reason = models.TextField(help_text="Public.")
+
+    def __str__(self) -> str:
+        return str(self.bot)
+
+
 class Table(models.Model):
     """Entrants who play the tournament's number of deals together, each deal from every seat."""
 

@@ -1,13 +1,13 @@
 """The tournaments that pages read."""
 
-from django.db.models import Count, F, Max, Q, QuerySet
+from django.db.models import Count, F, Q, QuerySet
 
 from arena.accounts.models import User
 from arena.ladders.models import Ladder
 from arena.matches.models import Match
 from arena.submissions.models import Bot
 from arena.submissions.queries import playing_bots
-from arena.tournaments.models import Entrant, TableMatch, Tournament
+from arena.tournaments.models import Absentee, Entrant, TableMatch, Tournament
 
 
 def shown_tournaments() -> QuerySet[Tournament]:
@@ -41,22 +41,16 @@ def entrants_named(tournament: Tournament, search: str = "") -> QuerySet[Entrant
     return entrants.order_by("seed", "pk")
 
 
-def still_playing(tournament: Tournament, owner: User) -> QuerySet[Entrant]:
-    """The owner's entrants that are neither withdrawn nor knocked out."""
-    own = tournament.entrants.filter(bot__owner=owner, withdrawn=False).select_related("bot")
-    if tournament.format == Tournament.Format.KNOCKOUT and tournament.started_at:
-        open_round = tournament.tables.filter(matches_left__gt=0).values_list("round", flat=True).first()
-        current = open_round or tournament.last_paired_round()
-        own = own.alias(reached=Max("places__table__round")).exclude(reached__lt=current)
-    return own.order_by("seed", "pk")
-
-
 def table_numbers(tournament: Tournament, round: int, seating: QuerySet[Entrant] | None) -> list[int]:
     """The round's tables, or only those that seat one of these entrants."""
     tables = tournament.tables.filter(round=round)
     if seating is not None:
         tables = tables.filter(places__entrant__in=seating).distinct()
     return list(tables.values_list("number", flat=True))
+
+
+def absentees_of(tournament: Tournament) -> list[Absentee]:
+    return list(tournament.absentees.select_related("bot__owner").order_by("pk"))
 
 
 def table_match_of(match: Match) -> TableMatch | None:

@@ -15,7 +15,7 @@ from engines import Json
 class Sheet(NamedTuple):
     table: Table
     places: list[Place]
-    """The best first, each with its entrant, bot and owner fetched."""
+    """The best first, each with its entrant, bot, owner and submission fetched."""
     fillers: int
     done: int
     """How many of its matches have been scored."""
@@ -43,7 +43,8 @@ class Sheet(NamedTuple):
 def sheets(tournament: Tournament, **conditions: int | list[int]) -> list[Sheet]:
     """For the tables that meet the conditions, such as `round=2`. It takes two queries."""
     tables = tournament.tables.filter(**conditions)
-    places = Prefetch("places", Place.objects.select_related("entrant__bot__owner"))
+    shown = Place.objects.select_related("entrant__bot__owner", "entrant__submission")
+    places = Prefetch("places", shown.defer("entrant__submission__log"))
     found = [_sheet(tournament, table) for table in tables.prefetch_related(places)]
     if tournament.format != Tournament.Format.KNOCKOUT:
         return found

@@ -19,7 +19,7 @@ from arena.refusals import Refused
 from arena.runner.record import win_shares
 from arena.submissions.games import require_game
 from arena.submissions.models import Bot, Submission
-from arena.submissions.queries import find_submissions
+from arena.submissions.queries import find_submissions, given
 from arena.submissions.quotas import is_exempt
 from arena.trials.models import Challenge
 from engines import GAMES
@@ -102,8 +102,12 @@ def _playable(game: str) -> QuerySet[Submission]:
     return find_submissions(game, status=Submission.Status.READY).filter(bot__retired=False)
 
 
-def challenges_by(asker: User, game: str) -> QuerySet[Challenge]:
-    challenges = asker.challenges.filter(submission__game=game).select_related("submission__bot")
+def challenge_of(match: Match) -> Challenge | None:
+    return Challenge.objects.filter(deals=match.deal_id).first() if match.purpose == PURPOSE else None
+
+
+def challenges_by(asker: User, game: str | None = None) -> QuerySet[Challenge]:
+    challenges = asker.challenges.filter(given(submission__game=game)).select_related("submission__bot")
     return challenges.defer("submission__log").order_by("-pk")
 
 

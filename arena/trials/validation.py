@@ -11,6 +11,7 @@ from arena.matches.games import installed
 from arena.matches.models import Match, Seat, SeatLog
 from arena.matches.queue import Priority, cancel, queue_deal
 from arena.matches.terms import default_terms
+from arena.matches.verdicts import cause_of
 from arena.matches.workers import languages_lacking
 from arena.runner import Clock
 from arena.runner.toolchains import TOOLCHAINS
@@ -92,18 +93,17 @@ def _conclude(validation: Validation) -> None:
         return
     seat = Seat.objects.get(match=validation.match, entrant=0)
     log = SeatLog.objects.filter(seat=seat).values_list("text", flat=True).first() or ""
-    conclude(validation.submission, *_verdict(validation.match, seat), log)
+    conclude(validation.submission, *_verdict(validation.match, seat, log), log)
 
 
-def _verdict(match: Match, seat: Seat) -> tuple[Submission.Status, str]:
+def _verdict(match: Match, seat: Seat, log: str) -> tuple[Submission.Status, str]:
     if match.status != Match.Status.FINISHED:
         return Submission.Status.REJECTED, (
-            f"The site could not play its validation match ({match.status}), through no fault of the bot. "
+            "The site could not play its validation match, through no fault of the bot. "
             "Upload it again, and tell the site's staff if this repeats."
         )
     if seat.fault:
         when = "at start-up" if seat.fault_turn is None else f"at turn {seat.fault_turn}"
-        return Submission.Status.REJECTED, (
-            f"It failed its validation match {when} ({seat.fault}). {seat.fault_message} Its log says more."
-        )
+        cause = cause_of(seat.fault_message) + (" Its log says more." if log else "")
+        return Submission.Status.REJECTED, f"It failed its validation match {when}. {cause}"
     return Submission.Status.READY, "It passed its validation match."

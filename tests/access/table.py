@@ -163,6 +163,7 @@ API = [
         "GET /api/v1/submissions/{rejected}",
         "GET /api/v1/bots",
         "GET /api/v1/bots/{bot}",
+        "GET /api/v1/bots/{bot}/competitions",
         "GET /api/v1/challenges/{challenge}",
         "GET /api/v1/matches",
         "GET /api/v1/matches/{match}",

@@ -13,6 +13,7 @@ from arena.ladders.ratings import DERIVED
 from arena.ladders.scheduling import advance_ladders
 from arena.ladders.standings import standings
 from arena.matches.models import Match, Seat
+from arena.participation import participations
 from arena.runner.record import ranks_after_faults
 from arena.submissions.models import Submission
 from engines.game import ranks_by
@@ -56,6 +57,11 @@ def entered(ladder, *names):
 def board(ladder):
     """Ratings by bot's name, in rank order."""
     return {row.rating.submission.bot.name: row.rating for row in standings(ladder, limit=None).rows}
+
+
+def sidelined(owner):
+    """The entries that the owner is warned about."""
+    return [part.place for part in participations(owner.bots.all()) if part.needs_attention]
 
 
 def numbers(ladder):

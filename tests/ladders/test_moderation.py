@@ -7,13 +7,13 @@ from django.db import connection, transaction
 
 from arena.ladders import ratings
 from arena.ladders.configuration import change_ladder
-from arena.ladders.history import effect_of, sidelined
+from arena.ladders.history import effect_of
 from arena.ladders.models import Ladder
 from arena.ladders.moderation import disqualify, reinstate, restore, void
 from arena.ladders.scheduling import advance_ladders
 from arena.matches.models import Match
 from arena.refusals import Refused
-from tests.ladders.league import board, entered, numbers, open_matches, play_queue, play_until_rest
+from tests.ladders.league import board, entered, numbers, open_matches, play_queue, play_until_rest, sidelined
 
 
 @pytest.fixture

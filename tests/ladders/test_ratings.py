@@ -2,14 +2,14 @@ import pytest
 
 from arena.ladders import ratings
 from arena.ladders.configuration import change_ladder
-from arena.ladders.history import curve, effect_of, sidelined
+from arena.ladders.history import curve, effect_of
 from arena.ladders.moderation import rerate, unbench
 from arena.ladders.scheduling import advance_ladders
 from arena.matches.models import Seat
 from arena.stats.rater import UNKNOWN, successor
 from arena.submissions.uploads import go_back_to, set_retired
 from tests.cast import ready, upload
-from tests.ladders.league import board, numbers, open_matches, play_queue, play_until_rest
+from tests.ladders.league import board, numbers, open_matches, play_queue, play_until_rest, sidelined
 
 
 def test_each_match_tells_what_it_did_to_each_rating(ladder, owner):

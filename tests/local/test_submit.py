@@ -10,6 +10,7 @@ from arena.trials.validation import validate_submissions
 from botyard import cli
 from botyard.commands import submit as command
 from tests.cast import GAME, finish_next, random_record
+from tests.ladders.league import pass_deadline
 from tests.local.servers import answering
 from tests.runner.scripted import source
 from tests.web.playing import contest
@@ -60,6 +61,20 @@ def test_a_folder_is_uploaded_and_followed_to_its_verdict(submit, site, folder):
     sent = {name: (folder / name).read_bytes() for name in ("main.py", "weights.bin")}
     assert dict(submission.source.bundle().files) == sent
     assert "no new bot was made" in submit("--name", "Another")[1]
+
+
+def test_it_says_so_if_the_files_do_not_play_or_missed_a_deadline(submit, site, folder, owner):
+    cup = contest()
+    assert "Cup (entered): v1 plays." in submit("--ladder", "cup", meanwhile=validating())[1]
+    pass_deadline(cup)
+    (folder / "weights.bin").write_bytes(b"better")
+    assert "v2 came after the deadline, so it missed this competition." in submit(meanwhile=validating())[1]
+    (folder / "weights.bin").write_bytes(bytes(range(256)) + b"\r\n--")
+    assert submit("--name", "new")[1].startswith("my bot v1 does not play: another version")
+    owner.bots.update(retired=True)
+    output = submit("--name", "new")[1]
+    assert output.startswith("my bot v1 does not play: the bot is retired.")
+    assert not {"ready.", "Leaderboard:"} & set(output.split())
 
 
 def test_a_rejection_prints_the_reason_and_the_log_and_exits_with_1(submit, site):

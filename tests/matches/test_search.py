@@ -25,12 +25,19 @@ def bots(owner):
 
 
 def every_page(**filters):
+    """Pages to the oldest match, and checks that paging back gives the same list."""
     ids, before = [], None
     while True:
         page = find_matches(**filters, before=before, size=2)
         ids += [match.pk for match in page.matches]
         if (before := page.next) is None:
-            return ids
+            break
+    back = [match.pk for match in page.matches]
+    while page.previous:
+        page = find_matches(**filters, after=page.previous, size=2)
+        back[:0] = [match.pk for match in page.matches]
+    assert back == ids
+    return ids
 
 
 def test_paging_through_any_filter_gives_just_the_matches_that_fit_newest_first(bots):
@@ -41,7 +48,9 @@ def test_paging_through_any_filter_gives_just_the_matches_that_fit_newest_first(
     ):
 
         def fits(seat, submissions=submissions, outcome=outcome, fault=fault):
-            result = seat.rank and ("won" if seat.rank == 1 and not seat.fault else "lost")
+            own = [each for each in seat.match.seats.all() if each.submission_id == seat.submission_id]
+            winning = [each for each in own if each.rank == 1 and not each.fault]
+            result = "won" if seat in winning else "lost" if seat.rank and not winning else None
             return (
                 seat.submission_id in submissions and outcome in (None, result) and (seat.fault or not fault)
             )

@@ -33,7 +33,7 @@ def test_a_faulty_update_is_rejected_with_reason_and_log_while_the_old_plays_on(
     old = ready(owner)
     new = validated(upload(owner, text=source(turn="move = 'my secret plan'")), worker)
     assert (new.status, new.bot.current) == ("rejected", old)
-    assert "illegal_move" in new.message
+    assert "The bot chose a move that was not legal." in new.message
     assert "my secret plan" in new.log
     assert "my secret plan" not in new.message
 

@@ -66,7 +66,7 @@ def test_the_leaderboard_sorts_searches_and_pages(client, ranked, monkeypatch):
     assert names(client, "q=riv&sort=-rank") == ["far", "near"]
     monkeypatch.setattr(ladders, "ROWS_A_PAGE", 2)
     assert [names(client), names(client, "page=2")[0]] == [["top", "near"], "far"]
-    assert "see all the standings" in client.get(f"/ladders/{GAME}/?page=99").text
+    assert "see all the standings" in client.get(f"/ladders/{GAME}/?page=99&q=absent").text
 
 
 def test_a_bots_page_leads_to_its_own_row_of_the_leaderboard(client, ranked, monkeypatch):

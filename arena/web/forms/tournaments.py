@@ -96,3 +96,4 @@ class TournamentQuery(forms.Form):
     tables = forms.IntegerField(min_value=1, max_value=10**4, required=False)
     q = forms.CharField(max_length=150, required=False)
     before = IdField(required=False)
+    after = IdField(required=False)

@@ -11,8 +11,9 @@ from django.utils.safestring import SafeString
 from arena.intake import LANGUAGES
 from arena.ladders.queries import default_ladders
 from arena.ladders.standings import Standing
-from arena.matches import games
-from arena.matches.models import Seat
+from arena.matches import games, verdicts
+from arena.matches.models import Match, Seat
+from arena.matches.names import seat_names
 from arena.submissions.quotas import in_units
 from arena.web.views import ladders
 from engines import GAMES, Json
@@ -20,6 +21,8 @@ from engines import GAMES, Json
 MINUS = "\N{MINUS SIGN}"
 
 register = template.Library()
+register.filter(verdicts.cause_of)
+register.filter(verdicts.in_plain_words)
 
 
 @register.filter
@@ -140,6 +143,17 @@ def fault_title(kind: str) -> str:
     return {"start": "failed to start", "memory": "out of memory", "output": "too much output"}.get(
         kind, kind.replace("_", " ")
     )
+
+
+@register.simple_tag
+def bot_names(matches: Iterable[Match]) -> dict[int, str]:
+    """Names that tell these matches' bots apart. Read one with `seat|named_in:names`."""
+    return seat_names(seat for match in matches for seat in match.seats.all())
+
+
+@register.filter
+def named_in(seat: Seat, names: dict[int, str]) -> str:
+    return names[seat.submission_id]
 
 
 @register.filter

@@ -10,13 +10,15 @@ from django.views.decorators.http import require_POST
 
 from arena.accounts.models import User
 from arena.ladders import entries
-from arena.ladders.history import sidelined
-from arena.ladders.queries import default_ratings, entries_of
-from arena.ladders.standings import standing_of
+from arena.ladders.models import Entry
+from arena.ladders.queries import default_ratings
+from arena.ladders.standings import current_standing
 from arena.matches.results import recent_results
 from arena.matches.search import find_matches
+from arena.participation import participations, plays_on
 from arena.submissions.models import Bot
 from arena.submissions.queries import bots_of, find_bots, find_submissions
+from arena.trials.challenges import challenges_by
 from arena.web.access.permissions import manages, require_manager
 from arena.web.forms.submissions import RenameForm
 from arena.web.rendering.charts import rating_chart
@@ -25,22 +27,27 @@ from arena.web.rendering.feedback import outcome_message
 SUBMISSIONS_A_PAGE = 12
 BOTS_A_PAGE = 30
 RECENT_MATCHES = 10
+RECENT_CHALLENGES = 10
 
 
 def bot(request: HttpRequest, bot_id: int) -> HttpResponse:
     bot = get_object_or_404(find_bots(), pk=bot_id)
     page = Paginator(find_submissions(bot=bot.pk), SUBMISSIONS_A_PAGE).get_page(request.GET.get("page"))
-    rating_of, entered = default_ratings(each.pk for each in page), entries_of(bot)
-    home = next((entry.ladder for entry in entered if entry.ladder.is_default), None)
+    rating_of, parts = default_ratings(each.pk for each in page), participations([bot])
+    home = next((part for part in parts if part.is_default), None)
     context = {
         "bot": bot,
-        "its_matches": reverse("matches", query={"game": bot.game, "owner": bot.owner, "bot": bot.name}),
+        "its_matches": reverse(
+            "matches", query={"game": bot.game, "owner": bot.owner, "bot": bot.name, "status": "finished"}
+        ),
         "manages": manages(request, bot.owner_id),
         "page": page,
         "submissions": [(submission, rating_of.get(submission.pk)) for submission in page],
         "chart": rating_chart(list(rating_of.values())),
-        "entries": entered,
-        "standing": home and standing_of(home, bot.pk),
+        "parts": parts,
+        "home": home,
+        "plays_on": plays_on(bot, parts),
+        "standing": current_standing(home.place, bot) if home and isinstance(home.place, Entry) else None,
         "results": bot.current_id and recent_results(bot.current_id),
     }
     return render(request, "bots/bot.html", context)
@@ -51,7 +58,7 @@ def bot(request: HttpRequest, bot_id: int) -> HttpResponse:
 def retire(request: HttpRequest, bot_id: int, retired: bool) -> HttpResponse:
     bot = get_object_or_404(Bot, pk=bot_id)
     require_manager(request, bot.owner_id)
-    with outcome_message(request, f"{bot} is {'retired' if retired else 'back, with the rating it had'}."):
+    with outcome_message(request, f"{bot} is {'retired' if retired else 'no longer retired'}."):
         entries.retire(bot, retired)
     return redirect("bot", bot.pk)
 
@@ -71,12 +78,20 @@ def owner(request: HttpRequest, username: str) -> HttpResponse:
     owner = get_object_or_404(User, username__iexact=username)
     page = Paginator(bots_of(owner), BOTS_A_PAGE).get_page(request.GET.get("page"))
     playing = [bot.current_id for bot in page if bot.current_id]
-    rating_of = default_ratings(playing)
+    rating_of, parts = default_ratings(playing), participations(page)
     context = {
         "owner": owner,
         "page": page,
-        "bots": [(bot, rating_of.get(bot.current_id or 0)) for bot in page],
-        "sidelined": sidelined(owner) if manages(request, owner.pk) else (),
+        "bots": [
+            (
+                bot,
+                rating_of.get(bot.current_id or 0),
+                [it for it in parts if it.bot == bot and not it.ended_at],
+            )
+            for bot in page
+        ],
+        "parts": parts if manages(request, owner.pk) else (),
+        "challenges": challenges_by(owner)[:RECENT_CHALLENGES] if owner == request.user else (),
         "matches": find_matches(submissions=playing, size=RECENT_MATCHES).matches,
         "marked": playing,
     }

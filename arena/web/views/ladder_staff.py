@@ -15,7 +15,9 @@ from django.views.decorators.http import require_POST
 from arena.ladders import deadlines, moderation
 from arena.ladders.archive import archive
 from arena.ladders.models import Entry, Ladder, LadderMatch
+from arena.ladders.queries import entered_bots
 from arena.matches.models import Match
+from arena.participation import participations
 from arena.refusals import Refused
 from arena.tournaments.queries import starting_before_deadline
 from arena.web.access.permissions import staff_required
@@ -34,7 +36,8 @@ def ladder_settings(request: HttpRequest, slug: str | None = None) -> HttpRespon
             advice = "To have it follow the finals, move its start under Manage."
             messages.warning(request, f"{tournament} takes the top of {saved} before its deadline. {advice}")
         return redirect(saved)
-    return render(request, "ladders/settings.html", {"ladder": ladder, "form": form})
+    parts = participations(entered_bots(ladder), ladder) if ladder and not ladder.is_default else ()
+    return render(request, "ladders/settings.html", {"ladder": ladder, "form": form, "parts": parts})
 
 
 @staff_required

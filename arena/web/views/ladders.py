@@ -16,6 +16,7 @@ from arena.ladders import entries, queries
 from arena.ladders.featured import finals_progress, leaders
 from arena.ladders.models import Ladder
 from arena.ladders.standings import standings
+from arena.participation import participations
 from arena.submissions.models import Bot
 from arena.web.access.permissions import require_manager
 from arena.web.forms.ladders import EntryForm, LeaderboardQuery
@@ -52,15 +53,20 @@ def ladder(request: HttpRequest, slug: str) -> HttpResponse:
     }
     if isinstance(user := request.user, User) and not ladder.is_default:
         entered, spare = queries.own_bots(ladder, user)
-        context |= {"may_enter": ladder in entries.open_to(user), "entered": entered, "spare": spare}
+        context |= {"may_enter": ladder in entries.open_to(user), "spare": spare}
+        context["entered"] = participations(entered, ladder)
     return render(request, "ladders/ladder.html", context)
 
 
 def _leaderboard(ladder: Ladder, search: str, sort: str, number: int) -> dict[str, Any]:
-    found = standings(ladder, (number - 1) * ROWS_A_PAGE, ROWS_A_PAGE, search=search, sort=sort)
+    rows_from = partial(standings, ladder, limit=ROWS_A_PAGE, search=search, sort=sort, unrated_last=True)
+    found = rows_from((number - 1) * ROWS_A_PAGE)
+    page = Paginator(range(found.total), ROWS_A_PAGE).get_page(number)
+    if page.number != number:  # A page past the end shows the last one, as in every other list.
+        found = rows_from((page.number - 1) * ROWS_A_PAGE)
     return {
         "rows": found.rows,
-        "page": Paginator(range(found.total), ROWS_A_PAGE).get_page(number),
+        "page": page,
         "scale": Scale.around(row.rating.skill for row in found.rows),
         "in_order": sort == "rank" and not search,
         "progress": finals_progress(ladder) if ladder.phase == Ladder.Phase.FINALS else None,
@@ -87,7 +93,7 @@ def change_entry(request: HttpRequest, slug: str, entering: bool) -> HttpRespons
     ladder, bot = ladder_at(slug), posted_bot(request)
     with outcome_message(request, f"{bot} is {'entered' if entering else 'withdrawn'}."):
         (entries.enter if entering else entries.withdraw)(ladder, bot)
-    return redirect(ladder)
+    return redirect("ladder_settings", slug) if "from_settings" in request.POST else redirect(ladder)
 
 
 def ladder_at(slug: str) -> Ladder:

@@ -1,6 +1,6 @@
 """The list of matches, and one match."""
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, render
 
 from arena.caching.serving import personal_page
@@ -9,15 +9,18 @@ from arena.matches.models import Match
 from arena.matches.records import with_deal_and_seats
 from arena.matches.waiting import where_it_stands
 from arena.tournaments.queries import table_match_of
+from arena.trials.challenges import challenge_of
 from arena.web.access.permissions import manages
 from arena.web.forms.matches import MatchFilterForm
 from arena.web.views.replays import embedding
 
 
 def matches(request: HttpRequest) -> HttpResponse:
-    form = MatchFilterForm(request.GET)
-    found = form.wanted.page(form.cleaned_data["before"]) if form.is_valid() else None
-    context = {"form": form, "found": found}
+    form = MatchFilterForm(request.GET or QueryDict("status=finished"))  # Only those can be watched.
+    found = None
+    if form.is_valid():
+        found = form.wanted.page(form.cleaned_data["before"], after=form.cleaned_data["after"])
+    context = {"form": form, "found": found, "query": form.data}
     return render(request, "matches/list.html", context, status=400 if form.errors else 200)
 
 
@@ -34,6 +37,7 @@ def match(request: HttpRequest, match_id: int) -> HttpResponse:
         "finished": finished,
         "effect": effect,
         "at_table": table_match_of(match),
+        "challenge": challenge_of(match),
         "seats": [
             (seat, changes.get(seat.number), manages(request, seat.submission.owner_id)) for seat in seats
         ],

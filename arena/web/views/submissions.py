@@ -14,6 +14,7 @@ from arena.ladders.entries import play_version
 from arena.ladders.queries import default_ratings
 from arena.ladders.standings import standing_of
 from arena.matches.waiting import where_it_stands
+from arena.participation import concerning, plays_on
 from arena.refusals import Gone
 from arena.submissions import quotas, sources
 from arena.submissions.arrival import arrival
@@ -52,15 +53,20 @@ def submission(request: HttpRequest, submission_id: int) -> HttpResponse:
     submission = get_object_or_404(find_submissions(), pk=submission_id)
     validation, rating = last_validation(submission), default_ratings([submission.pk]).get(submission.pk)
     playing = submission.bot.current_id == submission.pk and not submission.bot.retired
+    parts = concerning(submission)
+    standing = standing_of(rating.ladder, submission.bot_id) if rating and playing else None
     context = {
         "submission": submission,
+        "parts": parts,
+        "home": next((part for part in parts if part.is_default), None),
+        "plays_on": plays_on(submission.bot, parts),
         "bot": submission.bot,
         "playing": playing,
         "manages": manages(request, submission.owner_id),
         "validation": validation,
         "waiting": where_it_stands(validation),
         "rating": rating,
-        "standing": standing_of(rating.ladder, submission.bot_id) if rating and playing else None,
+        "standing": standing if standing and standing.rating == rating else None,
         "chart": rating and rating_chart([rating]),
     }
     return render(request, "bots/submission.html", context)

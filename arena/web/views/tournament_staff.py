@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from arena.participation import participations
 from arena.submissions.games import require_game
 from arena.tournaments import lifecycle
 from arena.tournaments.progress import forecast
@@ -53,6 +54,8 @@ def manage(request: HttpRequest, tournament_id: int) -> HttpResponse:
             return redirect(tournament)
     field, spare = entrants_of(tournament), spare_bots(tournament)
     context = {"tournament": tournament, "form": form, "field": field, "spare": spare}
+    if not tournament.started_at and not tournament.is_over:
+        context["parts"] = participations((entrant.bot for entrant in field), tournament)
     return render(request, "tournaments/manage.html", context)
 
 

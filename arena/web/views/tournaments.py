@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 
 from arena.caching.serving import personal_page, shared_page
 from arena.matches.search import find_matches
+from arena.participation import participations
 from arena.tournaments import entrants, queries
 from arena.tournaments.models import Entrant, Tournament
 from arena.tournaments.progress import progress
@@ -51,7 +52,8 @@ def tournament(request: HttpRequest, tournament_id: int) -> HttpResponse:
     tournament, query = tournament_at(tournament_id), _query(request)
     context = {"tournament": tournament, "search": query["q"], "play": partial(_play, tournament, query)}
     if request.user.is_authenticated:
-        context["own"] = queries.still_playing(tournament, user_of(request))
+        bots = user_of(request).bots.filter(pk__in=tournament.entrants.values("bot"))
+        context["own"] = participations(bots, tournament)
         if tournament.takes_entries:
             context["spare"] = queries.spare_bots(tournament, user_of(request))
     return render(request, "tournaments/tournament.html", context)
@@ -67,8 +69,11 @@ def _play(tournament: Tournament, query: dict[str, Any]) -> dict[str, Any]:
         lines = [line for line in ranks if wanted is None or line.entrant_id in wanted]
         context["page"] = page = Paginator(lines, PAGE_SIZE).get_page(query["page"])
         context["rows"] = with_entrants(tournament, list(page))
+        context["absentees"] = queries.absentees_of(tournament)
     else:
-        context["page"] = context["field"] = Paginator(found, PAGE_SIZE).get_page(query["page"])
+        context["page"] = context["field"] = field = Paginator(found, PAGE_SIZE).get_page(query["page"])
+        parts = participations((entrant.bot for entrant in field), tournament)
+        context["parts"] = [part for part in parts if part.place in field]
 
     listed = tournament.rounds or 0
     if tournament.format == Tournament.Format.KNOCKOUT and so_far.entrants > 1:
@@ -97,7 +102,8 @@ def replays(request: HttpRequest, tournament_id: int, **table: int) -> HttpRespo
         if not (sheet := next(iter(sheets(tournament, **table)), None)):
             raise Http404
         wanted = sheet.table.matches.all()
-    found = find_matches(event=wanted, before=_query(request)["before"])
+    query = _query(request)
+    found = find_matches(event=wanted, before=query["before"], after=query["after"])
     context = {"tournament": tournament, "sheet": sheet, "found": found}
     return render(request, "tournaments/replays.html", context)
 

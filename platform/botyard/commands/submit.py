@@ -83,13 +83,27 @@ def _follow(site: Site, submission: Json, link: str) -> Json:
 
 
 def _report(site: Site, submission: Json, fields: dict[str, str], link: str) -> list[str]:
-    status = submission["status"]
-    lines = [f"{submission['bot']} v{submission['version']} is {status}. {submission['message']}"]
+    status, name = submission["status"], f"{submission['bot']} v{submission['version']}"
+    idle = _why_idle(submission) if status == "ready" else ""
+    lines = [f"{name} does not play: {idle}." if idle else f"{name} is {status}. {submission['message']}"]
     if submission["bot"].lower() != " ".join(fields["name"].lower().split()):
         lines.append("You had uploaded these very files under that name, so no new bot was made.")
+        lines.append(
+            f"You can rename the bot, or choose its version, at {site.url}/bots/{submission['bot_id']}/"
+        )
+    for part in submission.get("competitions", ()):  # A site that runs 0.1.0 lists none.
+        as_expected = part["will_play"] and part["submission"] == submission["id"]
+        if part["ladder"] != submission["game"] or (status == "ready" and not idle and not as_expected):
+            lines.append(f"{part['title']} ({part['state'].replace('_', ' ')}): {part['reason']}")
     if status == "rejected" and submission["log"]:
         lines += ["", *(f"  {line}" for line in submission["log"].splitlines()), ""]
     lines.append(f"Submission:  {link}")
-    if status == "ready":
+    if status == "ready" and not idle:
         lines.append(f"Leaderboard: {site.url}/ladders/{fields.get('ladder', fields['game'])}/")
     return lines
+
+
+def _why_idle(submission: Json) -> str:
+    if submission.get("retired"):
+        return "the bot is retired"
+    return "" if submission.get("current", True) else "another version of the bot is current"
