@@ -42,6 +42,8 @@ class Outlook(NamedTuple):
     """Whole sentences, fit for anyone to read."""
     submission: Submission | None = None
     """The version that plays there, or played."""
+    missed: Submission | None = None
+    """The version that its owner has chosen since the deadline, and that does not count."""
 
 
 class Participation(NamedTuple):
@@ -50,6 +52,7 @@ class Participation(NamedTuple):
     state: State
     reason: str
     submission: Submission | None
+    missed: Submission | None
     place: Entry | Entrant | None
     """None if it was left out of a tournament, or has yet to join its game's default ladder."""
 
@@ -279,6 +282,7 @@ def _with_late(outlook: Outlook, uploads: Sequence[Submission], deadline: dateti
     if not late or late[-1] == outlook.submission:
         return outlook
     how = "came" if late[-1].received_at > deadline else "was chosen"
+    outlook = outlook._replace(missed=late[-1])
     return _adding(outlook, f"v{late[-1].version} {how} after the deadline, so it missed this competition.")
 
 

@@ -63,6 +63,7 @@ def test_matches_opens_on_those_that_can_be_watched_and_pages_both_ways(client, 
     first = client.get("/matches/")
     second = follow(first, "next")
     assert ids(first) + ids(second) == finished
+    assert [match.pk for match in client.get("/owners/owner/").context["matches"]] == finished[:10]
     back = follow(second, "prev")
     assert (ids(back), 'rel="prev"' in back.text) == (ids(first), False)
     assert ids(client.get("/matches/?status="))[0] == queued.pk

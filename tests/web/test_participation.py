@@ -79,6 +79,8 @@ def test_a_late_upload_is_told_that_it_missed_the_contest_in_every_phase(client,
         assert Ladder.objects.get(pk=cup.pk).phase == phase
         for path in (f"/submissions/{late.pk}/", "/ladders/cup/"):
             assert "v2 came after the deadline, so it missed" in client.get(path).text, (phase, path)
+        warned = ["is too late for" in client.get(f"/submissions/{it.pk}/").text for it in (first, late)]
+        assert warned == [False, True]
         assert get(f"submissions/{late.pk}")["competitions"][0]["submission"] == first.pk
 
 

@@ -92,7 +92,7 @@ def owner(request: HttpRequest, username: str) -> HttpResponse:
         ],
         "parts": parts if manages(request, owner.pk) else (),
         "challenges": challenges_by(owner)[:RECENT_CHALLENGES] if owner == request.user else (),
-        "matches": find_matches(submissions=playing, size=RECENT_MATCHES).matches,
+        "matches": find_matches(submissions=playing, status="finished", size=RECENT_MATCHES).matches,
         "marked": playing,
     }
     return render(request, "bots/owner.html", context)
