@@ -30,8 +30,13 @@ class Browser(http.client.HTTPConnection):
 
     def get(self, path, headers=()):
         """The headers, and the body as it was sent."""
-        self.request("GET", path, headers=self.sent | dict(headers))
-        response = self.getresponse()
+        try:
+            self.request("GET", path, headers=self.sent | dict(headers))
+            response = self.getresponse()
+        except ConnectionError:  # The server closes an idle connection, and a browser then opens another.
+            self.close()
+            self.request("GET", path, headers=self.sent | dict(headers))
+            response = self.getresponse()
         assert response.status in (200, 304), (path, response.status)
         return response.headers, response.read()
 
