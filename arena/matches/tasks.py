@@ -36,7 +36,9 @@ _stopping = mmap.mmap(-1, 1)  # Shared with the processes that the worker forks.
 
 @cache
 def _this_process() -> WorkerProcess:
-    confinement = Confinement.NONE if settings.BOTYARD_NO_SANDBOX else choose_confinement()
+    confinement = (
+        Confinement.NONE if settings.BOTYARD_NO_SANDBOX else choose_confinement(settings.BOTYARD_WORKSPACE)
+    )
     languages = [language.name for language in describe_languages() if language.available]
     process = WorkerProcess(Runner(settings.BOTYARD_WORKSPACE, confinement), confinement, languages)
     process.keep_beating()

@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 from arena.runner.failures import Fault, FaultKind
 from arena.runner.log import Log
@@ -24,10 +24,10 @@ def rehearse_unclocked(
     moves: dict[int, object] = {}
     turn = None
     try:
-        with _launch(
-            Programs(sandbox).prepare(entrant, start["game"], start["clock"]["memory_mib"]).spec,
-            start["game"],
-        ) as bot:
+        with ExitStack() as cleanup:
+            game, memory_mib = start["game"], start["clock"]["memory_mib"]
+            program = Programs(sandbox).prepare(entrant, game, memory_mib, copy_until=cleanup)
+            bot = cleanup.enter_context(_launch(program.spec, game))
             started(bot.pid)
             for message in inputs:
                 turn = message.get("turn")

@@ -4,7 +4,7 @@ import hashlib
 import json
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -12,8 +12,8 @@ from typing import Self
 from arena.intake import LANGUAGES, Bundle
 from arena.runner import builds
 from arena.runner.failures import Fault, FaultKind, HostFailure
-from arena.runner.toolchains import TOOLCHAINS, Toolchain, Unavailable
-from arena.runner.workspace import install, sole_builder
+from arena.runner.toolchains import TOOLCHAINS, Installed, Toolchain, Unavailable
+from arena.runner.workspace import install, private_copy, sole_builder
 from arena.sandbox import Confinement, Sandbox, Spec
 
 FAILURE_REMEMBERED_S = 600
@@ -50,9 +50,18 @@ class Programs:
     def __init__(self, sandbox: Sandbox) -> None:
         self._sandbox = sandbox
 
-    def prepare(self, entrant: Entrant, game: str, memory_mib: int) -> Program:
-        """Raises a `start` Fault if the bot does not build."""
-        bot = install(self._sandbox.workspace, entrant.hash, entrant.load)
+    def installed(self, entrant: Entrant) -> Installed:
+        return install(self._sandbox.workspace, entrant.hash, entrant.load)
+
+    def prepare(
+        self, entrant: Entrant, game: str, memory_mib: int, copy_until: ExitStack | None = None
+    ) -> Program:
+        """Raises a `start` Fault if the bot does not build.
+
+        Pass `copy_until` for a bot that will run unconfined. It then runs in a copy, which is removed when
+        that stack closes, so that what it writes never reaches the cache.
+        """
+        bot = self.installed(entrant)
         toolchain = TOOLCHAINS[bot.language]
         try:
             tools = toolchain.tools
@@ -68,6 +77,8 @@ class Programs:
             if not built.exists():
                 self._build(entrant, toolchain, bot.folder, built)
             warnings = "" if entrant.validated else (built / builds.OUTPUT).read_bytes().decode()
+        if copy_until:
+            bot, built = copy_until.enter_context(private_copy(bot, built))
         return Program(toolchain.spec(bot, built, game, memory_mib), toolchain.memory_signs, warnings)
 
     def _build(self, entrant: Entrant, toolchain: Toolchain, folder: Path, built: Path) -> None:

@@ -33,14 +33,16 @@ class Seat:
     def start(
         self, sandbox: Sandbox, programs: Programs, game: str, message: Json, cleanup: ExitStack
     ) -> None:
+        confined = sandbox.confinement is not Confinement.NONE
         try:
-            program = programs.prepare(self.entrant, game, self._clock.memory_mib)
+            program = programs.prepare(
+                self.entrant, game, self._clock.memory_mib, None if confined else cleanup
+            )
         except Fault as fault:
             self._record(fault, None)
             return
         self.log.write("compiler", program.warnings.encode())
         process = cleanup.enter_context(sandbox.start(program.spec))
-        confined = sandbox.confinement is not Confinement.NONE
         self._conversation = Conversation(process, self.log, program.memory_signs, confined)
         start_us = self._clock.start_ms * 1000
         try:

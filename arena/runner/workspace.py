@@ -14,6 +14,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from arena.intake import Bundle
@@ -47,6 +48,17 @@ def sole_builder(place: Path) -> Iterator[None]:
         for abandoned in place.glob("scratch-*"):
             shutil.rmtree(abandoned, ignore_errors=True)
         yield
+
+
+@contextmanager
+def private_copy(bot: Installed, built: Path) -> Iterator[tuple[Installed, Path]]:
+    """A copy of a bot and of its build, for one run in which nothing stops it from writing files."""
+    place = bot.folder.parent
+    with tempfile.TemporaryDirectory(prefix="draft-", dir=place.parent, ignore_cleanup_errors=True) as copy:
+        for folder in {bot.folder, built}:
+            shutil.copytree(folder, Path(copy, folder.name), symlinks=True)
+        shutil.copy(place / "package.json", copy)
+        yield replace(bot, folder=Path(copy, bot.folder.name)), Path(copy, built.name)
 
 
 def _write(bundle: Bundle, place: Path) -> None:

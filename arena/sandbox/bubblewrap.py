@@ -27,6 +27,6 @@ def command(readable: Iterable[Path], writable: Sequence[Path] = ()) -> list[str
         words += ["--dir", str(folder)]  # Left to bubblewrap, these could be closed to the child's user.
     for path in paths:
         words += ["--bind" if path in writable else "--ro-bind", str(path), str(path)]
-    for device in ("/dev/null", "/dev/urandom"):
+    for device in ("/dev/null", "/dev/random", "/dev/urandom"):
         words += ["--dir", "/dev", "--dev-bind", device, device]
     return [*words, "--remount-ro", "/", "--chdir", "/"]

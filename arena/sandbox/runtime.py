@@ -11,6 +11,7 @@ PYTHON_PACKAGES = ("bots", "charset_normalizer", "engines", "numpy", "orjson")
 
 ENVIRONMENT = {
     "LANG": "C.UTF-8",
+    "USER": "bot",  # The list of accounts is hidden, so a library can find a name only here.
     "PYTHONUTF8": "1",
     "PYTHONHASHSEED": "0",  # Sets iterate alike at home and on the site.
     "OPENBLAS_NUM_THREADS": "1",
@@ -20,6 +21,8 @@ ENVIRONMENT = {
 
 # Not all of /usr: people keep applications, and their secrets, in /usr/src and /usr/local.
 _LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/etc/ld.so.cache")
+# Public tables that standard libraries read. A Python from outside the system may have its own time zones.
+_TABLES = ("/usr/share/zoneinfo", f"{sys.base_prefix}/share/zoneinfo", "/etc/mime.types")
 
 
 def interpreter() -> Path:
@@ -42,5 +45,5 @@ def readable_paths() -> tuple[Path, ...]:
         interpreter(),
         standard_library.parent,
     ]  # The parent also holds libpython and conda's libraries.
-    paths = [*map(Path, _LIBRARIES), *python, *packages, *bundled_libraries]
+    paths = [*map(Path, _LIBRARIES + _TABLES), *python, *packages, *bundled_libraries]
     return tuple(path for path in dict.fromkeys(paths) if path.exists())

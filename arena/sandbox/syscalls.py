@@ -28,8 +28,12 @@ _ALWAYS = """
     restart_syscall pause alarm setitimer getitimer
     clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times getrusage getrlimit
     getpid gettid getppid getuid geteuid getgid getegid getresuid getresgid getgroups uname sysinfo getrandom
+    getpgrp sched_get_priority_min sched_get_priority_max
     exit exit_group
 """
+
+# A bot is refused these with the error of a read-only disk, which tells its author the cause.
+_CHANGE_FILES = "creat mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2"
 
 # No links, so that what a build leaves is what it wrote. No chmod, which Landlock does not see.
 # No setsid or setpgid, so that one signal to its process group ends all of it.
@@ -44,6 +48,8 @@ _CLONE_VFORK = 0x4000
 _CLONE_NAMESPACES = 0x7E020000
 _PRCTLS = (15, 16)  # PR_SET_NAME and PR_GET_NAME. Not PR_SET_PDEATHSIG, which ties it to the launcher.
 _FCNTLS = (0, 1, 2, 3, 4, 1030)  # Duplicate; get and set flags. F_SETOWN would signal others.
+_SET_LOCK = 6  # F_SETLK
+_SOCKET_FLAGS = 0o2004000  # SOCK_CLOEXEC and SOCK_NONBLOCK
 _IOCTLS = (0x541B, 0x5421, 0x5450, 0x5451)  # FIONREAD, FIONBIO, FIONCLEX and FIOCLEX
 
 
@@ -85,6 +91,11 @@ def _compile(*, native: bool, build: bool) -> bytes:
         if number(call) >= 0:
             rules.add_rule(seccomp.ALLOW, call, *conditions)
 
+    def answer(call: str, error: int, *conditions: Any) -> None:
+        """The call does nothing, and gives this error number. With 0 it seems to succeed."""
+        if number(call) >= 0:
+            rules.add_rule(seccomp.ERRNO(error), call, *conditions)
+
     def equal(argument: int, value: int) -> Any:
         return seccomp.Arg(argument, seccomp.EQ, value)
 
@@ -106,19 +117,32 @@ def _compile(*, native: bool, build: bool) -> bytes:
     # CLONE_VFORK makes a thread wait as if for the disk, and such a wait is blamed on the host.
     allow("clone", masked(0, _CLONE_THREAD | _CLONE_VFORK | _CLONE_NAMESPACES, _CLONE_THREAD))
     allow("prlimit64", equal(0, 0), equal(2, 0))  # Reading its own limits.
+    allow("getpriority", equal(0, os.PRIO_PROCESS), equal(1, 0))
+    allow("sched_getscheduler", equal(0, 0))
 
     # abort() and no other signal: SIGCONT would undo a freeze, and SIGKILL would pass for the host's doing.
     allow("tgkill", equal(0, OWN_PID), equal(2, signal.SIGABRT))
 
-    if native:
-        # Java makes such a pair before it reads any file. Already connected, it can do no more than a pipe.
-        allow("socketpair", equal(0, socket.AF_UNIX), equal(1, socket.SOCK_STREAM))
+    # asyncio and Java each need a connected pair of sockets, which can do no more than a pipe. There is no
+    # setsockopt to enlarge its buffers, and no sendmsg to keep more pairs alive than the limit on open files.
+    stream = masked(1, 0xFFFFFFFF & ~_SOCKET_FLAGS, socket.SOCK_STREAM)
+    allow("socketpair", equal(0, socket.AF_UNIX), stream)
+    allow("sendto", equal(4, 0))  # With no address, so only to the other end.
+    allow("recvfrom")
+    answer("socket", errno.ENETDOWN)
+
     if build:
         for call in _BUILD.split():
             allow(call)
         allow("clone", masked(0, _CLONE_PARENT | _CLONE_NAMESPACES, 0))
-    elif native:
-        allow("execve", equal(3, KEY_PLACES[0]), equal(4, KEY_PLACES[1]))
+    else:
+        for call in _CHANGE_FILES.split():
+            answer(call, errno.EROFS)
+        # SQLite locks a database to read it. Nobody can write the file, so no lock is needed, and real
+        # ones would hold kernel memory.
+        answer("fcntl", 0, equal(1, _SET_LOCK))
+        if native:
+            allow("execve", equal(3, KEY_PLACES[0]), equal(4, KEY_PLACES[1]))
 
     with tempfile.TemporaryFile() as compiled:
         rules.export_bpf(compiled)

@@ -15,7 +15,7 @@ warnings.filterwarnings("ignore", message=".*invalid escape sequence")  # truesk
 
 BOTYARD_DATA = environment.data_folder()
 # Where a worker keeps the bots that it has unpacked and built. It is a cache.
-BOTYARD_WORKSPACE = Path(os.environ.get("BOTYARD_WORKSPACE") or BOTYARD_DATA / "workspace").resolve()
+BOTYARD_WORKSPACE = environment.workspace(BOTYARD_DATA)
 _embedded = environment.embedded_postgres(BOTYARD_DATA)
 BOTYARD_POSTGRES_FOLDER = _embedded.folder if _embedded else None
 BOTYARD_NO_SANDBOX = environment.flag("BOTYARD_NO_SANDBOX")

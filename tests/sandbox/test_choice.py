@@ -66,6 +66,37 @@ def test_the_trial_program_notices_a_sandbox_that_does_not_hold():
     )
 
 
+def grant_nothing_in(monkeypatch, folder):
+    """Landlock behaves so on some file systems: it accepts a rule, and denies access all the same."""
+    orders_for = Sandbox._orders
+
+    def without_the_rule(*arguments):
+        orders = orders_for(*arguments)
+        readable = orders["confine"]["readable"]
+        readable[:] = [path for path in readable if not Path(path).is_relative_to(folder)]
+        return orders
+
+    monkeypatch.setattr(Sandbox, "_orders", without_the_rule)
+
+
+@pytest.mark.parametrize("place", ["engines", "bots", "numpy", "workspace"])
+def test_the_trial_program_notices_a_place_that_bots_need_and_cannot_read(monkeypatch, tmp_path, place):
+    monkeypatch.setenv("BOTYARD_SANDBOX", require(Confinement.LANDLOCK))
+    folder = runtime.python_packages().get(place, tmp_path)
+    grant_nothing_in(monkeypatch, folder)
+    with pytest.raises(NoSandbox, match="Move that folder") as refusal:
+        choose_confinement(tmp_path)
+    assert f"could not read {folder})" in str(refusal.value)
+    assert not any(tmp_path.iterdir())
+
+
+def test_bubblewrap_is_chosen_where_landlock_grants_nothing(monkeypatch, tmp_path):
+    require(Confinement.BUBBLEWRAP)
+    monkeypatch.delenv("BOTYARD_SANDBOX", raising=False)
+    grant_nothing_in(monkeypatch, tmp_path)
+    assert choose_confinement(tmp_path) is Confinement.BUBBLEWRAP
+
+
 def test_the_setting_cannot_switch_the_sandbox_off(monkeypatch):
     monkeypatch.setenv("BOTYARD_SANDBOX", "none")
     with pytest.raises(NoSandbox, match="choose one of"):

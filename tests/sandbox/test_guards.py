@@ -28,6 +28,13 @@ PROBES = {
     "connect by TCP": "socket.socket().connect(('127.0.0.1', TCP))",
     "send by UDP": "socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', ('127.0.0.1', UDP))",
     "connect to a Unix socket": "socket.socket(socket.AF_UNIX).connect('\\0' + UNIX)",
+    "send through a pair to another socket": (
+        "socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b'x', '\\0' + UNIX + '-datagrams')"
+    ),
+    "enlarge a pair's buffer": "socket.socketpair()[0].setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 2**22)",
+    "keep descriptors alive in a pair": "pair = socket.socketpair(); socket.send_fds(pair[0], [b'x'], [0])",
+    "hold more than 64 pairs": "assert len([socket.socketpair() for _ in range(65)])",
+    "read another's priority": "os.getpriority(os.PRIO_PROCESS, VICTIM)",
     "create a file of its own": "open('note', 'w').close()",
     "create a folder": "os.mkdir('notes')",
     "change its own source": "open('main.py', 'a').close()",
@@ -67,11 +74,13 @@ def targets(tmp_path_factory):
         socket.create_server(("127.0.0.1", 0)) as tcp,
         socket.socket(type=socket.SOCK_DGRAM) as udp,
         socket.socket(socket.AF_UNIX) as unix,
+        socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as datagrams,
         subprocess.Popen(["cat"], stdin=subprocess.PIPE) as victim,
     ):
         udp.bind(("127.0.0.1", 0))
         unix.bind(f"\0botyard-test-{victim.pid}")
         unix.listen()
+        datagrams.bind(f"\0botyard-test-{victim.pid}-datagrams")
         yield {
             "SECRET": str(folder / "secret"),
             "SETTINGS": str(Path(botyard.__file__).with_name("settings.py")),

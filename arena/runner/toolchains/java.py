@@ -38,7 +38,7 @@ _JVM = (
     "-XX:+ExitOnOutOfMemoryError",
     "-Xss8m",
     "-Dfile.encoding=UTF-8",
-    "-Djava.security.egd=file:/dev/urandom",  # Or SecureRandom, missing /dev/random, stalls for seconds.
+    "-Djava.security.egd=file:/dev/urandom",  # This source of SecureRandom's seeds never blocks.
 )
 
 

@@ -13,7 +13,7 @@ from arena.runner.toolchains.toolchain import (
     locate,
     require,
 )
-from arena.sandbox import Spec
+from arena.sandbox import Spec, runtime
 from arena.sandbox.spec import MIB
 
 HEAP_SLACK_MIB = 64
@@ -68,7 +68,8 @@ class JavaScript(Toolchain):
         return (f"--max-old-space-size={memory_mib + HEAP_SLACK_MIB}", ONE_HELPER_THREAD)
 
     def spec(self, bot: Installed, built: Path, game: str, memory_mib: int) -> Spec:
-        flags = (*self.run_flags(memory_mib), *self.tools.flags)
+        preload = runtime.python_packages()["bots"] / "node_preload.cjs"
+        flags = (*self.run_flags(memory_mib), *self.tools.flags, f"--require={preload}")
         return Spec(
             self.ceiling_mib(memory_mib) * MIB,
             bot.folder,

@@ -28,6 +28,7 @@ def restrict_to(readable: Iterable[str], writable: Iterable[str]) -> None:
         _allow(ruleset, path, _EXECUTE | _READ_FILE | _READ_DIR)
     for path in writable:
         _allow(ruleset, path, (_READ_FILE | _READ_DIR | _CHANGE) & file_rights)
+    _allow(ruleset, "/dev/random", _READ_FILE)
     _allow(ruleset, "/dev/urandom", _READ_FILE)
     _allow(ruleset, "/dev/null", _READ_FILE | _WRITE_FILE)
     call("syscall", _RESTRICT_SELF, ruleset, 0)

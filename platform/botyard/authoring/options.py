@@ -154,8 +154,7 @@ def series_of(args: argparse.Namespace, bots: Sequence[str]) -> Iterator[Series]
 def this_host(*, confined: bool) -> Iterator[tuple[Path, Confinement]]:
     """Sets up the sandbox and the workspace. A host failure inside the block becomes a CommandError."""
     try:
-        confinement = choose_confinement() if confined else Confinement.NONE
         with local_workspace() as workspace:
-            yield workspace, confinement
+            yield workspace, choose_confinement(workspace) if confined else Confinement.NONE
     except (NoSandbox, SandboxError, HostFailure) as error:
         raise CommandError(str(error)) from None

@@ -14,7 +14,8 @@ from textwrap import indent
 from arena.runner import Runner
 from arena.runner.language_trials import try_language
 from arena.runner.languages import LanguageReport, describe_languages
-from arena.sandbox import NoSandbox, choose_confinement, survey
+from arena.sandbox import Confinement, NoSandbox, choose_confinement, survey
+from botyard.authoring.cache import local_workspace
 from botyard.errors import CommandError
 from botyard.hosting.games import load_games
 from botyard.processes import usable_cores
@@ -43,14 +44,8 @@ def run(args: argparse.Namespace) -> int:
         print(f"  {slug:<20} rules version {game.rules}, {place}")
     for problem in problems.values():
         print(f"  Error: {problem}")
-    print("Sandbox (each kind was just tried)")
-    for confinement, obstacle in survey().items():
-        print(f"  {confinement:<21}{f'no: {obstacle}' if obstacle else 'works'}")
-    try:
-        confinement = choose_confinement()
-    except NoSandbox as error:
-        raise CommandError(str(error)) from None
-    print(f"  Bots will run under {confinement}, with seccomp and resource limits.")
+    with local_workspace() as cache:
+        confinement = _try_sandbox(cache)
     print("A small program in each language, built and run in that sandbox")
     failed = False
     with tempfile.TemporaryDirectory() as workspace, Runner(Path(workspace), confinement) as runner:
@@ -60,6 +55,18 @@ def run(args: argparse.Namespace) -> int:
             verdict = "works" if failure is None else "no:\n" + indent(failure, " " * 14)
             print(f"  {language.title:<12}{verdict}", flush=True)
     return 1 if problems or failed else 0
+
+
+def _try_sandbox(cache: Path) -> Confinement:
+    print("Sandbox (each kind was just tried)")
+    for confinement, obstacle in survey(cache).items():
+        print(f"  {confinement:<21}{f'no: {obstacle}' if obstacle else 'works'}")
+    try:
+        confinement = choose_confinement(cache)
+    except NoSandbox as error:
+        raise CommandError(str(error)) from None
+    print(f"  Bots will run under {confinement}, with seccomp and resource limits.")
+    return confinement
 
 
 def _describe(language: LanguageReport) -> str:

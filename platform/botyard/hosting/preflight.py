@@ -47,7 +47,7 @@ def check_sandbox(*, no_sandbox: bool) -> None:
         print(NO_SANDBOX_WARNING, file=sys.stderr)
         return
     try:
-        choose_confinement()
+        choose_confinement(environment.workspace(environment.data_folder()))
     except NoSandbox as error:
         raise CommandError(str(error)) from error
 

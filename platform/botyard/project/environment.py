@@ -57,6 +57,11 @@ def data_folder() -> Path:
     return folder
 
 
+def workspace(data: Path) -> Path:
+    """Where a worker keeps bots and their builds."""
+    return Path(os.environ.get("BOTYARD_WORKSPACE") or data / "workspace").resolve()
+
+
 def secret_key(data: Path) -> str:
     """The key from the environment, or else the one in the data folder, generated on first use."""
     if key := os.environ.get("BOTYARD_SECRET_KEY"):
