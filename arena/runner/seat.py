@@ -4,12 +4,15 @@ from contextlib import ExitStack
 
 import orjson
 
+from arena.runner.advice import advise
 from arena.runner.clock import Clock
 from arena.runner.conversation import Allowance, Conversation
+from arena.runner.evidence import Ending, Evidence, last_words, read_files
 from arena.runner.failures import Fault, FaultKind
-from arena.runner.log import Log
+from arena.runner.log import Log, by_turn
 from arena.runner.programs import Entrant, Programs
 from arena.runner.reader import is_move_for, is_ready
+from arena.runner.toolchains import Installed
 from arena.sandbox import Confinement, Sandbox
 from engines import Json
 
@@ -19,6 +22,8 @@ AFTER_THE_END = Allowance(cpu_us=200_000, idle_us=200_000)
 
 
 class Seat:
+    _bot: Installed
+    _confined: bool
     _conversation: Conversation
 
     def __init__(self, entrant: Entrant, clock: Clock) -> None:
@@ -33,30 +38,37 @@ class Seat:
     def start(
         self, sandbox: Sandbox, programs: Programs, game: str, message: Json, cleanup: ExitStack
     ) -> None:
-        confined = sandbox.confinement is not Confinement.NONE
+        self._confined = sandbox.confinement is not Confinement.NONE
+        self._bot = programs.installed(self.entrant)
         try:
-            program = programs.prepare(
-                self.entrant, game, self._clock.memory_mib, None if confined else cleanup
-            )
+            copy_until = None if self._confined else cleanup
+            program = programs.prepare(self.entrant, game, self._clock.memory_mib, copy_until)
         except Fault as fault:
             self._record(fault, None)
+            self._advise(Ending.NOT_BUILT, None, fault.detail)
             return
         self.log.write("compiler", program.warnings.encode())
+        warnings = self.log.text()
         process = cleanup.enter_context(sandbox.start(program.spec))
-        self._conversation = Conversation(process, self.log, program.memory_signs, confined)
+        self._conversation = Conversation(process, self.log, program.memory_signs, self._confined)
         start_us = self._clock.start_ms * 1000
+        allowance = Allowance(start_us, max(start_us, LEAST_IDLE_US))
         try:
-            self._conversation.ask(
-                _line(message), is_ready, Allowance(start_us, max(start_us, LEAST_IDLE_US))
-            )
+            self._conversation.ask(_line(message), is_ready, allowance)
         except Fault as fault:
-            if fault.kind in (FaultKind.CRASH, FaultKind.TIMEOUT):
-                hint = 'A bot answers the start message with {"ready": true}.'
-                fault = Fault(
-                    FaultKind.START, f"The bot did not start. {fault.message}", f"{fault.detail} {hint}"
-                )
-            self._stop()
-            self._record(fault, None)
+            status = self._stop()
+            if fault.kind not in (FaultKind.CRASH, FaultKind.TIMEOUT):
+                self._record(fault, None)
+                return
+            printed = last_words(by_turn(self.log.text().removeprefix(warnings)).get("start", ""))
+            self._record(
+                Fault(FaultKind.START, f"The bot did not start. {fault.message}", fault.detail), None
+            )
+            if fault.kind is FaultKind.CRASH:
+                self._advise(Ending.EXITED_AT_START, status, printed)
+            else:
+                waited = self._conversation.used.idle_us >= allowance.idle_us
+                self._advise(Ending.WAITED_AT_START if waited else Ending.COMPUTED_AT_START, None, printed)
 
     def decide(self, turn: int, question: bytes, legal: list[str]) -> tuple[str | None, int]:
         """The bot's move, or None if it faulted, and the CPU time it took."""
@@ -70,8 +82,11 @@ class Seat:
                 detail = f"It played {_quoted(move)}. The legal moves were: {', '.join(legal)}."
                 raise Fault(FaultKind.ILLEGAL_MOVE, "The bot chose a move that was not legal.", detail)
         except Fault as fault:
-            self._stop()
+            status = self._stop()
+            printed = last_words(by_turn(self.log.text()).get(f"turn {turn}", ""))
             self._record(fault, turn)
+            if fault.kind is FaultKind.CRASH:
+                self._advise(Ending.EXITED_LATER, status, printed)
             move = None
         used = self._conversation.used
         self._cpu_us, self._idle_us = allowance.cpu_us - used.cpu_us, allowance.idle_us - used.idle_us
@@ -89,8 +104,17 @@ class Seat:
                 self._conversation.say_last(_line(message), AFTER_THE_END)
             self._stop()
 
-    def _stop(self) -> None:
-        self.peak_kib = self._conversation.end().peak_kib
+    def _stop(self) -> int:
+        """Returns the exit status."""
+        ended = self._conversation.end()
+        self.peak_kib = ended.peak_kib
+        return ended.code
+
+    def _advise(self, ending: Ending, status: int | None, output: str) -> None:
+        bot = self._bot
+        evidence = Evidence(ending, status, output, bot.language, bot.entry, read_files(bot), self._confined)
+        for line in advise(evidence):
+            self.log.note(line)
 
     def _record(self, fault: Fault, turn: int | None) -> None:
         self.fault = {"kind": fault.kind.value, "turn": turn, "message": fault.message}

@@ -125,17 +125,18 @@ def _compile(*, native: bool, build: bool) -> bytes:
 
     # asyncio and Java each need a connected pair of sockets, which can do no more than a pipe. There is no
     # setsockopt to enlarge its buffers, and no sendmsg to keep more pairs alive than the limit on open files.
-    stream = masked(1, 0xFFFFFFFF & ~_SOCKET_FLAGS, socket.SOCK_STREAM)
-    allow("socketpair", equal(0, socket.AF_UNIX), stream)
-    allow("sendto", equal(4, 0))  # With no address, so only to the other end.
-    allow("recvfrom")
-    answer("socket", errno.ENETDOWN)
+    # A build needs only the kind without flags, which javac asks for.
+    ignored = 0 if build else _SOCKET_FLAGS
+    allow("socketpair", equal(0, socket.AF_UNIX), masked(1, 0xFFFFFFFF & ~ignored, socket.SOCK_STREAM))
 
     if build:
         for call in _BUILD.split():
             allow(call)
         allow("clone", masked(0, _CLONE_PARENT | _CLONE_NAMESPACES, 0))
     else:
+        allow("sendto", equal(4, 0))  # With no address, so only to the other end of a pair.
+        allow("recvfrom")
+        answer("socket", errno.ENETDOWN)
         for call in _CHANGE_FILES.split():
             answer(call, errno.EROFS)
         # SQLite locks a database to read it. Nobody can write the file, so no lock is needed, and real

@@ -31,7 +31,7 @@ PROBES = {
     "send through a pair to another socket": (
         "socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b'x', '\\0' + UNIX + '-datagrams')"
     ),
-    "enlarge a pair's buffer": "socket.socketpair()[0].setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 2**22)",
+    "enlarge a pair's buffer": "socket.socketpair()[0].setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 9**7)",
     "keep descriptors alive in a pair": "pair = socket.socketpair(); socket.send_fds(pair[0], [b'x'], [0])",
     "hold more than 64 pairs": "assert len([socket.socketpair() for _ in range(65)])",
     "read another's priority": "os.getpriority(os.PRIO_PROCESS, VICTIM)",

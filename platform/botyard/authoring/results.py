@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from arena.runner.excerpt import excerpt
 from arena.runner.record import lowest_time_left_ms, win_shares
 from engines import Json
 
-LOG_LINES = 12
 COLUMNS = ("Bot", "Wins", "Win share", "Mean rank", "Mean score", "Faults", "Least time left", "Peak memory")
 
 
@@ -51,9 +51,9 @@ class Results:
     def _explained(self, seat: Json, number: int, record: Json) -> str:
         fault = seat["fault"]
         when = "at start-up" if fault["turn"] is None else f"at turn {fault['turn']}"
-        ending = "".join(f"\n  {line:.300}" for line in seat["log"].splitlines()[-LOG_LINES:])
+        ending = "".join(f"\n  {line}" for line in excerpt(seat["log"]))
         where = f"match {self.matches}, seat {number}, seed {record['seed']}"
-        return f"{fault['kind']} {when} ({where}). Its log ends:{ending}"
+        return f"{fault['kind']} {when} ({where}). From its log:{ending}"
 
     def summary(self) -> str:
         rows = [COLUMNS]
