@@ -1,6 +1,7 @@
 from datetime import datetime
 from typing import Literal
 
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 from ninja import Router, Schema, Status
 from ninja.decorators import decorate_view
@@ -10,7 +11,15 @@ from arena.api.auth import TOKEN, caller
 from arena.api.schemas import Id, answers, list_of, one, page_of
 from arena.caching.serving import api_answer
 from arena.matches.models import Match
-from arena.trials.challenges import MOST_DEALS, challenge, matches_of, showings, with_matches
+from arena.trials.challenges import (
+    MOST_DEALS,
+    cancel_challenge,
+    challenge,
+    matches_of,
+    showings,
+    was_cancelled,
+    with_matches,
+)
 from arena.trials.models import Challenge
 from engines import Json
 
@@ -40,6 +49,7 @@ class ShowingOut(Schema):
 class ChallengeOut(Schema):
     id: int
     status: Literal["playing", "finished"]
+    cancelled: bool = Field(description="Whether it finished early, because it was cancelled.")
     game: str
     asker: str
     created_at: datetime
@@ -52,6 +62,7 @@ def describe(challenge: Challenge) -> Json:
     return {
         "id": challenge.pk,
         "status": "playing" if any(match.status in Match.OPEN for match in matches) else "finished",
+        "cancelled": was_cancelled(matches),
         "game": matches[0].game,
         "asker": challenge.asker.username,
         "created_at": challenge.created_at,
@@ -78,3 +89,13 @@ def list_challenges(request: HttpRequest, cursor: Id | None = None) -> Json:
 def get_challenge(request: HttpRequest, id: Id) -> Json:
     """Poll it until `status` is `finished`."""
     return describe(one(with_matches(Challenge.objects.all()), pk=id))
+
+
+@router.post("challenges/{id}/cancel", auth=TOKEN, response=answers(ChallengeOut))
+def cancel(request: HttpRequest, id: Id) -> Json:
+    """Cancels the matches that have not ended. It is safe to repeat."""
+    found = one(Challenge.objects.all(), pk=id)
+    if not caller(request).may_manage(found.asker_id):
+        raise PermissionDenied("Only whoever made a challenge, or staff, may cancel it.")
+    cancel_challenge(found)
+    return get_challenge(request, id)

@@ -91,6 +91,9 @@ def _queue(ladder: Ladder, lineups: Sequence[Sequence[int]]) -> None:
         LadderMatch(match=match, ladder=ladder, finals=finals)
         for lineup in lineups
         for match in queue_deal(
-            ladder.terms(), [submissions[pk] for pk in lineup], "finals" if finals else "ladder"
+            ladder.terms(),
+            [submissions[pk] for pk in lineup],
+            "finals" if finals else "ladder",
+            share=ladder.share,
         )
     )

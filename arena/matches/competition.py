@@ -20,6 +20,11 @@ class Competition(Terms):
     class Meta:
         abstract = True
 
+    @property
+    def share(self) -> str:
+        """The share that its matches' worker time is charged to."""
+        return f"{self._meta.model_name} {self.pk}"
+
     def lock(self) -> None:
         """Locks the row until the transaction ends, and reloads its fields."""
         self.refresh_from_db(from_queryset=type(self)._default_manager.select_for_update(no_key=True))

@@ -18,6 +18,7 @@ from django.db.models.functions import Now
 from arena.matches.games import resume
 from arena.matches.models import FailedAttempt, Match
 from arena.matches.records import columns_of
+from arena.matches.turns import MATCHES, ORDER, UNSETTLED, Priority
 from engines import GAMES, Json
 
 MOST_ATTEMPTS = 5
@@ -26,18 +27,38 @@ logger = logging.getLogger(__name__)
 
 _HELD = "id = %(match_id)s AND attempts = %(number)s AND status = 'running'"
 
-_CLAIM = """
-UPDATE matches_match
-SET status = 'running', attempts = attempts + 1, held_until = statement_timestamp() + %(lease)s
-WHERE id = (
-    SELECT id FROM matches_match match
-    WHERE status = 'queued' AND (held_until IS NULL OR held_until <= statement_timestamp())
-        AND languages <@ %(languages)s::varchar[]
-        AND (SELECT rules FROM matches_deal WHERE id = match.deal_id) <= (%(games)s::jsonb ->> game)::int
-        AND game NOT IN (SELECT slug FROM matches_knowngame WHERE paused_until > statement_timestamp())
-    ORDER BY priority, id LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED
+_STINT = "match_id = %(match_id)s AND attempt = %(number)s AND until > statement_timestamp()"
+_END_STINT = f"UPDATE matches_stint SET until = statement_timestamp() WHERE {_STINT}"
+
+_CLAIM = f"""
+WITH {UNSETTLED}, claimed AS (
+    UPDATE matches_match
+    SET status = 'running', attempts = attempts + 1, held_until = statement_timestamp() + %(lease)s
+    WHERE id = (
+        SELECT match.id FROM {MATCHES}
+        WHERE status = 'queued' AND (held_until IS NULL OR held_until <= statement_timestamp())
+            AND languages <@ %(languages)s::varchar[]
+            AND (SELECT rules FROM matches_deal WHERE id = match.deal_id) <= (%(games)s::jsonb ->> game)::int
+            AND game NOT IN (SELECT slug FROM matches_knowngame WHERE paused_until > statement_timestamp())
+        ORDER BY {ORDER}
+        LIMIT 1 FOR NO KEY UPDATE OF match SKIP LOCKED
+    )
+    RETURNING id, attempts, game, share, priority, held_until
+), stint AS (
+    INSERT INTO matches_stint (match_id, attempt, share, routine, started_at, until)
+    SELECT id, attempts, share, priority = {Priority.ROUTINE}, statement_timestamp(), held_until FROM claimed
 )
-RETURNING id, attempts, game
+SELECT id, attempts, game FROM claimed
+"""
+
+_RENEW = f"""
+WITH stint AS (UPDATE matches_stint SET until = statement_timestamp() + %(lease)s WHERE {_STINT})
+UPDATE matches_match SET held_until = statement_timestamp() + %(lease)s WHERE {_HELD} RETURNING id
+"""
+
+_HAND_BACK = f"""
+WITH stint AS ({_END_STINT})
+UPDATE matches_match SET status = 'queued', held_until = NULL WHERE {_HELD} RETURNING id
 """
 
 _FINISH = f"""
@@ -59,7 +80,7 @@ WITH held AS (
     WHERE seat.match_id = held.id AND seat.number = result.number RETURNING seat.id, result.log
 ), logs AS (
     INSERT INTO matches_seatlog (seat_id, text) SELECT id, log FROM seats WHERE log <> ''
-)
+), stint AS ({_END_STINT})
 SELECT id FROM held
 """
 
@@ -67,7 +88,7 @@ _RELEASE = f"""
 WITH released AS (
     UPDATE matches_match SET status = %(status)s, held_until = statement_timestamp() + %(pause)s::interval
     WHERE {_HELD} AND (held_until < statement_timestamp() OR NOT %(only_if_expired)s) RETURNING id
-)
+), stint AS ({_END_STINT} AND (EXISTS (SELECT FROM released) OR NOT %(only_if_expired)s))
 INSERT INTO matches_failedattempt (match_id, error) SELECT id, %(error)s FROM released RETURNING id
 """
 
@@ -96,7 +117,7 @@ def claim(languages: Collection[str], games: Mapping[str, int] | None = None) ->
 
 
 def renew(attempt: Attempt) -> bool:
-    return bool(attempt.still_held().update(held_until=Now() + lease()))
+    return _execute(_RENEW, **attempt._asdict(), lease=lease()) is not None
 
 
 def finish(attempt: Attempt, record: Json) -> bool:
@@ -106,7 +127,7 @@ def finish(attempt: Attempt, record: Json) -> bool:
 
 def hand_back(attempt: Attempt) -> bool:
     """Puts the match back at once and records no failure, because the trouble lies with this worker."""
-    return bool(attempt.still_held().update(status=Match.Status.QUEUED, held_until=None))
+    return _execute(_HAND_BACK, **attempt._asdict()) is not None
 
 
 def give_up(

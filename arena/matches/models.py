@@ -16,6 +16,8 @@ __all__ = [
     "MoveLog",
     "Seat",
     "SeatLog",
+    "Share",
+    "Stint",
     "Terms",
     "Worker",
 ]
@@ -62,7 +64,8 @@ class Match(models.Model):
     game = models.SlugField(db_index=False, help_text="The deal's, repeated for the match list's index.")
     purpose = models.CharField(max_length=12, help_text="A word for readers, such as ladder or validation.")
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED)
-    priority = models.SmallIntegerField(help_text="The lowest is played first.")
+    priority = models.SmallIntegerField(help_text="See `turns.Priority`.")
+    share = models.TextField(db_default="", help_text="Whose worker time it uses, such as owner 7.")
     languages = ArrayField(
         models.CharField(max_length=20), help_text="A worker must be able to run them all."
     )
@@ -80,6 +83,9 @@ class Match(models.Model):
         verbose_name_plural = "matches"
         indexes = [
             models.Index(fields=["priority", "id"], condition=Q(status="queued"), name="match_queue"),
+            models.Index(
+                fields=["share", "id"], condition=Q(status="queued", priority=0), name="match_urgent"
+            ),
             models.Index(fields=["status", "id"], condition=~Q(status="finished"), name="match_unfinished"),
             models.Index(fields=["game", "id"], name="match_by_game"),
             models.Index(fields=["id"], condition=Q(has_fault=True), name="match_with_fault"),
@@ -165,6 +171,35 @@ class FailedAttempt(models.Model):
 
     def __str__(self) -> str:
         return self.error.partition("\n")[0]
+
+
+class Share(models.Model):
+    """The worker time that an owner, ladder or tournament has used lately. The scheduler writes it."""
+
+    name = models.TextField(primary_key=True)
+    routine = models.BooleanField(help_text="Whether it is a ladder's or a tournament's.")
+    lead = models.FloatField(default=0, help_text="Seconds ahead of the others, not counting its stints.")
+    used_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Stint(models.Model):
+    """The time that a worker spends on one attempt, kept until the scheduler adds it to its share.
+
+    It goes on after its match is cancelled, for as long as the worker does.
+    """
+
+    match_id = models.BigIntegerField()
+    attempt = models.SmallIntegerField()
+    share = models.TextField()
+    routine = models.BooleanField()
+    started_at = models.DateTimeField()
+    until = models.DateTimeField(help_text="When it ended, or when it will unless the worker renews it.")
+
+    def __str__(self) -> str:
+        return f"Match {self.match_id}, attempt {self.attempt}"
 
 
 class Worker(models.Model):

@@ -2,26 +2,28 @@
 
 import secrets
 from collections.abc import Mapping, Sequence
-from enum import IntEnum
 from typing import Any
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Now
 
 from arena.matches.games import installed, paused_games
 from arena.matches.models import Deal, Match, Seat
+from arena.matches.turns import MATCHES, ORDER, UNSETTLED
+from arena.matches.turns import Priority as Priority
 from arena.submissions.models import Submission
+from engines import GAMES
 
 NOT_HELD = Q(held_until=None) | Q(held_until__lte=Now())
 
-
-class Priority(IntEnum):
-    """Ladders and tournaments queue at ROUTINE. Each keeps a short backlog, so they share the workers."""
-
-    URGENT = 0
-    AWAITED = 1
-    ROUTINE = 2
+_PLACE = f"""
+WITH {UNSETTLED}, queue AS (
+    SELECT match.id, row_number() OVER (ORDER BY {ORDER}) - 1 AS ahead
+    FROM {MATCHES} WHERE status = 'queued' AND game = ANY(%(games)s)
+)
+SELECT ahead FROM queue WHERE id = %(id)s
+"""
 
 
 @transaction.atomic
@@ -31,10 +33,12 @@ def queue_deal(
     purpose: str,
     priority: Priority = Priority.ROUTINE,
     rotate: bool = True,
+    share: str = "",
 ) -> list[Match]:
     """Seats the line-up at random for a new deal, and queues a match from each rotation, or only the first.
 
-    `terms` comes from `Terms.terms()` or `default_terms`.
+    `terms` comes from `Terms.terms()` or `default_terms`. The matches' worker time is charged to `share`,
+    or by default to a share for their purpose.
     """
     deal = Deal.objects.create(seed=secrets.token_hex(16), **terms)
     players = len(lineup)
@@ -43,7 +47,14 @@ def queue_deal(
     order = secrets.SystemRandom().sample(range(players), players)
     languages = sorted({submission.language for submission in lineup})
     matches = Match.objects.bulk_create(
-        Match(deal=deal, game=deal.game, purpose=purpose, priority=priority, languages=languages)
+        Match(
+            deal=deal,
+            game=deal.game,
+            purpose=purpose,
+            priority=priority,
+            share=share or purpose,
+            languages=languages,
+        )
         for _ in range(players if rotate else 1)
     )
     Seat.objects.bulk_create(
@@ -61,9 +72,11 @@ def claimable() -> QuerySet[Match]:
 
 
 def place_in_queue(match: Match) -> int:
-    """How many queued matches will be played before it."""
-    ahead = Q(priority__lt=match.priority) | Q(priority=match.priority, pk__lt=match.pk)
-    return Match.objects.filter(ahead, installed(), status=Match.Status.QUEUED).count()
+    """How many queued matches are ahead of it now. The order changes as shares use worker time."""
+    with connection.cursor() as cursor:
+        cursor.execute(_PLACE, {"id": match.pk, "games": list(GAMES)})
+        row = cursor.fetchone()
+    return int(row[0]) if row else 0
 
 
 def cancel(matches: QuerySet[Match]) -> int:

@@ -38,7 +38,7 @@ def _queue(tournament: Tournament, table: Table, deals: int) -> None:
     TableMatch.objects.bulk_create(
         TableMatch(match=match, tournament=tournament, table=table)
         for _ in range(deals)
-        for match in queue_deal(tournament.terms(), lineup, PURPOSE)
+        for match in queue_deal(tournament.terms(), lineup, PURPOSE, share=tournament.share)
     )
     table.deals_to_queue -= deals
     table.save(update_fields=["deals_to_queue"])

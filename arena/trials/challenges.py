@@ -11,10 +11,12 @@ from limits import RateLimitItemPerDay
 
 from arena.accounts.models import User
 from arena.accounts.rate_limits import Allowance, spend
+from arena.accounts.users import lock_owner
 from arena.matches.models import Match
-from arena.matches.queue import Priority, queue_deal
+from arena.matches.queue import Priority, cancel, queue_deal
 from arena.matches.records import summary_of, with_seats
 from arena.matches.terms import default_terms
+from arena.matches.turns import owner_share
 from arena.refusals import Refused
 from arena.runner.record import win_shares
 from arena.submissions.games import require_game
@@ -42,8 +44,28 @@ def challenge(asker: User, submission_id: int, opponent_ids: Sequence[int], deal
     terms = default_terms(GAMES[lineup[0].game])
     made = Challenge.objects.create(asker=asker, submission=lineup[0])
     for _ in range(deals):
-        made.deals.add(queue_deal(terms, lineup, PURPOSE, Priority.AWAITED)[0].deal)
+        made.deals.add(
+            queue_deal(terms, lineup, PURPOSE, Priority.AWAITED, share=owner_share(asker.pk))[0].deal
+        )
     return made
+
+
+@transaction.atomic
+def cancel_challenge(challenge: Challenge) -> int:
+    """Cancels its matches that have not ended, and returns how many. Finished matches keep their results."""
+    lock_owner(challenge.asker_id)
+    return cancel(Match.objects.filter(deal__in=list(challenge.deals.values_list("pk", flat=True))))
+
+
+def cancel_challenges_of_retired_bots() -> bool:
+    """One scheduler pass. Returns whether it cancelled anything."""
+    unplayed = Match.objects.filter(status__in=Match.OPEN, priority=Priority.AWAITED)
+    retired = Challenge.objects.filter(deals__in=unplayed.values("deal"), submission__bot__retired=True)
+    return sum(map(cancel_challenge, retired.distinct())) > 0
+
+
+def was_cancelled(matches: Sequence[Match]) -> bool:
+    return any(match.status == Match.Status.CANCELLED for match in matches)
 
 
 def challenges_left(asker: User) -> int | None:

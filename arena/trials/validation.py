@@ -11,6 +11,7 @@ from arena.matches.games import installed
 from arena.matches.models import Match, Seat, SeatLog
 from arena.matches.queue import Priority, cancel, queue_deal
 from arena.matches.terms import default_terms
+from arena.matches.turns import owner_share
 from arena.matches.verdicts import cause_of
 from arena.matches.workers import languages_lacking
 from arena.runner import Clock
@@ -36,7 +37,7 @@ def validate_submissions(clocks_awaiting: Callable[[Submission], Iterable[Clock]
         _conclude(validation)
 
     pending = Submission.objects.filter(installed(), status=Submission.Status.PENDING)
-    waiting = list(pending.exclude(Exists(undecided.filter(submission=OuterRef("pk")))).order_by("pk"))
+    waiting = pending.exclude(Exists(undecided.filter(submission=OuterRef("pk")))).order_by("chosen_at", "pk")
     begun = [submission for submission in waiting if _begin(submission, clocks_awaiting(submission))]
     return bool(ended or begun or _reject_unplayable())
 
@@ -77,7 +78,9 @@ def _begin(submission: Submission, clocks: Iterable[Clock]) -> bool:
     except Submission.DoesNotExist:
         return False
     terms = default_terms(game) | _most_of([Clock(), *clocks])
-    (match,) = queue_deal(terms, lineup, PURPOSE, Priority.URGENT, rotate=False)
+    (match,) = queue_deal(
+        terms, lineup, PURPOSE, Priority.URGENT, rotate=False, share=owner_share(submission.owner_id)
+    )
     Validation.objects.create(submission=submission, match=match)
     return True
 

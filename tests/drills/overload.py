@@ -1,6 +1,6 @@
 """Plays bots that use half their clock while four busy processes for each core compete with them.
 
-The clock is short, which leaves less room for error than the default. Exits with status 1 on any fault.
+The bank is a ladder's default, unless `--bank-ms` gives another. Exits with status 1 on any fault.
 """
 
 import argparse
@@ -14,10 +14,11 @@ from contextlib import ExitStack
 from pathlib import Path
 from statistics import mean
 
+from arena.runner import Clock
 from tests.runner.scripted import source
 from tests.stack import MANAGE
 
-BANK_MS, INCREMENT_MS = 20, 1
+BANK_MS, INCREMENT_MS = Clock().bank_ms, 1
 # It ends by itself if its parent does.
 SPIN = "import os; parent = os.getppid()\nwhile os.getppid() == parent: sum(range(10**6))"
 

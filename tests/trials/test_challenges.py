@@ -3,11 +3,14 @@ import pytest
 from arena.ladders.configuration import create_ladder
 from arena.ladders.models import Rating
 from arena.ladders.scheduling import advance_ladders
+from arena.matches import leases
 from arena.matches.models import Match
+from arena.matches.queue import cancel
 from arena.refusals import OverQuota, Refused
 from arena.submissions.house import house_submission
 from arena.submissions.uploads import set_retired
 from arena.trials.challenges import challenge, challenges_left, matches_of, showings
+from botyard.hosting.scheduler import schedule_once
 from tests.cast import GAME, finish_next, ready, upload
 
 
@@ -27,12 +30,15 @@ def test_each_deal_is_played_from_every_seat_and_added_up(owner, rival):
     assert first.wins + sum(showing.wins for showing in others) == 6
 
 
-def test_a_challenge_goes_before_ladder_matches_and_changes_no_rating(house_bots, owner):
+def test_a_challenge_takes_turns_with_ladder_matches_and_changes_no_rating(house_bots, owner):
     create_ladder(GAME, GAME, "Kyoto Protocol")
     mine = ready(owner)
     advance_ladders()
     assert Match.objects.filter(purpose="ladder").exists()
     made = challenge(owner, mine.pk, [house_submission(GAME, "random").pk] * 3)
+    assert [leases.claim(["python"]).match_id == matches_of(made)[0].pk for _ in range(2)] == [True, False]
+    leases.hand_back(leases.Attempt(matches_of(made)[0].pk, 1))
+    cancel(Match.objects.filter(purpose="ladder"))
     assert [finish_next() for _ in range(4)] == matches_of(made)
     advance_ladders()
     assert set(Rating.objects.values_list("matches", flat=True)) == {0}
@@ -73,3 +79,24 @@ def test_the_quota_is_each_authors_own_and_spares_staff(owner, rival, staff, set
     for _ in range(2):
         challenge(staff, mine, [theirs])
     assert Match.objects.count() == 6
+
+
+def test_cancelling_keeps_what_was_played_and_is_safe_to_repeat(owner, rival, client):
+    made = challenge(owner, ready(owner).pk, [ready(rival).pk], deals=2)
+    finish_next()
+    client.force_login(owner)
+    assert "Cancel the challenge" in client.get(f"/challenges/{made.pk}/").text
+    for _ in range(2):
+        page = client.post(f"/challenges/{made.pk}/cancel/", follow=True).text
+        assert "cancelled, with 1 of 4 played" in page
+        assert "Cancel the challenge" not in page
+    answer = client.get(f"/api/v1/challenges/{made.pk}").json()
+    assert (answer["status"], answer["cancelled"], finish_next()) == ("finished", True, None)
+
+
+def test_retiring_a_bot_cancels_its_own_challenges_and_not_those_against_it(owner, rival):
+    mine, theirs = ready(owner), ready(rival)
+    own, against = challenge(owner, mine.pk, [theirs.pk]), challenge(rival, theirs.pk, [mine.pk])
+    set_retired(mine.bot, True)
+    schedule_once()
+    assert [{m.status for m in matches_of(each)} for each in (own, against)] == [{"cancelled"}, {"queued"}]

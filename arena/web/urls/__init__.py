@@ -33,6 +33,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("bots/<id:bot_id>/bring-back/", bots.retire, {"retired": False}, name="bring_back"),
     path("bots/<id:bot_id>/challenge/", challenges.new_challenge, name="new_challenge"),
     path("challenges/<id:challenge_id>/", challenges.challenge, name="challenge"),
+    path("challenges/<id:challenge_id>/cancel/", challenges.cancel, name="cancel_challenge"),
     path("owners/<username:username>/", bots.owner, name="owner"),
     # Matches and their replays
     path("matches/", matches.matches, name="matches"),

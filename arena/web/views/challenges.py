@@ -1,8 +1,10 @@
 """Making a challenge, and following it."""
 
 from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
 
 from arena.caching.serving import shared_page
 from arena.matches.models import Match
@@ -10,11 +12,13 @@ from arena.matches.waiting import where_it_stands
 from arena.submissions.games import require_game
 from arena.submissions.models import Bot
 from arena.trials.challenges import (
+    cancel_challenge,
     challenges_by,
     challenges_left,
     matches_of,
     own_submissions,
     showings,
+    was_cancelled,
     with_matches,
 )
 from arena.trials.models import Challenge
@@ -52,7 +56,18 @@ def challenge(request: HttpRequest, challenge_id: int) -> HttpResponse:
         "challenger": lineup[0],
         "showings": sorted(lineup, key=lambda showing: (-showing.wins, showing.ranks)),
         "matches": matches,
+        "cancelled": was_cancelled(matches),
         "marked": [challenge.submission_id],
         "waiting": f"Match {unplayed[0].pk}: {where_it_stands(unplayed[0])}" if unplayed else None,
     }
     return render(request, "challenges/challenge.html", context)
+
+
+@login_required
+@require_POST
+def cancel(request: HttpRequest, challenge_id: int) -> HttpResponse:
+    challenge = get_object_or_404(Challenge, pk=challenge_id)
+    if not user_of(request).may_manage(challenge.asker_id):
+        raise PermissionDenied("Only whoever made a challenge, or staff, may cancel it.")
+    cancel_challenge(challenge)
+    return redirect("challenge", challenge.pk)

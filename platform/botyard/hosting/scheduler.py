@@ -14,11 +14,13 @@ from arena.ladders.scheduling import advance_ladders
 from arena.matches import games
 from arena.matches.expiry import LogSweeper
 from arena.matches.leases import release_expired
+from arena.matches.shares import settle_shares
 from arena.matches.tasks import Alarm
 from arena.outages import carrying_on, is_lost_race
 from arena.storage.sweeper import StorageSweeper
 from arena.submissions.house import install_house_bots
 from arena.tournaments.scheduling import advance_tournaments
+from arena.trials.challenges import cancel_challenges_of_retired_bots
 from arena.trials.validation import validate_submissions
 from botyard.hosting.database import first_line
 from engines import GAMES
@@ -28,8 +30,10 @@ logger = logging.getLogger(__name__)
 STEPS = (
     release_expired,
     partial(validate_submissions, clocks_awaiting),
+    cancel_challenges_of_retired_bots,
     advance_ladders,
     advance_tournaments,
+    settle_shares,  # This follows the steps that queue matches, since it asks who has some waiting.
     LogSweeper().sweep,
     StorageSweeper().sweep,
     AccountSweeper().sweep,
