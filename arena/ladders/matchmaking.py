@@ -11,7 +11,7 @@ from django.db.models.functions import Now
 from arena.ladders.models import Entry, Ladder, LadderMatch
 from arena.matches.backlog import Backlog
 from arena.matches.models import Match, Seat
-from arena.matches.queue import queue_deal
+from arena.matches.queue import queue_deals
 from arena.stats.matchmaker import Contestant, finals_lineups, ladder_lineups
 from arena.stats.rater import Skill
 from arena.submissions.models import Submission
@@ -35,7 +35,8 @@ def top_up(ladder: Ladder, just_ended: int) -> bool:
         if bot.id not in failing and (ladder.frozen_at or backlog.playable([languages[bot.id]]))
     ]
     lineups = list(islice(_lineups(ladder, present), deals))
-    _queue(ladder, lineups)
+    if lineups:
+        _queue(ladder, lineups)
     absent = [bot for bot in set(field) - set(present) if ladder.frozen_at or not ladder.rest.settles(bot)]
     return bool(lineups or waiting or absent)
 
@@ -87,13 +88,6 @@ def _lineups(ladder: Ladder, field: Sequence[Contestant]) -> Iterator[list[int]]
 def _queue(ladder: Ladder, lineups: Sequence[Sequence[int]]) -> None:
     finals = ladder.frozen_at is not None
     submissions = Submission.objects.only("game", "language").in_bulk({pk for pks in lineups for pk in pks})
-    LadderMatch.objects.bulk_create(
-        LadderMatch(match=match, ladder=ladder, finals=finals)
-        for lineup in lineups
-        for match in queue_deal(
-            ladder.terms(),
-            [submissions[pk] for pk in lineup],
-            "finals" if finals else "ladder",
-            share=ladder.share,
-        )
-    )
+    seated = [[submissions[pk] for pk in lineup] for lineup in lineups]
+    queued = queue_deals(ladder.terms(), seated, "finals" if finals else "ladder", share=ladder.share)
+    LadderMatch.objects.bulk_create(LadderMatch(match_id=pk, ladder=ladder, finals=finals) for pk in queued)

@@ -4,18 +4,37 @@ import secrets
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import orjson
 from django.db import connection, transaction
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Now
 
 from arena.matches.games import installed, paused_games
-from arena.matches.models import Deal, Match, Seat
+from arena.matches.models import Deal, Match
 from arena.matches.turns import MATCHES, ORDER, UNSETTLED
 from arena.matches.turns import Priority as Priority
 from arena.submissions.models import Submission
 from engines import GAMES
 
 NOT_HELD = Q(held_until=None) | Q(held_until__lte=Now())
+
+# This is plain SQL because building a model for each seat took much of the scheduler's time.
+_COLUMNS = ("deal", "game", "languages", "entrants", "submissions")
+_INSERT = """
+WITH new AS MATERIALIZED (
+    SELECT nextval(pg_get_serial_sequence('matches_match', 'id')) AS id, * FROM json_to_recordset(%(rows)s)
+        AS given (deal bigint, game text, languages varchar[], entrants int[], submissions bigint[])
+), matches AS (
+    INSERT INTO matches_match
+        (id, deal_id, game, languages, purpose, priority, share, status, attempts, has_fault)
+    SELECT id, deal, game, languages, %(purpose)s, %(priority)s, %(share)s, 'queued', 0, false FROM new
+), seats AS (
+    INSERT INTO matches_seat (match_id, number, entrant, submission_id, fault, fault_message)
+    SELECT id, place - 1, entrant, submission, '', ''
+    FROM new, unnest(entrants, submissions) WITH ORDINALITY AS seat (entrant, submission, place)
+)
+SELECT id FROM new ORDER BY id
+"""
 
 _PLACE = f"""
 WITH {UNSETTLED}, queue AS (
@@ -26,7 +45,6 @@ SELECT ahead FROM queue WHERE id = %(id)s
 """
 
 
-@transaction.atomic
 def queue_deal(
     terms: Mapping[str, Any],
     lineup: Sequence[Submission],
@@ -40,29 +58,37 @@ def queue_deal(
     `terms` comes from `Terms.terms()` or `default_terms`. The matches' worker time is charged to `share`,
     or by default to a share for their purpose.
     """
-    deal = Deal.objects.create(seed=secrets.token_hex(16), **terms)
-    players = len(lineup)
-    if players not in deal.engine.players or any(entry.game != deal.game for entry in lineup):
-        raise ValueError(f"That line-up of {players} cannot play {deal.engine.title}.")
-    order = secrets.SystemRandom().sample(range(players), players)
-    languages = sorted({submission.language for submission in lineup})
-    matches = Match.objects.bulk_create(
-        Match(
-            deal=deal,
-            game=deal.game,
-            purpose=purpose,
-            priority=priority,
-            share=share or purpose,
-            languages=languages,
+    ids = queue_deals(terms, [lineup], purpose, priority, rotate, share)
+    return list(Match.objects.filter(pk__in=ids).select_related("deal").order_by("pk"))
+
+
+@transaction.atomic
+def queue_deals(
+    terms: Mapping[str, Any],
+    lineups: Sequence[Sequence[Submission]],
+    purpose: str,
+    priority: Priority = Priority.ROUTINE,
+    rotate: bool = True,
+    share: str = "",
+) -> list[int]:
+    """Does what `queue_deal` does for many line-ups, in two statements. Returns the matches' ids."""
+    deals = Deal.objects.bulk_create(Deal(seed=secrets.token_hex(16), **terms) for _ in lineups)
+    matches = []
+    for deal, lineup in zip(deals, lineups, strict=True):
+        players = len(lineup)
+        if players not in deal.engine.players or any(entry.game != deal.game for entry in lineup):
+            raise ValueError(f"That line-up of {players} cannot play {deal.engine.title}.")
+        order = secrets.SystemRandom().sample(range(players), players)
+        languages = sorted({submission.language for submission in lineup})
+        for shift in range(players if rotate else 1):
+            entrants = [order[(number - shift) % players] for number in range(players)]
+            matches.append((deal.pk, deal.game, languages, entrants, [lineup[each].pk for each in entrants]))
+    rows = orjson.dumps([dict(zip(_COLUMNS, match, strict=True)) for match in matches]).decode()
+    with connection.cursor() as cursor:
+        cursor.execute(
+            _INSERT, {"rows": rows, "purpose": purpose, "priority": int(priority), "share": share or purpose}
         )
-        for _ in range(players if rotate else 1)
-    )
-    Seat.objects.bulk_create(
-        Seat(match=match, number=(place + shift) % players, entrant=entrant, submission=lineup[entrant])
-        for shift, match in enumerate(matches)
-        for place, entrant in enumerate(order)
-    )
-    return matches
+        return [pk for (pk,) in cursor.fetchall()]
 
 
 def claimable() -> QuerySet[Match]:

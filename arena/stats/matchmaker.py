@@ -5,9 +5,9 @@ weighted so that every owner gets about the same machine time, with more for a n
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from heapq import nlargest
-from itertools import permutations
+from itertools import accumulate, chain, permutations
 from random import Random
 from typing import NamedTuple
 
@@ -74,17 +74,42 @@ def ladder_lineups(field: Sequence[Contestant], seats: int, rest: Rest, rng: Ran
             return NEWCOMER_SHARE
         return CONTENDER_SHARE if bot.skill.high >= top else 1
 
+    def standing(bot: Contestant) -> tuple[float, bool]:
+        return share(bot), not bot.matches
+
     while unsettled := [bot for bot in bots.values() if not rest.settles(bot, close_calls)]:
         # Each line-up starts with an unsettled bot, and a bot that has never played goes first.
         weights = _weights({bot: share(bot) for bot in bots.values()})
         needy = [bot for bot in unsettled if not bot.matches] or unsettled
-        first = rng.choices(needy, [weights[bot] for bot in needy])[0]
-        drawn = sorted(weights, key=lambda bot: rng.expovariate(weights[bot]))
-        lineup = _fill([first, *drawn], seats, rng)
-        if not lineup:
-            return
-        bots.update({bot.id: bot._replace(matches=bot.matches + seats) for bot in lineup})
-        yield [bot.id for bot in lineup]
+        firsts, others = _Urn({bot: weights[bot] for bot in needy}), _Urn(weights)
+
+        # The weights hold until a bot's standing changes.
+        changed = False
+        while not changed:
+            lineup = _fill(chain(firsts.draw(1, rng), others.in_random_order(2 * seats, rng)), seats, rng)
+            if not lineup:
+                return
+            for pk in {bot.id for bot in lineup}:
+                before = bots[pk]
+                bots[pk] = before._replace(matches=before.matches + seats)
+                changed |= standing(bots[pk]) != standing(before)
+            yield [bot.id for bot in lineup]
+
+
+class _Urn:
+    """Draws bots at random, in proportion to their weights."""
+
+    def __init__(self, weights: dict[Contestant, float]) -> None:
+        self._weights = weights
+        self._bots, self._totals = list(weights), list(accumulate(weights.values()))
+
+    def draw(self, count: int, rng: Random) -> list[Contestant]:
+        return rng.choices(self._bots, cum_weights=self._totals, k=count)
+
+    def in_random_order(self, likely_enough: int, rng: Random) -> Iterator[Contestant]:
+        """Every bot, some more than once. A few draws usually fill a line-up, and save a full sort."""
+        yield from self.draw(likely_enough, rng)
+        yield from sorted(self._bots, key=lambda bot: rng.expovariate(self._weights[bot]))
 
 
 def finals_lineups(field: Sequence[Contestant], seats: int, matches: int, rng: Random) -> Iterator[list[int]]:
@@ -130,7 +155,7 @@ def _weights(shares: dict[Contestant, float]) -> dict[Contestant, float]:
     }
 
 
-def _fill(queue: Sequence[Contestant], seats: int, rng: Random) -> list[Contestant]:
+def _fill(queue: Iterable[Contestant], seats: int, rng: Random) -> list[Contestant]:
     """Seats bots from the head of the queue, one for each owner. Gives [] if a seat cannot be filled."""
     lineup: list[Contestant] = []
     for bot in queue:

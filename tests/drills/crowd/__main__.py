@@ -4,7 +4,7 @@ import argparse
 import sys
 import tempfile
 
-from tests.drills.crowd import large_bodies, rush, spectators, stalled_clients, stalled_exports
+from tests.drills.crowd import large_bodies, rush, spectators, stalled_clients, stalled_exports, turns
 from tests.drills.crowd.frame import Drill, Figure
 
 PARTS = {
@@ -13,6 +13,7 @@ PARTS = {
     "large-bodies": large_bodies.run,
     "rush": rush.run,
     "spectators": spectators.run,
+    "turns": turns.run,
 }
 
 
