@@ -143,6 +143,11 @@ def whole_standings(ladder: Ladder) -> list[Standing]:
     return standings(ladder, limit=None).rows
 
 
+def ranked_skills(ladder: Ladder) -> list[Skill]:
+    rows = ladder.entries.filter(Entry.RANKED).values_list("rating__mu", "rating__sigma")
+    return [Skill(*row) for row in rows]
+
+
 def standing_of(ladder: Ladder, bot_id: int) -> Standing | None:
     return next(iter(standings(ladder, bot_id=bot_id, unrated_last=True).rows), None)
 

@@ -7,6 +7,7 @@ from django.core.exceptions import BadRequest, PermissionDenied
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -35,6 +36,7 @@ def _page(request: HttpRequest, form: InvitationForm) -> HttpResponse:
         "mode": mode,
         "admission": AdmissionForm(initial={"mode": mode}),
         "invitations": admission.invitations(),
+        "sign_up_address": request.build_absolute_uri(reverse("signup")),
         "form": form,
         "search": search,
         "page": page,

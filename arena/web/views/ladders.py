@@ -15,7 +15,7 @@ from arena.caching.serving import personal_page, shared_page
 from arena.ladders import entries, queries
 from arena.ladders.featured import finals_progress, leaders
 from arena.ladders.models import Ladder
-from arena.ladders.standings import standings
+from arena.ladders.standings import ranked_skills, standings
 from arena.participation import participations
 from arena.submissions.models import Bot
 from arena.web.access.permissions import require_manager
@@ -67,7 +67,7 @@ def _leaderboard(ladder: Ladder, search: str, sort: str, number: int) -> dict[st
     return {
         "rows": found.rows,
         "page": page,
-        "scale": Scale.around(row.rating.skill for row in found.rows),
+        "scale": Scale.around(ranked_skills(ladder)),  # A bar is the same on every page and in every search.
         "in_order": sort == "rank" and not search,
         "progress": finals_progress(ladder) if ladder.phase == Ladder.Phase.FINALS else None,
     }

@@ -31,8 +31,9 @@ from engines import GAMES
 
 
 def submit(request: HttpRequest) -> HttpResponse:
-    game = request.GET["game"] if request.GET.get("game") in GAMES else next(iter(GAMES))
-    context = {"game": game, "opponents": " ".join(opponents(game))}
+    context: dict[str, object] = {"games": GAMES.values()}
+    if (game := request.GET.get("game", "")) in GAMES:
+        context = {"games": [GAMES[game]], "game": game, "opponents": " ".join(opponents(game))}
     if not isinstance(owner := request.user, User):
         if request.method == "POST":
             return redirect_to_login(request.get_full_path())

@@ -92,8 +92,9 @@
   async function copy(button) {
     const source = document.getElementById(button.dataset.copy);
     getSelection().selectAllChildren(source);
-    // Without HTTPS there is no clipboard, and the selection is left for the reader to copy.
-    await navigator.clipboard?.writeText(source.textContent).then(() => (button.textContent = "Copied"), () => {});
+    // Without HTTPS there is no navigator.clipboard, but the older command still copies the selection.
+    const copied = await navigator.clipboard?.writeText(source.textContent).then(() => true, () => false);
+    button.textContent = copied || document.execCommand("copy") ? "Copied" : "Press Ctrl+C";
   }
 
   addEventListener("click", ({ target }) => {
