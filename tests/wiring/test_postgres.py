@@ -10,6 +10,7 @@ import pytest
 
 from botyard.errors import CommandError
 from botyard.hosting.postgres.cluster import Cluster
+from botyard.project.environment import database_settings
 from tests.stack import Stack
 
 
@@ -43,6 +44,15 @@ def test_the_server_outlives_its_first_user_and_stops_with_its_last(cluster):
             started = ask(cluster, "SELECT pg_postmaster_start_time()")
         assert ask(cluster, "SELECT pg_postmaster_start_time()") == started
     assert is_stopped(cluster)
+
+
+def test_variables_meant_for_another_postgres_do_not_reach_the_embedded_one(cluster, monkeypatch):
+    monkeypatch.delenv("DATABASE_URL", raising=False)
+    for name, value in {"PGDATESTYLE": "German", "PGSERVICE": "work", "PGOPTIONS": "-c nonsense=1"}.items():
+        monkeypatch.setenv(name, value)
+    database_settings(cluster.data)
+    with cluster.running():
+        assert ask(cluster, "SHOW DateStyle").startswith("ISO")
 
 
 def test_a_stale_lock_file_that_names_a_live_process_is_no_obstacle(cluster):

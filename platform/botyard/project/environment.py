@@ -88,7 +88,8 @@ def embedded_postgres(data: Path) -> Cluster | None:
 
 def database_settings(data: Path) -> dict[str, Any]:
     """Django's description of the database. libpq parses DATABASE_URL, so it means what it means to psql."""
-    cluster = embedded_postgres(data)
+    if cluster := embedded_postgres(data):
+        _drop_libpq_variables()
     options = dict(cluster.address()) if cluster else _parse_url(os.environ["DATABASE_URL"])
     return {
         "ENGINE": "django.db.backends.postgresql",
@@ -101,6 +102,15 @@ def database_settings(data: Path) -> dict[str, Any]:
         "CONN_MAX_AGE": 600,
         "CONN_HEALTH_CHECKS": True,
     }
+
+
+def _drop_libpq_variables() -> None:
+    """PGSSLMODE, PGDATESTYLE and the like are meant for the user's other databases, not the embedded one.
+
+    libpq reads them at every connection, and has no option to ignore them.
+    """
+    for name in [name for name in os.environ if name.startswith("PG")]:
+        del os.environ[name]
 
 
 def _system_certificates(options: dict[str, str]) -> dict[str, str]:
