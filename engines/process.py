@@ -14,7 +14,7 @@ from pathlib import Path
 
 import orjson
 
-from engines import GAMES, Json, State, UnknownGame
+from engines import GAMES, Json, Result, State, UnknownGame
 from engines.referee import Referee
 
 MOST_MOVES = 100_000
@@ -63,7 +63,7 @@ def _play(setup: Json, made: list[Json]) -> None:
 
         question = referee.ask()
         step = {"made": made, "seat": seat, "legal": question["legal"]}
-        os.write(1, b"%b\n%b\n" % (orjson.dumps(step), orjson.dumps(question)))
+        os.write(1, b"%b\n%b\n" % (orjson.dumps(step), _encoded(question)))
         made.clear()
         reply = orjson.loads(sys.stdin.buffer.readline())
         if reply is None:
@@ -71,10 +71,7 @@ def _play(setup: Json, made: list[Json]) -> None:
         else:
             referee.play(reply)
 
-    result = state.result()
-    if not len(result.scores) == len(result.ranks) == players:
-        raise BrokenRule(f"The result must have a score and a rank for each of {players} seats: {result}.")
-    os.write(1, b"%b\n" % orjson.dumps({"made": made, "seat": None, **result._asdict()}))
+    os.write(1, b"%b\n" % orjson.dumps({"made": made, "seat": None, **_result(state, players)._asdict()}))
 
 
 def _legal_moves(state: State, players: int, turn: int) -> Sequence[str]:
@@ -84,9 +81,33 @@ def _legal_moves(state: State, players: int, turn: int) -> Sequence[str]:
         raise BrokenRule(f"`seat` is {state.seat!r:.60}. It must be 0 to {players - 1}, or None at the end.")
     if not (legal := state.legal()):
         raise BrokenRule(f"Seat {state.seat} has no legal move. Set `seat` to None once the game is over.")
-    if not isinstance(legal[0], str):
-        raise BrokenRule(f"A move must be a string, not {legal[0]!r:.60}.")
+    try:
+        moves = "".join(legal)  # One pass in C, since this runs at every move.
+    except TypeError:
+        wrong = next(move for move in legal if not isinstance(move, str))
+        raise BrokenRule(f"A move must be a string, not {wrong!r:.60}.") from None
+    if "\n" in moves or "\0" in moves:  # A site stores a match's moves as lines of text.
+        wrong = next(move for move in legal if "\n" in move or "\0" in move)
+        raise BrokenRule(f"A move must be one line of text, not {wrong!r:.60}.")
     return legal
+
+
+def _encoded(question: Json) -> bytes:
+    try:
+        return orjson.dumps(question)
+    except orjson.JSONEncodeError as error:
+        raise BrokenRule(f"A view or an event is not JSON: {error}. `check-game` shows where.") from None
+
+
+def _result(state: State, players: int) -> Result:
+    scores, ranks = result = state.result()
+    if not len(scores) == len(ranks) == players:
+        raise BrokenRule(f"The result must have a score and a rank for each of {players} seats: {result}.")
+    if not all(type(score) is int and abs(score) < 2**31 for score in scores):
+        raise BrokenRule(f"Scores must be whole numbers that fit in 32 bits, not {scores!r:.200}.")
+    if not all(type(rank) is int and 1 <= rank <= players for rank in ranks):
+        raise BrokenRule(f"Ranks must be whole numbers from 1 to {players}, not {ranks!r:.200}.")
+    return result
 
 
 def _described(error: BaseException) -> Json:

@@ -3,16 +3,16 @@
 import os
 import sys
 from collections.abc import Iterator, Mapping
-from functools import cached_property
 from importlib import invalidate_caches
 from importlib.machinery import ModuleSpec
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from engines.game import Game
-from engines.loading import load, package_spec
+from engines.loading import is_in_package, load, package_spec
 from engines.sources import (
     SETTING,
+    BrokenGame,
     Problem,
     Source,
     UnknownGame,
@@ -25,6 +25,13 @@ from engines.sources import (
 __all__ = ["GAMES", "Games", "UnknownGame"]
 
 
+class Outside(NamedTuple):
+    """What a search of `BOTYARD_GAMES` and the installed packages found."""
+
+    sources: dict[str, Source]
+    problems: dict[str, str]
+
+
 class Games(Mapping[str, Game[Any]]):
     """Games by slug. Each is imported on first use, so a bot pays only for the one it plays.
 
@@ -33,7 +40,8 @@ class Games(Mapping[str, Game[Any]]):
 
     def __init__(self) -> None:
         self._shipped = shipped_sources()
-        self._added: dict[str, Source] = {}
+        self._added: dict[str, Source] = {}  # Given by path to a command, or sent to the sandbox.
+        self._searched: Outside | None = None
         self._loaded: dict[str, Game[Any]] = {}
         self._failed: dict[str, str] = {}
 
@@ -41,7 +49,9 @@ class Games(Mapping[str, Game[Any]]):
         """The game with this slug, or UnknownGame with the message for the user. It never takes a path."""
         if slug in self:
             return self[slug]
-        problem = self._failed.get(slug) or self._outside[1].get(slug)
+        if slug in self._failed:
+            raise BrokenGame(self._failed[slug])
+        problem = self._outside.problems.get(slug)
         raise UnknownGame(problem or f"There is no game {slug!r:.60}. Choose one of: {', '.join(self)}.")
 
     def find(self, slug_or_path: str | os.PathLike[str]) -> Game[Any]:
@@ -65,7 +75,7 @@ class Games(Mapping[str, Game[Any]]):
         try:
             return self.require(text)
         except UnknownGame as error:
-            if text in self._outside[1]:
+            if text in self._outside.problems:
                 raise
             advice = f"For a game of your own, give the path of its folder, or put that in {SETTING}."
             raise UnknownGame(" ".join([str(error), advice, *self.problems().values()])) from None
@@ -76,80 +86,95 @@ class Games(Mapping[str, Game[Any]]):
         No key is the slug of a game that works. The messages name paths on this machine.
         """
         working = list(self)
-        return {about: it for about, it in (self._outside[1] | self._failed).items() if about not in working}
+        problems = self._outside.problems | self._failed
+        return {about: message for about, message in problems.items() if about not in working}
 
     def source(self, slug: str) -> Source | None:
         """Where the game's code is, whether or not it loads."""
-        return self._shipped.get(slug) or self._added.get(slug) or self._outside[0].get(slug)
+        return self._shipped.get(slug) or self._added.get(slug) or self._outside.sources.get(slug)
 
     def argument_for(self, slug: str) -> str:
         """What to type as GAME in another command: the slug, or the path if only `find` knows the game."""
         added = self._added.get(slug)
-        return added.path if added and added != self._outside[0].get(slug) else slug
+        return added.path if added and added != self._outside.sources.get(slug) else slug
 
     def add(self, source: Source) -> None:
         """Makes a game known to this process, in place of any other outside game with its slug."""
-        shipped = self._shipped.get(source.slug)
-        if shipped and shipped.path != source.path:
-            raise UnknownGame(_clash(shipped, source))
-        known = self._added.get(source.slug) or vars(self).get("_outside", [{}])[0].get(source.slug)
-        if not shipped and (known is None or known.path != source.path):
+        if shipped := self._shipped.get(source.slug):
+            if shipped.path != source.path:
+                raise UnknownGame(_clash(shipped, source))
+            return
+        known = self._added.get(source.slug)
+        if known is None and self._searched:  # Every bot calls this, and a search would slow its start.
+            known = self._searched.sources.get(source.slug)
+        if known is None or known.path != source.path:
             self._forget(source.slug)
             self._added[source.slug] = source
 
     def refresh(self) -> None:
         """Forgets the outside games, so that `BOTYARD_GAMES` and their code are read again. For tests."""
-        for slug in [*self._added, *self._outside[0]]:
+        for slug in [*self._added, *self._outside.sources]:
             self._forget(slug)
         self._added.clear()
-        del self._outside
+        self._searched = None
         invalidate_caches()
 
     def _forget(self, slug: str) -> None:
         self._loaded.pop(slug, None)
         self._failed.pop(slug, None)
-        package = package_for(slug)
         for name in list(sys.modules):
-            if f"{name}.".startswith(f"{package}."):
+            if is_in_package(name, package_for(slug)):
                 del sys.modules[name]
 
-    @cached_property
-    def _outside(self) -> tuple[dict[str, Source], dict[str, str]]:
-        """The usable sources outside this package, and the messages about the rest."""
-        first: dict[str, Source] = {}
-        problems: dict[str, str] = {}
-        for found in outside_sources():
-            if isinstance(found, Problem):
-                problems[found.about] = found.message
-            elif shipped := self._shipped.get(found.slug):
-                if shipped.path != found.path:
-                    problems[found.path] = _clash(shipped, found)
-            elif (other := first.setdefault(found.slug, found)).path != found.path:
-                # Neither plays, since stored matches may belong to either.
-                problems[found.slug] = _clash(other, found)
-        return {slug: source for slug, source in first.items() if slug not in problems}, problems
+    @property
+    def _outside(self) -> Outside:
+        if self._searched is None:
+            self._searched = _search(self._shipped)
+        return self._searched
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        """Python's import system calls this last of all, so that an outside game can be imported."""
-        sources = list(self._added.values())
+        """Makes outside games importable. Python asks this about any module that it cannot find itself."""
+        for added in self._added.values():
+            if added.package == name:
+                return package_spec(name, Path(added.path))
         parent, _, last = name.rpartition(".")
-        if parent == "engines" and (source := self.source(last.removesuffix("__game").replace("_", "-"))):
-            sources.append(source._replace(package=name))
-        return next((package_spec(name, Path(it.path)) for it in sources if it.package == name), None)
+        slug = last.removesuffix("__game").replace("_", "-")  # This undoes `package_for`.
+        if parent == "engines" and (source := self.source(slug)):
+            return package_spec(name, Path(source.path))
+        return None
 
     def __getitem__(self, slug: str) -> Game[Any]:
         if slug not in self._loaded and slug not in self._failed and (source := self.source(slug)):
             try:
                 self._loaded[slug] = load(source)
-            except UnknownGame as error:
+            except BrokenGame as error:
                 self._failed[slug] = str(error)
         return self._loaded[slug]
 
     def __iter__(self) -> Iterator[str]:
-        return iter([slug for slug in self._shipped | self._outside[0] | self._added if slug in self])
+        found = self._shipped | self._outside.sources | self._added
+        return iter([slug for slug in found if slug in self])  # `in` loads the game.
 
     def __len__(self) -> int:
         return sum(1 for _ in self)
+
+
+def _search(shipped: Mapping[str, Source]) -> Outside:
+    """Finds the outside games, and leaves out those whose slugs clash."""
+    sources: dict[str, Source] = {}
+    problems: dict[str, str] = {}
+    for found in outside_sources():
+        if isinstance(found, Problem):
+            problems[found.about] = found.message
+        elif found.slug in shipped:
+            if shipped[found.slug].path != found.path:
+                problems[found.path] = _clash(shipped[found.slug], found)
+        elif found.slug not in sources:
+            sources[found.slug] = found
+        elif sources[found.slug].path != found.path:
+            # Neither plays, since stored matches may belong to either.
+            problems[found.slug] = _clash(sources[found.slug], found)
+    return Outside({slug: source for slug, source in sources.items() if slug not in problems}, problems)
 
 
 def _clash(first: Source, second: Source) -> str:

@@ -20,6 +20,10 @@ class UnknownGame(LookupError, ValueError):
     """No such game can be played here. The message says why, and is written for the user."""
 
 
+class BrokenGame(UnknownGame):
+    """The game was found, but its code or its components cannot be loaded."""
+
+
 class Source(NamedTuple):
     """How to import one game. It holds only text, so that it can be sent to the sandbox."""
 
@@ -33,7 +37,7 @@ class Source(NamedTuple):
 
     @classmethod
     def of_folder(cls, folder: Path) -> "Source":
-        folder = Path(os.path.abspath(folder))  # noqa: PTH100 (a link gives its own name to the game)
+        folder = Path(os.path.abspath(folder))  # noqa: PTH100 (a symbolic link is not followed yet)
         slug = _slug(folder.name, f"The folder {folder}")
         if (shipped := shipped_sources().get(slug)) and Path(shipped.path).resolve() == folder.resolve():
             return shipped
@@ -44,7 +48,8 @@ class Source(NamedTuple):
         what = f"The entry point {name} = {target} in {ENTRY_POINTS}"
         package = re.split(r"[.:\s]", target)[0]
         spec = find_spec(package) if package.isidentifier() else None
-        place = spec and next(iter(spec.submodule_search_locations or ()), spec.origin)
+        folders = list(spec.submodule_search_locations or ()) if spec else []
+        place = folders[0] if folders else spec and spec.origin  # A lone module has a file and no folder.
         if not place:
             raise UnknownGame(f"{what} names a package that is not installed.")
         return cls(_slug(name, what), package, str(Path(place).resolve()), target.replace(" ", ""))
@@ -91,12 +96,11 @@ def is_game_folder(folder: Path) -> bool:
 
 
 def shipped_sources() -> dict[str, Source]:
-    names = sorted(file.parent.name for file in ENGINES.glob("*/game.py"))
-    slugs = {name.replace("_", "-"): name for name in names}
-    return {
-        slug: Source(slug, f"engines.{name}", str(ENGINES / name), f"engines.{name}.game")
-        for slug, name in slugs.items()
-    }
+    sources = {}
+    for folder in sorted(file.parent for file in ENGINES.glob("*/game.py")):
+        slug, package = folder.name.replace("_", "-"), f"engines.{folder.name}"
+        sources[slug] = Source(slug, package, str(folder), f"{package}.game")
+    return sources
 
 
 def outside_sources() -> Iterator[Source | Problem]:

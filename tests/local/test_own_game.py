@@ -70,6 +70,28 @@ def test_a_fault_exits_with_1_and_says_what_was_left(tmp_path):
         assert part in done.stdout
 
 
+def test_a_game_that_is_not_there_is_a_usage_error_as_it_is_for_play():
+    for name in ("no-such-game", "./no_such_folder"):
+        with pytest.raises(SystemExit, match="2"):
+            main(["check-game", name])
+
+
+@pytest.mark.parametrize("file", ["rules.md", "board/board.js", "board/board.css"])
+def test_a_board_or_rules_file_that_is_not_text_is_a_fault(tmp_path, capsys, file):
+    assert main(["new-game", "my_game"]) == 0
+    (tmp_path / "my_game" / file).write_bytes(b"\x89PNG\r\n" + bytes(2000) + bytes(range(256)))
+    assert main(["check-game", "./my_game"]) == 1
+    assert f"{file} is not a text file" in capsys.readouterr().err
+
+
+def test_play_gives_up_on_a_game_that_hangs_while_it_is_imported(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr("engines.loading.IMPORT_SECONDS", 0.5)
+    game = edited_game(tmp_path, "game.py", "CENTRE =", "__import__('time').sleep(60)\nCENTRE =")
+    with pytest.raises(SystemExit):
+        main(["play", game, "random", "random"])
+    assert "still being imported after 0.5 seconds (game.py, line" in capsys.readouterr().err
+
+
 def test_a_game_that_does_not_load_is_told_its_line(tmp_path):
     done = botyard("check-game", edited_game(tmp_path, "game.py", 'CENTRE = "c3"', "CENTRE = c3"))
     assert (done.returncode, "Traceback" in done.stderr) == (1, False)

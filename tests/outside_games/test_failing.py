@@ -33,11 +33,30 @@ def test_one_that_does_not_import_is_explained_to_staff_alone(site, client, stat
     assert "missing_module" in status_page()
 
 
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("rules = 'Take the last stone.'", "The text of the rules goes in rules.md"),
+        ("rules = 20300501", "a version number from 1 to 32767"),
+        ("aim = 'Take the last stone.',", "`aim` must be a string"),
+        ("credit = None", "`credit` must be a string"),
+        ("title = 'Stones' * 20", "`title` must have 1 to 80 characters"),
+        ("components = ['12 stones']", "Give yours another name"),
+    ],
+)
+def test_one_with_a_slip_in_its_description_is_left_out_of_the_list_of_games(site, client, line, cause):
+    site.edit({"rules = 1": line})
+    GAMES.refresh()
+    listed = [game["slug"] for game in client.get("/api/v1/games").json()["items"]]
+    assert ("spare" in listed, "stones" in listed) == (True, False)
+    assert cause in GAMES.problems()["stones"]
+
+
 def test_one_that_hangs_on_import_is_left_out(site, monkeypatch):
     site.edit({"import time": "import time; time.sleep(600)"})
     GAMES.refresh()
     assert "spare" in GAMES
-    monkeypatch.setattr(hosting, "IMPORT_SECONDS", 1)
+    monkeypatch.setattr("engines.loading.IMPORT_SECONDS", 1)
     assert "still being imported" in hosting.load_games()["stones"]
 
 
@@ -52,6 +71,40 @@ def test_two_with_one_slug_are_named_at_start_up_by_doctor_and_to_staff(
     assert doctor.run(None) == 1
     for text in (*capsys.readouterr(), status_page()):
         assert all(part in text for part in ("Two games", str(twin), str(site.file.parent)))
+
+
+def test_processes_that_up_starts_print_only_the_problems_that_it_has_not(site, monkeypatch, capsys):
+    monkeypatch.setenv(hosting.PRINTED, "[]")
+    site.edit({"import time": "import missing_module"})
+    GAMES.refresh()
+    hosting.load_games_and_warn(for_children_too=True)
+    hosting.load_games_and_warn()
+    assert capsys.readouterr().err.count("missing_module") == 1
+    site.edit({"import time": "import another_module"})
+    GAMES.refresh()
+    hosting.load_games_and_warn()
+    assert "another_module" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("edit", "cause"),
+    [
+        ({"prize = 1": "prize = 1.5"}, "Scores must be whole numbers"),
+        ({"prize = 1": "prize = 10**12"}, "fit in 32 bits"),
+        ({"    def tally(": "    def _ranks(self, scores): return [0, 1]\n    def tally("}, "Ranks must be"),
+        ({'"2", "3"]': '"2", "3\\n"]'}, "A move must be one line"),
+        ({'"2", "3"]': '"2", "3\\0"]'}, "A move must be one line"),
+        ({'"2", "3"]': '"2", 3]'}, "A move must be a string, not 3"),
+        ({'"left": self.left': '"left": {self.left}'}, "A view or an event is not JSON"),
+    ],
+)
+def test_one_whose_match_could_not_be_stored_or_sent_is_told_why(site, status_page, edit, cause):
+    site.edit(edit)
+    site.restart()
+    site.play()
+    assert not Match.objects.filter(status="finished").exists()
+    assert KnownGame.objects.get(pk="stones").paused_until is not None
+    assert cause in status_page()
 
 
 def test_one_whose_ladder_cannot_be_made_keeps_no_other_from_starting(site, status_page):

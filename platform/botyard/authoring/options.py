@@ -18,6 +18,7 @@ from botyard.errors import CommandError, UsageError
 from botyard.processes import usable_cores
 from engines import GAMES, ComponentError, ComponentSet, Game, UnknownGame
 from engines.components import MAX_FILE_BYTES
+from engines.loading import import_time_limit
 from engines.sources import shipped_sources
 
 
@@ -43,7 +44,8 @@ def _seed(text: str) -> int:
 def game_slug(text: str) -> str:
     """The slug of the game that was typed, as a slug or as a path. `GAMES` then has that game."""
     try:
-        return GAMES.find(text).slug
+        with import_time_limit():
+            return GAMES.find(text).slug
     except UnknownGame as error:
         raise argparse.ArgumentTypeError(str(error)) from None
 

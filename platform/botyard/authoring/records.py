@@ -9,6 +9,7 @@ from arena.runner import Clock
 from arena.runner.record import FORMAT, first_state, was_asked, win_shares
 from botyard.errors import CommandError, UsageError
 from engines import GAMES, Json, UnknownGame
+from engines.loading import import_time_limit
 from engines.text import json_text
 
 MAX_RECORD_LENGTH = 8 * 2**20
@@ -22,7 +23,8 @@ def checked(record: Any, where: str) -> Json:
     if record["format"] != FORMAT:
         raise CommandError(f"{where} is in a format that this Botyard does not know. Upgrade it.")
     try:
-        GAMES.require(str(record.get("game")))  # Never `find`: a record must not choose code to run.
+        with import_time_limit():
+            GAMES.require(str(record.get("game")))  # Never `find`: a record must not choose code to run.
     except UnknownGame as error:
         raise CommandError(
             f"{where} needs its game. {error} To add a game, give its folder with --game or in "

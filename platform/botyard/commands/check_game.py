@@ -10,13 +10,17 @@ from collections.abc import Callable
 from contextlib import redirect_stdout
 from functools import partial
 from pathlib import Path
+from typing import Any
 
+from arena import replay
 from botyard.authoring.trial_match import FailedMatch, play_house_bots
-from botyard.errors import CommandError
-from engines import UnknownGame
+from botyard.errors import CommandError, UsageError
+from engines import Game, UnknownGame
 from engines.conformance import CHECKS, Fault, NotChecked, ProbesError, Trial
 from engines.conformance.watchdog import watchdog
 from engines.english import counted, listed
+from engines.rulebook import rules_markdown
+from engines.sources import BrokenGame
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,8 +33,11 @@ def run(args: argparse.Namespace) -> int:
     try:
         with watchdog(lambda: args.game, may_exit=True):
             trial = Trial(args.game, args.probes, may_exit=True)
-    except (UnknownGame, ProbesError) as error:
+    except (BrokenGame, ProbesError) as error:
         raise CommandError(str(error)) from None
+    except UnknownGame as error:
+        raise UsageError(str(error)) from None
+    _read_board_and_rules(trial.game)
 
     steps: dict[str, Callable[[], None]] = {it.rule: partial(trial.run, it) for it in CHECKS.values()}
     where = "through the runner, unconfined" if args.no_sandbox else "in the sandbox"
@@ -64,3 +71,12 @@ def run(args: argparse.Namespace) -> int:
     older = ", rules versions before the newest" * (trial.game.rules > 1)
     print(f"It did not check how the board looks{older}, or that the rules are the ones you meant.")
     return 0
+
+
+def _read_board_and_rules(game: Game[Any]) -> None:
+    try:
+        replay.script(game.slug)
+        replay.stylesheet(game.slug)
+        rules_markdown(game)
+    except OSError as error:
+        raise CommandError(str(error)) from None

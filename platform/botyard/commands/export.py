@@ -16,6 +16,7 @@ from botyard.authoring.records import checked, read_records
 from botyard.errors import UsageError
 from engines import GAMES, Json, UnknownGame
 from engines.english import counted
+from engines.loading import import_time_limit
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -74,7 +75,8 @@ def run(args: argparse.Namespace) -> int:
 
 def _slug(args: argparse.Namespace) -> str | None:
     try:
-        return GAMES.find(args.game).slug if args.game else None
+        with import_time_limit():
+            return GAMES.find(args.game).slug if args.game else None
     except UnknownGame as error:
         if not args.files and "/" not in args.game:
             return str(args.game)  # A site may hold matches of a game that this machine lacks.

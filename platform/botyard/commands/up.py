@@ -17,7 +17,7 @@ from botyard.cli import program
 from botyard.errors import CommandError
 from botyard.hosting import listening, preflight
 from botyard.hosting.database import database, setting_up
-from botyard.hosting.games import load_games
+from botyard.hosting.games import load_games_and_warn
 from botyard.hosting.supervisor import Child, interrupt_on_signals, stopping
 from botyard.processes import python_module, try_flock
 from botyard.project import environment
@@ -34,7 +34,7 @@ def run(args: argparse.Namespace) -> int:
     with suppress(KeyboardInterrupt), _only_up(data), listening.listen(args.host, args.port) as listener:
         if args.workers:
             preflight.check_sandbox(no_sandbox=args.no_sandbox)
-        load_games()  # The processes that it starts print any problems.
+        load_games_and_warn(for_children_too=True)
         with database():
             from botyard.hosting.scheduler import prepare_site
 

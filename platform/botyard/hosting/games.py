@@ -1,12 +1,14 @@
 """Importing the games when one of the site's processes starts."""
 
-import signal
+import json
+import os
 import sys
-from typing import NoReturn
 
 from engines import GAMES
+from engines.loading import import_time_limit
 
-IMPORT_SECONDS = 15
+PRINTED = "BOTYARD_PRINTED_PROBLEMS"
+"""The environment variable in which `up` tells its processes what it has printed already."""
 
 
 def load_games() -> dict[str, str]:
@@ -14,19 +16,16 @@ def load_games() -> dict[str, str]:
 
     Call it from the main thread, before anything else lists the games.
     """
-    handler = signal.signal(signal.SIGALRM, _interrupt)
-    signal.setitimer(signal.ITIMER_REAL, IMPORT_SECONDS, IMPORT_SECONDS)
-    try:
+    with import_time_limit():
         return GAMES.problems()
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, handler)
 
 
-def load_games_and_warn() -> None:
-    for problem in load_games().values():
-        print(f"Error: a game is left out. {problem}", file=sys.stderr, flush=True)
-
-
-def _interrupt(*_: object) -> NoReturn:
-    raise TimeoutError(f"it was still being imported after {IMPORT_SECONDS} seconds")
+def load_games_and_warn(*, for_children_too: bool = False) -> None:
+    """With `for_children_too`, the processes that this one starts will print only new problems."""
+    problems = list(load_games().values())
+    printed = json.loads(os.environ.get(PRINTED, "[]"))
+    for problem in problems:
+        if problem not in printed:
+            print(f"Error: a game is left out. {problem}", file=sys.stderr, flush=True)
+    if for_children_too:
+        os.environ[PRINTED] = json.dumps(problems)
