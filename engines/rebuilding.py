@@ -1,12 +1,13 @@
 """Sampling for a game that has no secrets and wrote no `_sample`.
 
 The state is rebuilt from the seat's own events and view and from nothing else, so no secret can leak.
+There are two ways. The first replays the moves that the events describe. If chance has had a part, that
+fails, and the second sets each attribute of a new state from the view's field of the same name.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from copy import deepcopy
-from functools import partial
 from random import Random
 from typing import Any
 
@@ -25,31 +26,33 @@ class Rebuilder:
     def __init__(self, game: Game[Any]) -> None:
         self._game = game
         self._moves: list[str] = []  # The last search's result. The next position usually follows from it.
-        self._plain_view: dict[int, bool] = {}  # By table size.
+        self._plain_view: dict[int, bool] = {}  # The answer of `_has_plain_view`, by number of players.
 
     def sample(
-        self, view: Json, rng: Random, events: Sequence[Json], rules: int, tables: Any, sizes: Iterable[int]
+        self, view: Json, rng: Random, events: Sequence[Json], rules: int, tables: Any, sizes: Sequence[int]
     ) -> State:
-        """A state with this view, at the first of the table sizes that can give one."""
+        """A state with this view, for the first number of players in `sizes` that can give one."""
         view, history, seed = _as_json(view), _as_json(list(events)), rng.getrandbits(128)
-        setups = [partial(self._game._new, players, seed, rules, tables) for players in sizes]
-        if type(setups[0]()).reveal is not State.reveal:
+
+        def new(players: int, seed: int = seed) -> State:
+            return self._game._new(players, seed, rules, tables)
+
+        if type(new(sizes[0])).reveal is not State.reveal:
             raise self._refusal("Its `reveal` says that it has secrets")
-        for new in setups:
-            state = self._replay(new(), self._moves, view, history) if self._moves else None
-            if state := state or self._replay(new(), [], view, history):
+
+        for players in sizes:
+            if self._moves and (state := self._replay(new(players), self._moves, view, history)):
+                return state
+            if state := self._replay(new(players), [], view, history):
                 return state
 
-        # Chance has had a part, or the events do not tell the moves. The view may still hold everything.
-        for new in setups:
-            players = new.args[0]
+        for players in sizes:
             if players not in self._plain_view:
-                self._plain_view[players] = _has_plain_view(self._game._new(players, 0, rules, tables))
-            if not self._plain_view[players]:
-                continue
-            state = _filled_in(new, self._game._new(players, seed + 1, rules, tables), seed, view)
-            if state and len(state.tally()) == players:
-                return state
+                self._plain_view[players] = _has_plain_view(new(players, 0))
+            if self._plain_view[players]:
+                state = _filled_in(new(players), new(players, seed + 1), seed, view)
+                if state and len(state.tally()) == players:
+                    return state
         raise self._refusal("Its events do not tell every move, and its view does not name every attribute")
 
     def _refusal(self, reason: str) -> CannotSample:
@@ -80,19 +83,20 @@ class Rebuilder:
             for move in [named] if isinstance(named, str) and named in legal else legal:
                 after = state.clone()
                 # A move that the seat did not hear of is not followed: nothing would limit the search.
-                if (now := _heard(after.apply(move), seat, history, heard)) and now > heard:
+                now = _heard(after.apply(move), seat, history, heard)
+                if now is not None and now > heard:
                     pending.append((after, now, [*moves, move]))
         return None
 
 
 def _heard(events: Sequence[Event], seat: int | None, history: list[Json], before: int) -> int | None:
-    """How much of the history is accounted for once these events are, or None if they differ from it."""
-    seen = [it for event in events if (it := event.view(seat))]
+    """The place in `history` after these events, or None if they are not what follows the place `before`."""
+    seen = [shown for event in events if (shown := event.view(seat))]
     return before + len(seen) if _as_json(seen) == history[before : before + len(seen)] else None
 
 
 def _has_plain_view(state: State) -> bool:
-    """Whether each field that has an attribute's name gives all of it, with nothing masked or summed up."""
+    """Plays a trial game, to see whether each field that is named after an attribute always equals it."""
     rng = Random(0)
     for _ in range(TRIAL_MOVES):
         if state.seat is None:
@@ -105,15 +109,20 @@ def _has_plain_view(state: State) -> bool:
     return True
 
 
-def _filled_in(new: Callable[[], State], other_deal: State, seed: int, view: Json) -> State | None:
-    """A new state, with each attribute set from the view's field of the same name."""
-    state, fields, others = new(), {**view, "seat": view.get("to_move")}, attributes_of(other_deal)
+def _filled_in(state: State, other_deal: State, seed: int, view: Json) -> State | None:
+    """Sets each attribute of a new state from the view's field of the same name. None if that is not enough.
+
+    `state` was set up from `seed`, and `other_deal` from another seed.
+    """
+    fields, in_other_deal = {**view, "seat": view.get("to_move")}, attributes_of(other_deal)
     for name, value in attributes_of(state).items():
         if name in fields:
             setattr(state, name, _shaped_like(value, deepcopy(fields[name])))
-        elif not (isinstance(value, Random) or value == seed or value == others.get(name)):
+            continue
+        is_future_chance = isinstance(value, Random) or value == seed
+        if not (is_future_chance or value == in_other_deal.get(name)):
             return None  # Chance decided it at set-up and the view does not show it, so it is a secret.
-    with suppress(LookupError, ValueError):  # The view may be of another table size.
+    with suppress(LookupError, ValueError):  # The view may be for another number of players.
         if _as_json(state.view(view.get("you"))) == view:
             return state
     return None

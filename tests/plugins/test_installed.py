@@ -6,7 +6,7 @@ import tomllib
 import httpx
 import pytest
 
-from tests.local.commands import output_of
+from tests.local.commands import botyard, output_of
 from tests.plugins.conftest import EXAMPLES, tic_tac_toe, write
 from tests.stack import PATIENCE_SECONDS, Stack, wait_for
 
@@ -45,6 +45,13 @@ def test_an_entry_point_may_name_a_lone_module_or_a_package_inside_another(insta
     for slug in ("lone", "club-game"):
         record = json.loads(output_of("play", slug, "random", "random", "--json"))
         assert (record["game"], [seat["fault"] for seat in record["seats"]]) == (slug, [None, None])
+
+
+def test_a_plug_in_that_fails_or_is_gone_says_why(install):
+    install({"broken.py": tic_tac_toe("import missing_module")}, {"broken": "broken", "gone": "uninstalled"})
+    for slug, cause in (("broken", "'missing_module' (broken.py, line"), ("gone", "is not installed")):
+        done = botyard("play", slug, "random", "random")
+        assert (done.returncode, "Traceback" in done.stderr, cause in done.stderr) == (2, False, True)
 
 
 def test_the_manual_s_package_is_checked_rated_and_replayed_on_a_site(install, tmp_path):

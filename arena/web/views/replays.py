@@ -17,10 +17,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import conditional_page
 
 from arena import replay
-from arena.matches import expiry
 from arena.matches.game_code import reading_files, run_game_code
-from arena.matches.models import Match, Seat
-from arena.matches.records import record_of, with_moves
+from arena.matches.models import Match
+from arena.matches.queries import private_log, replayable
+from arena.matches.records import record_of
 from arena.naming import told_apart
 from arena.submissions.games import GameUnavailable, require_game
 from arena.web.access.permissions import manages, require_manager
@@ -104,8 +104,7 @@ def seat_log(request: HttpRequest, match_id: int, number: int) -> HttpResponse:
 
 
 def _finished(match_id: int) -> Match:
-    matches = Match.objects.filter(status=Match.Status.FINISHED)
-    return get_object_or_404(with_moves(matches), pk=match_id)
+    return get_object_or_404(replayable(), pk=match_id)
 
 
 def _replayed(record: Json, make_document: Callable[[], Json]) -> bytes:
@@ -115,12 +114,10 @@ def _replayed(record: Json, make_document: Callable[[], Json]) -> bytes:
 
 def _private_log(request: HttpRequest, match_id: int, number: int) -> tuple[str, str]:
     """The log, and a notice if it is no longer kept."""
-    seat = Seat.objects.filter(match=match_id, number=number, match__status=Match.Status.FINISHED)
-    if not (found := seat.values_list("submission__owner", "log__text", "match__finished_at").first()):
+    if (log := private_log(match_id, number)) is None:
         raise Http404
-    owner_id, log, finished_at = found
-    require_manager(request, owner_id)
-    return log or "", expiry.why_gone(log, finished_at)
+    require_manager(request, log.owner_id)
+    return log.text, log.why_gone
 
 
 def _assets(game: str) -> tuple[bytes, bytes]:
