@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Self, SupportsIndex,
 
 from engines.components import ComponentSet, Entry, Tables, parse_toml
 from engines.events import Event, Json
+from engines.questions import Question, plain_choices
 
 if TYPE_CHECKING:
     from engines.rebuilding import Rebuilder
@@ -295,6 +296,14 @@ class Game(ABC, Generic[Tables]):
             return f"{who}: {_in_words(fields['move'])}."
         sentence = f"{who}: {what}" if who else what.capitalize()
         return f"{sentence} ({_in_words(fields)})." if fields else f"{sentence}."
+
+    def ask(self, view: Json, legal: Sequence[str], components: Mapping[str, Any] | None = None) -> Question:
+        """The decision of the seat to move, worded for a person, from that seat's view and legal moves."""
+        return self._ask(view, legal, self.component_set(components).tables)
+
+    def _ask(self, view: Json, legal: Sequence[str], tables: Tables) -> Question:
+        """See `ask`. The default lists the moves as they are written."""
+        return Question("Choose a move.", plain_choices(legal))
 
     def _tables(self, components: Entry) -> Tables:
         """Checks every entry of a component set, and builds what the states share.

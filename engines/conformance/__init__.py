@@ -9,7 +9,7 @@
 True
 """
 
-from engines.conformance import basics, determinism, hidden, output
+from engines.conformance import basics, determinism, hidden, output, questions
 from engines.conformance.faults import Fault, NotChecked
 from engines.conformance.probes import Probes, ProbesError
 from engines.conformance.trial import Check, Trial
@@ -28,6 +28,7 @@ CHECKS = {
     "moves": Check("Legal moves are distinct strings, and each can be made", basics.offers_moves),
     "illegal": Check("An illegal move is refused, and changes nothing", basics.refuses_illegal_moves),
     "narration": Check("Every event makes a sentence", output.narrates),
+    "questions": Check("Every decision can be put to a person", questions.asks),
     "invariants": Check("The probes' invariants hold", basics.keeps_invariants),
     "leaks": Check("What a seat cannot see changes nothing that it is sent", hidden.leaks_nothing),
     "sample": Check("A sampled state agrees with the view that it came from", hidden.samples),

@@ -9,9 +9,11 @@ from engines.components import Entry
 from engines.events import Json
 from engines.game import Game
 from engines.kyoto_protocol.commentary import narrate
+from engines.kyoto_protocol.questions import ask
 from engines.kyoto_protocol.sampling import sample
 from engines.kyoto_protocol.state import KyotoState
 from engines.kyoto_protocol.tables import PLAYERS, Tables, build_tables
+from engines.questions import Question
 
 
 class KyotoProtocol(Game[Tables]):
@@ -29,6 +31,9 @@ class KyotoProtocol(Game[Tables]):
 
     def narrate(self, event: Json) -> str:
         return narrate(event)
+
+    def _ask(self, view: Json, legal: Sequence[str], tables: Tables) -> Question:
+        return ask(view, legal)
 
     def _tables(self, components: Entry) -> Tables:
         return build_tables(components)

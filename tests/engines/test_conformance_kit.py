@@ -17,6 +17,7 @@ IMPORTS = """
 import itertools, random, sys, time
 from engines import Event, Game, IllegalMove, State
 from engines.chance import shuffled
+from engines.questions import Choice, Question, plain_choices
 """
 
 NIM = """
@@ -230,9 +231,19 @@ def sample_then(line):
     return f"def _sample(self, view, *rest): state = super()._sample(view, *rest); {line}; return state"
 
 
+def asking(choices):
+    return f"def _ask(self, view, legal, tables): return Question('Guess.', {choices})"
+
+
 PEEKS = "def passive(self): return self.coin"
 TELLS_GUESS = after_a_move("events = [Event('guess', {'coin': self.coin})]")
 IN_GUESSES = [
+    ("questions", "", "def _ask(self, view, legal, tables): return legal", "must return a Question"),
+    ("questions", "", asking("[]"), "one choice for each legal move"),
+    ("questions", "", asking("[Choice(move, 'Go') for move in legal]"), "the same words"),
+    ("questions", "", asking("[Choice(move, move, things=move) for move in legal]"), "a list of strings"),
+    ("questions", "", asking("[Choice(move, move, number=1) for move in legal]"), "different whole numbers"),
+    ("questions", "", asking("plain_choices(legal), 'Nowhere'"), "no such heading"),
     ("narration", "", "def narrate(self, event): pass", "must return a sentence"),
     ("narration", "", "def narrate(self, event): return event['side']", "KeyError: 'side'"),
     ("narration", "", "def narrate(self, event): return '{2} guesses.'", "not at the table"),

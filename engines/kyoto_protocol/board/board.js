@@ -18,8 +18,8 @@ const back = (attributes = {}, ...more) => el("div.card.back", attributes, more)
 const contents = (counts) => FUELS.flatMap((fuel) => (counts[fuel] ? `${counts[fuel]} ${fuel}` : [])).join(", ");
 
 /** A row of cards, which overlap if they must. Those from the index `before` on are marked as new. */
-const fan = (path, count, before, card) =>
-  el("div.fan", { count: path, changed: false }, times(count, (at) => el("div", card({ changed: at >= before }))));
+const fan = (path, count, before, card, thing) =>
+  el("div.fan", { count: path, changed: false, thing }, times(count, (at) => el("div", card({ changed: at >= before }))));
 
 function decks({ view, value }) {
   const coming = view.deck_cards?.[view.round - 1].slice(0, PREVIEW) ?? [];
@@ -27,7 +27,7 @@ function decks({ view, value }) {
     el("div.label", "Decks"),
     el("div.row", view.decks.map((size, at) =>
       el("div.deck", { class: at === view.round - 1 && "current", tip: `Round ${at + 1}'s deck: ${counted(size, "card")} left.` },
-        el("div.card", { class: size ? "back" : "empty" }, value(`decks.${at}`)),
+        el("div.card", { class: size ? "back" : "empty", thing: at === view.round - 1 ? "deck" : null }, value(`decks.${at}`)),
         el("span", `Round ${at + 1}`)))),
     coming.length > 0 && el("div.coming", { tip: `The top of this round's deck, which no seat can see: ${coming.join(", ")}.` },
       "Next", coming.map((fuel, at) => face(fuel, { path: `deck_cards.${view.round - 1}.${at}`, value: fuel, changed: false }))));
@@ -42,7 +42,7 @@ function offer({ view, events, components, actor }) {
       const fuel = view.offer[at];
       if (!fuel) return el("div.card.empty", { tip: "The offer is not refilled once the round's deck is empty." });
       return face(fuel, {
-        path: `offer.${at}`, value: fuel, changed: fresh || at === view.offer.lastIndexOf(refill),
+        path: `offer.${at}`, value: fuel, thing: `offer ${fuel}`, changed: fresh || at === view.offer.lastIndexOf(refill),
         tip: `A ${fuel} card, which the seat to move may take. Once played, it is worth a point.`,
       }, el("span", fuel));
     })));
@@ -85,7 +85,7 @@ function column({ view, previous, value }, seat, fuel) {
     down > 0 && `${down} flipped: a point each, but they count for neither the goal nor pollution.`,
     fine > 0 && `Nobody has more ${fuel}, so this seat stands to be fined ${fine}.`,
   ].filter(Boolean).join("\n");
-  return el("div.column", { tip, class: !up && "unused" },
+  return el("div.column", { tip, class: !up && "unused", thing: seat === view.you ? `up ${fuel}` : null },
     el("div.count", value(`${path}.up.${fuel}`), fine > 0 && el("span.due", `−${fine}`)),
     up ? fan(`${path}.up.${fuel}`, up, before.up[fuel], (marks) => face(fuel, marks))
       : el("div.fan", el("div", el("div.card.empty", icon(SYMBOLS[fuel])))),
@@ -108,7 +108,7 @@ function hand({ view, previous, value }, seat) {
   const words = held ? contents(now.hand) || "empty" : `${counted(now.hand_size, "card")}, hidden from this viewpoint`;
   return el("div.hand", { tip: `Hand: ${words}. A card scores nothing until it is played.` },
     el("span.label", "Hand ", value(`${path}.hand_size`)),
-    held ? held.map((fuel) => fan(`${path}.hand.${fuel}`, now.hand[fuel], before.hand[fuel], (marks) => face(fuel, marks)))
+    held ? held.map((fuel) => fan(`${path}.hand.${fuel}`, now.hand[fuel], before.hand[fuel], (marks) => face(fuel, marks), `hand ${fuel}`))
       : fan(`${path}.hand_size`, now.hand_size, before.hand_size, back));
 }
 

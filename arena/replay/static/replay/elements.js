@@ -4,7 +4,7 @@
 const Botyard = {};
 
 {
-  const DATA = new Set(["tip", "seat", "path", "count", "watch", "changed"]);
+  const DATA = new Set(["tip", "seat", "path", "count", "watch", "changed", "thing"]);
 
   const classNames = (value) => [value].flat().filter(Boolean).join(" ").match(/\S+/g) ?? [];
 

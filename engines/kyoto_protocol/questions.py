@@ -1,0 +1,51 @@
+"""A turn as a person is asked it. The board has the things `deck`, `offer FUEL`, `hand FUEL`, `up FUEL`."""
+
+from collections.abc import Sequence
+
+from engines.events import Json
+from engines.kyoto_protocol.moves import DRAW, FLIPS, PLAYS, TAKES
+from engines.kyoto_protocol.tables import FUELS
+from engines.phrases import listed
+from engines.questions import Choice, Question
+
+GET, PLAY, FLIP = "Get a card", "Play a set", "Flip cards"
+ACTIONS = {
+    GET: "take a card",
+    PLAY: "play cards of one fuel from your hand",
+    FLIP: "flip one or two of your face-up cards",
+}
+
+
+def ask(view: Json, legal: Sequence[str]) -> Question:
+    choices = [_choice(move, view) for move in legal]
+    groups = {choice.group for choice in choices}
+    *first, last = [words for group, words in ACTIONS.items() if group in groups] or ["pass"]
+    actions = f"{', '.join(first)}, or {last}" if first else last
+    if view["turns_left"] is None:
+        return Question(f"{actions.capitalize()}.", choices, rules="Your turn")
+    when = "the game" if view["round"] == len(view["decks"]) else "the round"
+    return Question(f"This is your last turn of {when}: {actions}.", choices, rules="The end of a round")
+
+
+def _choice(move: str, view: Json) -> Choice:
+    if move in TAKES:
+        fuel = FUELS[TAKES[move]]
+        return Choice(move, f"Take {fuel}", GET, [f"offer {fuel}"])
+    if move == DRAW:
+        return Choice(move, "Draw from the deck", GET, ["deck"])
+    if move in PLAYS:
+        fuel, count = FUELS[PLAYS[move][0]], PLAYS[move][1]
+        return Choice(move, f"Play {count} {fuel}", PLAY, [f"hand {fuel}"], _production(view, count))
+    if move in FLIPS:
+        fuels = [FUELS[fuel] for fuel in FLIPS[move]]
+        different = list(dict.fromkeys(fuels))
+        cards = listed(f"{fuels.count(fuel)} {fuel}" for fuel in different)
+        things = [f"up {fuel}" for fuel in different]
+        return Choice(move, f"Flip {cards}", FLIP, things, _production(view, -len(fuels)))
+    return Choice(move, "Pass")
+
+
+def _production(view: Json, change: int) -> str:
+    return (
+        f"Makes {view['players'][view['you']]['production'] + change} face up, for a goal of {view['goal']}"
+    )
