@@ -50,7 +50,7 @@ def _what_ran(bot: Evidence) -> str:
 # A frame of a stack trace: a file and a line number.
 _FRAMES = {
     "python": r'^ +File "(.+)", line (\d{1,7})',
-    "javascript": r"^(?: +at (?:[^(\n]*\()?)?(?:file://)?(/.+?):(\d{1,7})(?::\d+\)?(?: \{)?)?$",
+    "javascript": r"^(?: +at (?:[^(\n]*\(|async )?)?(?:file://)?(/.+?):(\d{1,7})(?::\d+\)?(?: \{)?)?$",
     "java": r"^\tat [^/(\n]+\((.+):(\d{1,7})\)$",
     "rust": r"(?:panicked at |', )(.+?):(\d{1,7}):\d+:?$",
 }
@@ -153,12 +153,16 @@ _STARTS_A_PROCESS = (
 )
 
 
+def _failed_silently(bot: Evidence, call: str) -> bool:
+    """C's functions fail without a word, so a call in the source is the only sign."""
+    explained = bot.said(r"std::(out_of_range|invalid_argument|bad_)|Assertion")
+    return bot.language == "cpp" and bool(bot.status) and not explained and bot.wrote(call)
+
+
 def _processes(bot: Evidence) -> str | None:
     by_pool = bot.said(r'File ".*/multiprocessing/') and bot.said(_REFUSED)
     by_call = bot.said(_NOT_IMPLEMENTED) and (bot.said(_STARTS_A_PROCESS) or bot.wrote(_STARTS_A_PROCESS))
-    # C's functions fail without a word, so the source is the only sign.
-    unexplained = bot.status and not bot.said(r"std::(out_of_range|invalid_argument|bad_)|Assertion")
-    silently = bot.language == "cpp" and unexplained and bot.wrote(r"\b(fork|popen|system) ?\(")
+    silently = _failed_silently(bot, r"\b(fork|popen|system) ?\(")
     if bot.confined and (by_pool or by_call or silently):
         python = bot.language == "python"
         how = ": use concurrent.futures.ThreadPoolExecutor, not multiprocessing" if python else ""
@@ -168,7 +172,7 @@ def _processes(bot: Evidence) -> str | None:
 
 def _network(bot: Evidence) -> str | None:
     sign = r"Network is down|ENETDOWN|getaddrinfo|gaierror|name resolution|UnknownHostException"
-    if bot.confined and bot.said(sign):
+    if bot.confined and (bot.said(sign) or _failed_silently(bot, r"\bsocket ?\(")):
         return "Bots cannot use the network: put all that the bot needs in its upload."
     return None
 
@@ -207,6 +211,7 @@ def _other_system_call(bot: Evidence) -> str | None:
 
 
 _READS_INPUT = r"(?i:stdin)|\binput\(|\bcin\b|System\.in\b|readline|scanf|readSync|readFileSync\(0"
+_USES_KIT = r"bots\.kit|import kit|kit\.(hpp|c?js)|mod kit|Kit\.run"
 _CALLS_RUN = {
     "python": "run(choose), from bots.kit,",
     "rust": "kit::run(choose) in main,",
@@ -216,21 +221,25 @@ _CALLS_RUN = {
 }
 
 
+def _reads_its_own_input(bot: Evidence) -> bool:
+    """The kits always answer the start message, so only such a bot can get the protocol wrong."""
+    return bot.wrote(_READS_INPUT) and not bot.wrote(_USES_KIT)
+
+
 def _no_run(bot: Evidence) -> str | None:
     no_main = bot.said(
         r"undefined reference to .main'|`main` function not found|Main method (not found|is not static)"
     )
-    did_nothing = bot.ending is Ending.EXITED_AT_START and bot.status == 0 and not bot.wrote(_READS_INPUT)
+    did_nothing = bot.ending is Ending.EXITED_AT_START and bot.status == 0 and not _reads_its_own_input(bot)
     if no_main or did_nothing:
         return f"Nothing started the bot: the entry file must call {_CALLS_RUN[bot.language]} to play."
     return None
 
 
 def _protocol(bot: Evidence) -> str | None:
-    """For a bot that reads its input itself. The kits always answer."""
     unanswered = bot.ending is Ending.WAITED_AT_START or bot.status == 0
     misread = bot.said(r'\{"type":"start"|^EOFError|^KeyError|InputMismatchException|ParseIntError')
-    if bot.ending is not Ending.EXITED_LATER and bot.wrote(_READS_INPUT) and (unanswered or misread):
+    if bot.ending is not Ending.EXITED_LATER and _reads_its_own_input(bot) and (unanswered or misread):
         return 'A bot reads one line of JSON at a time, and answers the start message with {"ready": true}.'
     return None
 

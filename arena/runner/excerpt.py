@@ -19,7 +19,8 @@ def excerpt(log: str) -> list[str]:
         end -= 1
     if texts and texts[0].endswith("The compiler said:"):
         first_error = next((at for at, text in enumerate(texts[:end]) if "error" in text), 1)
-        kept = [0, *range(max(first_error, 1), end)][:LINES]
+        # The lines just above an error say where it was met. Warnings before those are left out.
+        kept = [0, *range(max(first_error - 3, 1), end)][:LINES]
     else:
         kept = _without_library_frames(texts[:end])[-LINES:]
     return [lines[at][:LINE_LENGTH] for at in (*kept, *range(end, len(lines)))]
@@ -27,13 +28,17 @@ def excerpt(log: str) -> list[str]:
 
 def _without_library_frames(texts: list[str]) -> list[int]:
     """Java and Node print the error above its frames, so only the first three of their frames are kept."""
-    kept, in_library, frames = [], False, 0
+    kept, frames = [], 0
+    in_library = in_properties = False
     for at, text in enumerate(texts):
         # Python quotes a frame's source beneath it, indented further.
         in_library = bool(_LIBRARY_FRAME.match(text)) or (
             in_library and text.startswith("    ") and not _FRAME.match(text)
         )
         frames = frames + (not in_library) if _FRAME.match(text) else 0
-        if text.strip() and not in_library and frames <= 3:
+        # Node lists an error's properties after its frames. Only a cause among them is worth a line.
+        is_property = in_properties and "Error" not in text
+        in_properties = text != "}" if in_properties else bool(_FRAME.match(text) and text.endswith(" {"))
+        if text.strip() and not in_library and not is_property and frames <= 3:
             kept.append(at)
     return kept

@@ -1,5 +1,6 @@
 """A bot that breaks a rule is told which, in every language. Each case really runs in the sandbox."""
 
+import io
 import socket
 
 import pytest
@@ -8,6 +9,10 @@ from arena.intake import LANGUAGES, Bundle
 from arena.runner import Entrant, Runner
 from arena.runner.excerpt import excerpt
 from arena.sandbox import Confinement
+from arena.submissions import uploads
+from arena.trials.validation import validate_submissions
+from botyard.authoring.results import Results
+from tests.cast import GAME
 from tests.runner.installed import NEEDS
 from tests.runner.scripted import deal, house, scripted
 
@@ -15,14 +20,14 @@ WRITE, PROCESS, NETWORK = "cannot write files", "cannot start processes", "canno
 RUN, STACK, PROTOCOL = "the entry file must call", "recurse less deeply", '{"ready": true}'
 TAKEN, MISSING = "is taken by", "has only the files in its upload"
 
-# Each puts a statement on line 2 of a whole program.
+# Each makes a whole program of a statement. Where a language prints traces, that is on line 2.
 PROGRAMS = {
     "python": "import os\n%s\n",
     "javascript": "const fs = require('fs');\n%s\n",
     "java": "class Main { static int f() { return f() + 1; } public static void main(String[] a) "
     "throws Exception {\n%s\n} }",
     "rust": "#![allow(warnings)] fn main() {\n%s\n}",
-    "cpp": "#include <stdio.h>\nint main(int count, char**) { %s }",
+    "cpp": "#include <stdio.h>\n#include <sys/socket.h>\nint main(int count, char**) { %s }",
 }
 CASES = [
     ("python", "import logging; logging.basicConfig(filename='notes.txt')", WRITE),
@@ -40,6 +45,7 @@ CASES = [
     ("python", "width = int(input())", PROTOCOL),
     ("javascript", "fs.appendFileSync('notes.txt', 'x');", WRITE),
     ("javascript", "require('child_process').execSync('./solver');", PROCESS),
+    ("javascript", "(async () => { await fs.promises.writeFile('notes.txt', 'x'); })();", WRITE),
     ("javascript", "require('lodash');", "Node's built-in modules"),
     ("javascript", "require('./absent');", MISSING),
     ("javascript", "(function f() { f(); })();", STACK),
@@ -52,6 +58,7 @@ CASES = [
 ]
 WITHOUT_A_TRACE = [
     ("python", "def agent(observation): pass", RUN),
+    ("python", "from bots.kit import run\ndef main(): input(); run(print)", RUN),
     ("python", "import sys; [line for line in sys.stdin]", PROTOCOL),
     ("python", "input(); print('ready')", PROTOCOL),
     ("javascript", "module.exports = (turn) => turn.legal[0];", RUN),
@@ -64,6 +71,7 @@ WITHOUT_A_TRACE = [
     ("cpp", 'return fgetc(popen("./solver", "r"));', PROCESS),
     ("cpp", "volatile char board[1 << 26]; board[count] = 1; return board[1];", STACK),
     ("cpp", "\n#include <absent/json.hpp>\n", "C++ standard library"),
+    ("cpp", "return socket(AF_INET, SOCK_STREAM, 0) < 0;", NETWORK),
     ("cpp", "", RUN),
 ]
 
@@ -134,6 +142,26 @@ def test_a_later_crash_gets_advice_from_its_own_turn_alone(runner):
     assert WRITE in excerpt(seats[1]["log"])[-1]
 
 
+def test_the_advice_reaches_the_validation_log_and_not_the_public_verdict(worker, house_bots, owner):
+    upload = io.BytesIO(b"open('PRIVATE.txt', 'w')")
+    submission = uploads.submit(owner, GAME, "bot", "main.py", upload).submission
+    validate_submissions()
+    assert worker.play_next()
+    validate_submissions()
+    submission.refresh_from_db()
+    assert (submission.status, WRITE in submission.log) == ("rejected", True)
+    assert not any(word in submission.message for word in ("PRIVATE", "main.py", WRITE))
+
+
+def test_the_summary_of_play_and_compare_has_the_advice(runner):
+    record = runner.play(deal(), [scripted(start="import torch"), house()])
+    for number, seat in enumerate(record["seats"]):
+        seat["entrant"] = number
+    results = Results(["mine", "random"])
+    results.add(record)
+    assert "Bots can import only" in results.faults()[0]
+
+
 def test_a_slow_start_is_not_blamed_on_the_protocol(runner):
     seat = runner.play(deal(start_ms=100), [scripted(start="burn(30)"), house()])["seats"][0]
     assert seat["log"].endswith("which was run as Python.\n")
@@ -150,6 +178,12 @@ def test_an_unconfined_bot_is_not_told_of_the_sandboxs_rules(tmp_path):
     [
         ("python", "import json; json.loads('[' * 9999)", 'File "main.py", line 2'),
         pytest.param("javascript", "require('lodash');", "find module 'lodash'", marks=NEEDS["javascript"]),
+        pytest.param(
+            "javascript",
+            "require('child_process').execSync('a');",
+            "Error: spawnSync",
+            marks=NEEDS["javascript"],
+        ),
         pytest.param("java", "f();", "StackOverflowError", marks=NEEDS["java"]),
     ],
 )
