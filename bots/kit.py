@@ -12,7 +12,7 @@ if __name__ == "__main__":
 import json
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
@@ -45,6 +45,8 @@ class Turn:
     """The numbers in use, read like a dict. A ladder may change them, so do not copy them into a bot."""
     rng: Random
     """Seeded by the match: a bot that takes all its randomness from here is repeatable."""
+    params: Json = field(default_factory=dict)
+    """The `[params]` of bot.toml, with any that `BOT@name=value` replaced."""
 
     def sample(self) -> State:
         """A full state that agrees with all this seat has seen. Each call guesses the hidden cards afresh."""
@@ -83,6 +85,7 @@ class Player:
             rules=self._start["rules"],
             components=self._components,
             rng=self._rng,
+            params=self._start.get("params", {}),
         )
         return self._choose(turn)
 

@@ -49,7 +49,8 @@ def assemble(members: Iterable[Member]) -> Bundle:
         if _imports_itself(wrapper, files, entry):
             names = {path: f"{wrapper}/{name}" for path, name in names.items()}
     _check_names(names.values())
-    return Bundle({names[path]: data for path, data in files.items()}, names[entry], language.name)
+    renamed = {names[path]: data for path, data in files.items()}
+    return Bundle(renamed, names[entry], language.name, manifest.params)
 
 
 def _imports_itself(folder: str, files: dict[str, bytes], entry: str) -> bool:

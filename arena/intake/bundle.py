@@ -10,6 +10,7 @@ from types import MappingProxyType
 from typing import Any
 
 from arena.intake.packing import pack_files, unpack_files
+from arena.intake.params import Params
 
 
 @dataclass(frozen=True)
@@ -19,12 +20,14 @@ class Bundle:
     entry: str
     language: str
     """A key of `LANGUAGES`."""
+    params: Params = field(default_factory=dict, hash=False)
+    """The defaults in its bot.toml, which is one of the files."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "files", MappingProxyType(dict(sorted(self.files.items()))))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Bundle, (dict(self.files), self.entry, self.language)
+        return Bundle, (dict(self.files), self.entry, self.language, self.params)
 
     @cached_property
     def hash(self) -> str:
@@ -35,7 +38,10 @@ class Bundle:
     def pack(self) -> bytes:
         """The zip that is stored and downloaded. Uploading it gives this bundle again. Raises IntakeError."""
         # These are stored, so that a later change in how intake finds them cannot alter this bundle.
-        return pack_files(self.files, json.dumps({"entry": self.entry, "language": self.language}).encode())
+        found: dict[str, object] = {"entry": self.entry, "language": self.language}
+        if self.params:
+            found["params"] = self.params
+        return pack_files(self.files, json.dumps(found).encode())
 
     @classmethod
     def unpack(cls, packed: bytes) -> "Bundle":

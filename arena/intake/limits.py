@@ -15,6 +15,7 @@ MAX_SKIPPED_BYTES = 200 * MIB
 # Decoding text takes several times its size in memory.
 MAX_SOURCE_BYTES = 20 * MIB
 MAX_MANIFEST_BYTES = 16 * 1024
+MAX_PARAMS_BYTES = 32 * 1024  # As JSON. They are stored in a zip's comment, which holds 64 KiB.
 MAX_PROJECT_FILE_BYTES = 128 * 1024  # A larger CMakeLists.txt, pom.xml and so on is not read.
 
 MAX_PATH_BYTES = 512

@@ -1,12 +1,13 @@
-"""bot.toml, the optional file that names a bot's entry file or its language."""
+"""bot.toml, the optional file that gives a bot's entry file, its language and its parameters."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from arena.intake.errors import IntakeError, listed, shown
 from arena.intake.languages import LANGUAGES, Language
 from arena.intake.limits import MAX_MANIFEST_BYTES
 from arena.intake.members import Member, relative_path
+from arena.intake.params import Params, checked_params
 from arena.intake.source import clean_source
 from engines.toml import TomlError, read_toml
 
@@ -20,12 +21,14 @@ _LANGUAGES = {
 }
 # In "src\bot.py" the backslash is a Windows separator, though TOML would read it as a backspace.
 _SEPARATOR = re.compile(r"\\+(?!u[0-9A-Fa-f]{4})")
+_ENTRY_LINE = re.compile(r"^[^\w\n]*entry\b.*", re.IGNORECASE | re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
 class Manifest:
     entry: str | None = None
     language: Language | None = None
+    params: Params = field(default_factory=dict)
 
 
 def read_manifest(member: Member) -> Manifest:
@@ -33,21 +36,28 @@ def read_manifest(member: Member) -> Manifest:
         raise IntakeError(f"bot.toml is over {MAX_MANIFEST_BYTES // 1024} KiB. {_EXAMPLE}")
     text = clean_source(MANIFEST, member.read()).decode()
     try:
-        table = read_toml(_SEPARATOR.sub("/", text))
+        table = read_toml(_ENTRY_LINE.sub(lambda line: _SEPARATOR.sub("/", line[0]), text))
     except TomlError as error:
         raise IntakeError(f"bot.toml {error}. {_EXAMPLE}") from error
 
     settings = {key.lower(): value for key, value in table.items()}
-    if unknown := settings.keys() - {"entry", "language"}:
-        raise IntakeError(f"bot.toml can set entry and language, but not {listed(unknown)}. {_EXAMPLE}")
+    if unknown := settings.keys() - {"entry", "language", "params"}:
+        raise IntakeError(
+            f"bot.toml can set entry and language, but not {listed(unknown)}. "
+            f"Parameters go under a line [params]. {_EXAMPLE}"
+        )
     if len(settings) < len(table):
         raise IntakeError(f"bot.toml sets the same thing twice: {listed(table)}. Keep one.")
+    params = checked_params(settings.pop("params", {}))
+    if misplaced := params.keys() & {"entry", "language"}:
+        raise IntakeError(f"In bot.toml, move {listed(misplaced)} above the line [params].")
     for key, value in settings.items():
         if not isinstance(value, str) or not value.strip():
             raise IntakeError(f"In bot.toml, {key} must be a name in quotes. {_EXAMPLE}")
     return Manifest(
         entry=relative_path(settings["entry"].strip()) if "entry" in settings else None,
         language=_language(settings["language"]) if "language" in settings else None,
+        params=params,
     )
 
 

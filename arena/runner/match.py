@@ -73,6 +73,8 @@ class Runner:
         for entry, seat in zip(record["seats"], seats, strict=True):
             seat.finish(end_message(record))
             entry.update(log=seat.log.text(), peak_memory_kib=seat.peak_kib)
+            if seat.params:
+                entry["params"] = seat.params
         return record
 
     def check_replay(self, record: Json) -> None:

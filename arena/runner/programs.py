@@ -5,11 +5,12 @@ import json
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
 from arena.intake import LANGUAGES, Bundle
+from arena.intake.params import Params
 from arena.runner import builds
 from arena.runner.failures import Fault, FaultKind, HostFailure
 from arena.runner.toolchains import TOOLCHAINS, Installed, Toolchain, Unavailable
@@ -29,6 +30,8 @@ class Entrant:
     load: Callable[[], Bundle]
     validated: bool = False
     """It has been built and played before, so a build that fails now is the host's failure."""
+    params: Params = field(default_factory=dict, hash=False)
+    """Values that replace the defaults in its bot.toml."""
 
     @classmethod
     def of(cls, name: str, bundle: Bundle) -> Self:

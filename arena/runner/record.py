@@ -78,6 +78,7 @@ def start_message(record: Json, components: ComponentSet[Any], seat: int) -> Jso
         "players": len(record["seats"]),
         "seat": seat,
         "seed": bot_seed(int(record["seed"], 16), seat),
+        "params": record["seats"][seat].get("params", {}),
     }
 
 

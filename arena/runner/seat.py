@@ -31,6 +31,7 @@ class Seat:
         self.log = Log()
         self.fault: Json | None = None
         self.peak_kib = 0
+        self.params: Json = {}
         self._clock = clock
         self._cpu_us = clock.bank_ms * 1000
         self._idle_us = max(self._cpu_us, LEAST_IDLE_US)
@@ -40,6 +41,7 @@ class Seat:
     ) -> None:
         self._confined = sandbox.confinement is not Confinement.NONE
         self._bot = programs.installed(self.entrant)
+        self.params = {**self._bot.params, **message.get("params", {}), **self.entrant.params}
         try:
             copy_until = None if self._confined else cleanup
             program = programs.prepare(self.entrant, game, self._clock.memory_mib, copy_until)
@@ -54,7 +56,7 @@ class Seat:
         start_us = self._clock.start_ms * 1000
         allowance = Allowance(start_us, max(start_us, LEAST_IDLE_US))
         try:
-            self._conversation.ask(_line(message), is_ready, allowance)
+            self._conversation.ask(_line({**message, "params": self.params}), is_ready, allowance)
         except Fault as fault:
             status = self._stop()
             if fault.kind not in (FaultKind.CRASH, FaultKind.TIMEOUT):

@@ -37,7 +37,9 @@ def install(workspace: Path, content_hash: str, load: Callable[[], Bundle]) -> I
         _write(load(), place)
         _make_room(workspace)
     about = json.loads((place / "about.json").read_bytes())
-    return Installed(place / "bot", about["entry"], about["language"], about["numpy"])
+    return Installed(
+        place / "bot", about["entry"], about["language"], about["numpy"], about.get("params", {})
+    )
 
 
 @contextmanager
@@ -69,7 +71,7 @@ def _write(bundle: Bundle, place: Path) -> None:
     with tempfile.TemporaryDirectory(prefix="draft-", dir=place.parent) as temporary:
         draft = Path(temporary, "draft")
         bundle.write_to(draft / "bot")
-        (draft / "about.json").write_text(json.dumps(about))
+        (draft / "about.json").write_text(json.dumps({**about, "params": bundle.params}))
         # Node looks upwards for this file to learn how to read a bot's modules. It is to stop here.
         (draft / "package.json").write_text("{}")
         (draft / "package.json").chmod(0o644)

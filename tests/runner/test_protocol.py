@@ -54,6 +54,7 @@ def test_a_bot_is_told_neither_the_deal_nor_its_opponents(runner):
         "players",
         "seat",
         "seed",
+        "params",
     }
     assert 0 <= start["seed"] < 2**31
     assert start["seed"] != 12345

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from arena.intake import Bundle
+from arena.intake.params import Params
 from arena.runner.toolchains.recipes import Recipe
 from arena.sandbox import Spec
 from arena.sandbox.runtime import ENVIRONMENT
@@ -42,6 +43,8 @@ class Installed:
     entry: str
     language: str
     numpy: bool
+    params: Params = field(default_factory=dict)
+    """The defaults in its bot.toml."""
 
 
 class Toolchain(ABC):

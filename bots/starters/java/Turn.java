@@ -20,4 +20,9 @@ record Turn(int number, Json view, List<String> legal, List<Json> events, int ti
     int players() {
         return start.get("players").integer();
     }
+
+    /** The [params] of bot.toml, as in params().get("depth").integer(). */
+    Json params() {
+        return start.fields().getOrDefault("params", Json.parse("{}"));
+    }
 }
