@@ -10,6 +10,8 @@ from random import Random
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Self, SupportsIndex, cast
 
 from engines.components import ComponentSet, Entry, Tables, parse_toml
+from engines.encoding import CannotEncode, Encoding
+from engines.encoding.inference import inferred_fields
 from engines.events import Event, Json
 from engines.questions import Question, plain_choices
 
@@ -173,6 +175,8 @@ class Game(ABC, Generic[Tables]):
     players: range
     rules = 1
     """The newest rules version. Every earlier one stays playable."""
+    encodings = 1
+    """The newest version of its encoding for training. Every earlier one stays as it was."""
     house_values = ""
     """Which shipped component values are ours and not the publisher's, if any."""
     key_events: frozenset[str] = frozenset()
@@ -240,8 +244,7 @@ class Game(ABC, Generic[Tables]):
         self, players: int, seed: int, rules: int | None = None, components: Mapping[str, Any] | None = None
     ) -> State:
         """A game just set up, by default under the newest rules with the shipped components."""
-        if players not in self.players:
-            raise ValueError(f"{self.title} is for {self.table_sizes} players, not {players}.")
+        self._check_table_size(players)
         if type(seed) is not int and (isinstance(seed, bool) or not isinstance(seed, SupportsIndex)):
             raise TypeError(f"The seed must be an integer, not {seed!r:.80}.")
         return self._new(players, int(seed), self._version(rules), self.component_set(components).tables)
@@ -276,6 +279,25 @@ class Game(ABC, Generic[Tables]):
         from engines.rebuilding import Rebuilder  # It imports this module.
 
         return Rebuilder(self)
+
+    def encoding(
+        self,
+        players: int,
+        rules: int | None = None,
+        components: Mapping[str, Any] | None = None,
+        version: int = 1,
+    ) -> Encoding:
+        """How views and moves become numbers. `bots.features.Features` applies it."""
+        self._check_table_size(players)
+        if version not in range(1, self.encodings + 1):
+            raise ValueError(
+                f"{self.title} has no encoding {version!r} here; the newest is {self.encodings}."
+            )
+        return self._encoding(players, self._version(rules), self.component_set(components).tables, version)
+
+    def _check_table_size(self, players: int) -> None:
+        if players not in self.players:
+            raise ValueError(f"{self.title} is for {self.table_sizes} players, not {players}.")
 
     def _version(self, rules: int | None) -> int:
         if rules is None:
@@ -320,6 +342,22 @@ class Game(ABC, Generic[Tables]):
     def _sample(self, view: Json, rng: Random, events: Sequence[Json], rules: int, tables: Tables) -> State:
         """See `sample`. Only a game with secrets needs to write this."""
         return self._rebuilder.sample(view, rng, events, rules, tables, self.players)
+
+    def _all_moves(self, players: int, rules: int, tables: Tables) -> Sequence[str]:
+        """Every move that can ever be legal, in an order that never changes. Only training needs it."""
+        raise CannotEncode(
+            f"{self.title} does not declare its moves, so it has no actions to train on. "
+            "Give its Game a method _all_moves(self, players, rules, tables) that lists them."
+        )
+
+    def _encoding(self, players: int, rules: int, tables: Tables, version: int) -> Encoding:
+        """The default has an action for each of `_all_moves`, and learns the fields from random games."""
+        moves = self._all_moves(players, rules, tables)
+
+        def new(size: int, seed: int) -> State:
+            return self._new(size, seed, rules, tables)
+
+        return Encoding(players, inferred_fields(new, players, self.players, moves), moves)
 
 
 def _in_words(value: object) -> str:

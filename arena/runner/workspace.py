@@ -65,7 +65,7 @@ def private_copy(bot: Installed, built: Path) -> Iterator[tuple[Installed, Path]
 
 def _write(bundle: Bundle, place: Path) -> None:
     sources = (content for name, content in bundle.files.items() if name.endswith(".py"))
-    numpy = any(re.search(rb"\bnumpy\b", source) for source in sources)
+    numpy = any(re.search(rb"\b(numpy|Features)\b", source) for source in sources)
     size = sum(map(len, bundle.files.values()))
     about = {"entry": bundle.entry, "language": bundle.language, "numpy": numpy, "bytes": size}
     with tempfile.TemporaryDirectory(prefix="draft-", dir=place.parent) as temporary:

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from random import Random
 
 from engines.components import Entry
+from engines.encoding import Encoding
 from engines.events import Json
 from engines.game import Game
+from engines.industrial_waste import features
 from engines.industrial_waste.commentary import narrate
 from engines.industrial_waste.sampling import sample
 from engines.industrial_waste.state import WasteState
@@ -43,6 +45,9 @@ class IndustrialWaste(Game[Tables]):
         self, view: Json, rng: Random, events: Sequence[Json], rules: int, tables: Tables
     ) -> WasteState:
         return sample(view, rng, tables)
+
+    def _encoding(self, players: int, rules: int, tables: Tables, version: int) -> Encoding:
+        return features.version_1(players, tables)
 
 
 GAME = IndustrialWaste()

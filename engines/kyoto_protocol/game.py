@@ -6,8 +6,10 @@ from random import Random
 
 from engines.chance import shuffled
 from engines.components import Entry
+from engines.encoding import Encoding
 from engines.events import Json
 from engines.game import Game
+from engines.kyoto_protocol import features
 from engines.kyoto_protocol.commentary import narrate
 from engines.kyoto_protocol.questions import ask
 from engines.kyoto_protocol.sampling import sample
@@ -49,6 +51,9 @@ class KyotoProtocol(Game[Tables]):
         self, view: Json, rng: Random, events: Sequence[Json], rules: int, tables: Tables
     ) -> KyotoState:
         return sample(view, rng, events, tables)
+
+    def _encoding(self, players: int, rules: int, tables: Tables, version: int) -> Encoding:
+        return features.version_1(players, tables)
 
 
 GAME = KyotoProtocol()

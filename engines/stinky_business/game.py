@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from random import Random
 
 from engines.components import Entry
+from engines.encoding import Encoding
 from engines.events import Json
 from engines.game import Game
+from engines.stinky_business import features
 from engines.stinky_business.commentary import narrate
 from engines.stinky_business.sampling import sample
 from engines.stinky_business.state import StinkyState
@@ -48,6 +50,9 @@ class StinkyBusiness(Game[Tables]):
         self, view: Json, rng: Random, events: Sequence[Json], rules: int, tables: Tables
     ) -> StinkyState:
         return sample(view, rng, events, tables)
+
+    def _encoding(self, players: int, rules: int, tables: Tables, version: int) -> Encoding:
+        return features.version_1(players, tables)
 
 
 GAME = StinkyBusiness()

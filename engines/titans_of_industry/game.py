@@ -6,8 +6,10 @@ from random import Random
 
 from engines.chance import shuffled
 from engines.components import Entry
+from engines.encoding import Encoding
 from engines.events import Json
 from engines.game import Game
+from engines.titans_of_industry import features
 from engines.titans_of_industry.commentary import narrate
 from engines.titans_of_industry.sampling import sample
 from engines.titans_of_industry.state import TitansState
@@ -55,6 +57,9 @@ class TitansOfIndustry(Game[Tables]):
         self, view: Json, rng: Random, events: Sequence[Json], rules: int, tables: Tables
     ) -> TitansState:
         return sample(view, rng, events, tables)
+
+    def _encoding(self, players: int, rules: int, tables: Tables, version: int) -> Encoding:
+        return features.version_1(players, tables)
 
 
 GAME = TitansOfIndustry()

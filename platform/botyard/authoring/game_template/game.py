@@ -102,6 +102,10 @@ class OrchardGame(Game[Json]):
         state.seat, state.cart, state.baskets = view["to_move"], view["cart"], deepcopy(view["baskets"])
         return state
 
+    def _all_moves(self, players: int, rules: int, tables: Json) -> list[str]:
+        """Every move that can ever be legal. Only those who train bots need this."""
+        return SQUARES
+
     def narrate(self, event: Json) -> str:
         """A sentence for the replay, which puts the name of seat 0's bot in place of {0}."""
         who = "{" + str(event["seat"]) + "}"
