@@ -17,9 +17,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from bots.kit import Turn
 from engines import GAMES, Game, Json
-from engines.encoding import CannotEncode
+from engines.encoding import CannotEncode, NoMove
 
-__all__ = ["CannotEncode", "Features"]
+__all__ = ["CannotEncode", "Features", "NoMove"]
 
 
 class Features:

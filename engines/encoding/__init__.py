@@ -4,7 +4,7 @@ A game describes its view once, as a tree of fields. The encoder, the decoder an
 from that description.
 """
 
-from engines.encoding.encoding import MOST_ACTIONS, CannotEncode, Encoding, RelativeMoves
+from engines.encoding.encoding import MOST_ACTIONS, CannotEncode, Encoding, NoMove, RelativeMoves
 from engines.encoding.fields import Bag, Field, Fixed, Flag, Index, Number, OneOf, Ranked, Seats, Tally
 from engines.encoding.groups import BySeat, Items, Listed, Maybe, Pile, Record, Some, each
 
@@ -21,6 +21,7 @@ __all__ = [
     "Items",
     "Listed",
     "Maybe",
+    "NoMove",
     "Number",
     "OneOf",
     "Pile",

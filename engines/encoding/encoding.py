@@ -16,6 +16,10 @@ class CannotEncode(ValueError):
     """A game has no encoding, or a view or a move does not fit it."""
 
 
+class NoMove(ValueError):
+    """An action whose move depends on the view stands for none in this one."""
+
+
 class RelativeMoves(NamedTuple):
     """Actions whose moves depend on the view, such as "keep the second card drawn"."""
 
@@ -96,7 +100,7 @@ class Encoding:
         moves = group.moves(view)
         if action - first >= len(moves):
             name = self.action_names[action]
-            raise ValueError(f"Action {action}, {name!r}, stands for no move in this view. Apply the mask.")
+            raise NoMove(f"Action {action}, {name!r}, stands for no move in this view. Apply the mask.")
         return moves[action - first]
 
     def slots(self) -> list[Slot]:

@@ -53,8 +53,32 @@ def connectx():
     return lambda: len(environment.run(["random", "random"])) - 1
 
 
+def episodes(env):
+    """PettingZoo's own loop, with a random legal action. The benchmark gives it Botyard's games too."""
+    env.reset(seed=1)
+
+    def play():
+        env.reset()
+        steps = 0
+        for _ in env.agent_iter():
+            observation, _, ended, cut_short, _ = env.last()
+            over = ended or cut_short
+            env.step(None if over else int(choice(observation["action_mask"].nonzero()[0])))
+            steps += not over
+        return steps
+
+    return play
+
+
+def texas_holdem():
+    from pettingzoo.classic import texas_holdem_v4
+
+    return episodes(texas_holdem_v4.env(num_players=4))
+
+
 if __name__ == "__main__":
-    work = {"clones": clones, "connectx": connectx}.get(sys.argv[1], lambda: playouts(sys.argv[1]))()
+    named = {"clones": clones, "connectx": connectx, "texas_holdem": texas_holdem}
+    work = named.get(sys.argv[1], lambda: playouts(sys.argv[1]))()
     work()
     for seconds in map(float, sys.stdin):
         done, start = 0, time.process_time()

@@ -7,8 +7,9 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
-WITHOUT_DEPENDENCIES = ["kaggle-environments==1.33.2", "open_spiel==2.0.2"]
+WITHOUT_DEPENDENCIES = ["kaggle-environments==1.33.2", "open_spiel==2.0.2", "pettingzoo==1.28.0"]
 WHAT_THEY_NEED = ["absl-py", "attrs", "jsonschema", "ml-collections", "numpy", "requests", "scipy"]
+WHAT_THEY_NEED += ["gymnasium", "pygame-ce", "rlcard"]  # For PettingZoo's poker.
 
 
 @cache
