@@ -12,7 +12,6 @@ from django.db.models import OuterRef, Q, Subquery, TextChoices
 
 from arena.ladders import finals
 from arena.ladders.models import Entry, Ladder, Rating
-from arena.matches.verdicts import in_plain_words
 from arena.submissions.models import Bot, Submission
 from arena.tournaments import entrants
 from arena.tournaments.models import Absentee, Entrant, Place, Table, Tournament
@@ -25,6 +24,8 @@ JUST_MISSED = timedelta(days=1)
 class State(TextChoices):
     ENTERED = "entered", "Entered"
     VALIDATING = "validating", "Being validated"
+    QUALIFYING = "qualifying", "Qualifying"
+    NOT_QUALIFYING = "not_qualifying", "Not qualifying"
     FINISHED = "finished", "Finished"
     RETIRED = "retired", "Retired"
     NO_UPLOAD = "no_upload", "No valid upload"
@@ -54,7 +55,7 @@ class Participation(NamedTuple):
     submission: Submission | None
     missed: Submission | None
     place: Entry | Entrant | None
-    """None if it was left out of a tournament, or has yet to join its game's default ladder."""
+    """None if it has no place in a tournament, or has yet to join its game's default ladder."""
 
     @property
     def will_play(self) -> bool:
@@ -98,7 +99,7 @@ class Participation(NamedTuple):
 def participations(bots: Iterable[Bot], within: Ladder | Tournament | None = None) -> list[Participation]:
     """Each bot's ladders and then its tournaments, or only the one `within`, in the order of `bots`.
 
-    It takes at most six queries, however many bots there are.
+    The number of queries does not grow with the number of bots.
     """
     by_id = {bot.pk: bot for bot in bots}
     if not by_id:
@@ -115,10 +116,14 @@ def participations(bots: Iterable[Bot], within: Ladder | Tournament | None = Non
             outlook = _on_ladder(by_id[bot_id], uploads[bot_id], ladder, entry, benched)
             found[bot_id].append(Participation(by_id[bot_id], ladder, *outlook, entry))
     if not isinstance(within, Ladder):
-        for tournament, row, knocked_out in _tournaments(by_id, within):
+        tournaments = {within.pk: within} if within else _involving(by_id)
+        for tournament, row, knocked_out in _rows_in(tournaments, by_id):
             bot, entrant = by_id[row.bot_id], row if isinstance(row, Entrant) else None
             outlook = _in_tournament(bot, uploads[bot.pk], tournament, row, knocked_out)
             found[bot.pk].append(Participation(bot, tournament, *outlook, entrant))
+        for tournament in tournaments.values():
+            for bot_id, outlook in _prospects(tournament, by_id):
+                found[bot_id].append(Participation(by_id[bot_id], tournament, *outlook, None))
     return [each for bot_id in by_id for each in found[bot_id]]
 
 
@@ -154,13 +159,25 @@ def _ladders(bots: Collection[Bot], only: Ladder | None) -> Iterator[tuple[int, 
     yield from ((entry.bot_id, entry.ladder, entry, entry.benched or "") for entry in entries)
 
 
-def _tournaments(
-    bots: Collection[int], only: Tournament | None
+def _involving(bots: Collection[int]) -> dict[int, Tournament]:
+    """The tournaments that these bots are in, were left out of, or may yet qualify for, by id."""
+    entered, absent = Entrant.objects.filter(bot__in=bots), Absentee.objects.filter(bot__in=bots)
+    involved = Q(pk__in=entered.values("tournament")) | Q(pk__in=absent.values("tournament"))
+    ahead = Q(entry=Tournament.Entry.TOP, status=Tournament.Status.SCHEDULED)
+    on_its_ladder = Q(ladder__in=Entry.objects.filter(bot__in=bots).values("ladder"))
+    return (
+        Tournament.objects.filter(involved | ahead & on_its_ladder)
+        .select_related("ladder")
+        .order_by("pk")
+        .in_bulk()
+    )
+
+
+def _rows_in(
+    tournaments: dict[int, Tournament], bots: Collection[int]
 ) -> Iterator[tuple[Tournament, Entrant | Absentee, bool]]:
     """Gives a tournament, a bot's row in it, and whether a later round was paired without that bot."""
     entered, absent = Entrant.objects.filter(bot__in=bots), Absentee.objects.filter(bot__in=bots)
-    involved = Q(pk__in=entered.values("tournament")) | Q(pk__in=absent.values("tournament"))
-    tournaments = {only.pk: only} if only else Tournament.objects.filter(involved).in_bulk()
     reached = Place.objects.filter(entrant=OuterRef("pk")).order_by("-table__round").values("table__round")
     paired = Table.objects.filter(tournament=OuterRef("tournament")).order_by("-round").values("round")
     rounds = entered.annotate(reached=Subquery(reached[:1]), paired=Subquery(paired[:1]))
@@ -168,6 +185,29 @@ def _tournaments(
         yield tournaments[entrant.tournament_id], entrant, (entrant.reached or 0) < (entrant.paired or 0)
     for absentee in absent.filter(tournament__in=tournaments).order_by("pk"):
         yield tournaments[absentee.tournament_id], absentee, False
+
+
+def _prospects(tournament: Tournament, bots: Collection[int]) -> Iterator[tuple[int, Outlook]]:
+    """For a tournament that has yet to take the top of its ladder, gives each of the bots on that ladder."""
+    if not (tournament.awaits_ladder_top and (ladder := tournament.ladder)):
+        return
+    top = {submission.bot_id: submission for submission in entrants.ladder_top(tournament)}
+    matches = dict(entrants.contenders(tournament).filter(bot__in=bots).values_list("bot", "rating__matches"))
+    among = f"among the top {tournament.top} of {ladder} for now. The standings at the start decide."
+    for bot_id in ladder.entries.filter(bot__in=bots, bot__owner__is_house=False).values_list(
+        "bot", flat=True
+    ):
+        if bot_id in top:
+            yield bot_id, Outlook(State.QUALIFYING, f"v{top[bot_id].version} is {among}", top[bot_id])
+        elif matches.get(bot_id):
+            yield bot_id, Outlook(State.NOT_QUALIFYING, f"It is not {among}")
+        elif bot_id in matches:
+            yield (
+                bot_id,
+                Outlook(State.NOT_QUALIFYING, f"It has no rank on {ladder} until it has played there."),
+            )
+        else:
+            yield bot_id, Outlook(State.NOT_QUALIFYING, f"It cannot qualify unless it plays on {ladder}.")
 
 
 def _on_ladder(
@@ -182,7 +222,7 @@ def _on_ladder(
     outlook = _following(bot, [each for each in uploads if each.status not in Submission.OUT_OF_PLAY])
     if benched and (playing := outlook.submission) and playing.pk == bot.current_id:
         still = " It will still play the finals." if ladder.closes_at else ""
-        reason = f"v{playing.version} is given no more matches. {in_plain_words(benched)}{still}"
+        reason = f"v{playing.version} is given no more matches. {benched}{still}"
         return Outlook(State.BENCHED, reason, playing)
     return outlook
 

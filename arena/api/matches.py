@@ -1,3 +1,4 @@
+from collections.abc import Callable, Sequence
 from typing import Any, Literal
 
 from django.http import HttpRequest
@@ -10,11 +11,11 @@ from arena.api.schemas import PAGE_SIZE, Id, Slug, answers, list_of, next_url, o
 from arena.caching.serving import api_answer
 from arena.filtering import MatchFilter
 from arena.ladders.models import Ladder
-from arena.ladders.queries import voided_among
 from arena.matches.expiry import seats_without_logs
 from arena.matches.models import Match
 from arena.matches.records import private_logs, record_of, summary_of, with_moves
 from arena.matches.search import Outcome
+from arena.voiding import voided_among
 from engines import Json
 
 router = Router(tags=["matches"])
@@ -52,10 +53,7 @@ class MatchSummary(Schema):
     status: MatchStatus
     finished_at: str | None
     seats: list[SeatOut]
-
-
-class ListedMatch(MatchSummary):
-    voided: str | None = Field(None, description="Present if it counts for no rating: the reason.")
+    voided: str | None = Field(None, description="Present if it does not count: the reason.")
 
 
 class MatchRecord(MatchSummary):
@@ -88,7 +86,7 @@ class LogOut(Schema):
     expired: bool = Field(description="It is too old to keep, or was deleted to free storage.")
 
 
-@router.get("matches", response=list_of(ListedMatch), exclude_unset=True)
+@router.get("matches", response=list_of(MatchSummary), exclude_unset=True)
 def list_matches(request: HttpRequest, wanted: Query[MatchQuery]) -> Json:
     """Summaries, newest first."""
     page = MatchFilter(
@@ -96,16 +94,19 @@ def list_matches(request: HttpRequest, wanted: Query[MatchQuery]) -> Json:
         bots=[wanted.bot] if wanted.bot else None,
         **wanted.dict(exclude={"ladder", "bot", "cursor"}),
     ).page(wanted.cursor, PAGE_SIZE)
-    voided = {pk: {"voided": reason} for pk, reason in voided_among(page.matches).items()}
-    items = [summary_of(match) | voided.get(match.pk, {}) for match in page.matches]
-    return {"items": items, "next": next_url(request, page.next)}
+    return {"items": _marked(page.matches, summary_of), "next": next_url(request, page.next)}
 
 
 @router.get("matches/{id}", response=answers(MatchRecord), exclude_unset=True)
 @decorate_view(api_answer)
 def get_match(request: HttpRequest, id: Id) -> Json:
     """The match record, format 1."""
-    return record_of(one(with_moves(Match.objects.all()), pk=id))
+    return _marked([one(with_moves(Match.objects.all()), pk=id)], record_of)[0]
+
+
+def _marked(matches: Sequence[Match], describe: Callable[[Match], Json]) -> list[Json]:
+    marks = {pk: {"voided": reason} for pk, reason in voided_among(matches).items()}
+    return [describe(match) | marks.get(match.pk, {}) for match in matches]
 
 
 @router.get("matches/{id}/logs", auth=TOKEN, response=list_of(LogOut, paged=False))

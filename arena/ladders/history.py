@@ -25,6 +25,8 @@ class Effect(NamedTuple):
     finals: bool
     voided: str
     """Why the match does not count, if so."""
+    superseded: bool
+    """Whether it is from finals that were set aside, and so stays voided."""
     changes: dict[int, Change]
     """Keyed by seat, and empty until rated. It omits disqualified bots and a house bot's extra seats."""
 
@@ -41,4 +43,4 @@ def effect_of(match_id: int) -> Effect | None:
     if link is None:
         return None
     changes = {int(row[0]): Change(Skill(*row[1:3]), Skill(*row[3:])) for row in link.changes or ()}
-    return Effect(link.ladder, link.finals, link.voided, changes)
+    return Effect(link.ladder, link.finals, link.voided, link.superseded, changes)

@@ -6,9 +6,8 @@ from django.db.models import Count, Exists, F, OuterRef, QuerySet
 from django.db.models.functions import Lower
 
 from arena.accounts.models import User
-from arena.ladders.models import Entry, Ladder, LadderMatch, Moderation, Rating
+from arena.ladders.models import Entry, Ladder, Moderation, Rating
 from arena.matches.games import installed
-from arena.matches.models import Match
 from arena.submissions.models import Bot
 
 
@@ -52,12 +51,6 @@ def latest_moderation(ladder: Ladder, count: int) -> QuerySet[Moderation]:
         action=Moderation.Action.REINSTATE, bot=OuterRef("bot"), pk__gt=OuterRef("pk")
     )
     return moderation_of(ladder).exclude(Exists(lifted), action=Moderation.Action.DISQUALIFY)[:count]
-
-
-def voided_among(matches: Iterable[Match]) -> dict[int, str]:
-    """The reason for each of these matches that is voided, by the match's id."""
-    ids = [match.pk for match in matches if match.purpose in ("ladder", "finals")]
-    return dict(LadderMatch.objects.filter(pk__in=ids).exclude(voided="").values_list("pk", "voided"))
 
 
 def rated_bots(ladder: Ladder) -> QuerySet[Bot]:

@@ -152,7 +152,7 @@ def _watch_faults(rating: Rating, seat: _Result) -> None:
     if rating.recent_faults.bit_count() >= BENCH_FAULTS and not rating.benched:
         rating.benched = (
             f"It faulted in {BENCH_FAULTS} of its last {min(rating.matches, BENCH_MATCHES)} matches, "
-            f"lastly in match {seat.match} ({seat.fault}). {seat.fault_message} "
+            f"lastly in match {seat.match}. {seat.fault_message} "
             "Read its log of that match, and upload a mended version."
         )
 

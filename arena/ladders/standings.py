@@ -97,7 +97,7 @@ def standings(
     """Bots ranked by `Skill.low`. Searching, sorting or choosing one bot leaves each bot its true rank.
 
     `search` is part of a bot's or an owner's name. `sort` is a key of SORTS, reversed by a leading "-";
-    anything else means rank. Pages pass `unrated_last`, since they give no rank to a bot with no matches.
+    anything else means rank. `unrated_last` puts bots with no matches after the rest. Only the API does not.
     """
     columns = ladder.entries.filter(Entry.RANKED).values_list(
         *("rating", "rating__mu", "rating__sigma", "rating__matches", "rating__wins", "rating__faults"),
@@ -140,7 +140,7 @@ def whole_standings(ladder: Ladder) -> list[Standing]:
             f"The ratings of {ladder} are being worked out again: {ladder.rated:,} of {ladder.numbered:,} "
             "matches so far. Try again when its page no longer says so.",
         )
-    return standings(ladder, limit=None).rows
+    return standings(ladder, limit=None, unrated_last=True).rows
 
 
 def ranked_skills(ladder: Ladder) -> list[Skill]:

@@ -8,9 +8,9 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from arena.accounts.models import User
-from arena.ladders.models import Ladder, Moderation, Rating
-from arena.ladders.standings import standings as ladder_standings
+from arena.ladders.models import Entry, Ladder, Moderation, Rating
 from arena.refusals import Refused
+from arena.stats.rater import MARGIN
 from arena.submissions.models import Bot, Submission
 from arena.tournaments import play, rounds
 from arena.tournaments.models import Absentee, Entrant, Tournament
@@ -18,7 +18,7 @@ from arena.tournaments.models import Absentee, Entrant, Tournament
 Status = Tournament.Status
 
 LONGEST_WAIT = timedelta(minutes=30)
-"""The start waits this long at most for uploads that came before the deadline to be validated."""
+"""The start waits this long at most for uploads to be validated, or to play their first ladder match."""
 
 
 @transaction.atomic
@@ -72,13 +72,18 @@ def withdraw(entrant: Entrant) -> None:
         rounds.forfeit(tournament, entrant, tables)
 
 
+def contenders(tournament: Tournament) -> QuerySet[Entry]:
+    """The entries of its ladder that compete for its places: not those of house bots or benched bots."""
+    ranked = Entry.objects.filter(Entry.RANKED, ladder=tournament.ladder_id or 0)
+    return ranked.filter(rating__benched="", bot__owner__is_house=False)
+
+
 def ladder_top(tournament: Tournament) -> list[Submission]:
-    """Those who would qualify now. House bots and benched bots give up their places."""
-    if tournament.ladder is None:
-        return []
-    ratings = (row.rating for row in ladder_standings(tournament.ladder, limit=None).rows)
-    fit = [each.submission for each in ratings if not (each.benched or each.submission.owner.is_house)]
-    return fit[: tournament.top]
+    """Those who would qualify now, the best first. A submission with no matches has no rank to qualify by."""
+    rated = Rating.objects.filter(entry__in=contenders(tournament), matches__gt=0)
+    ratings = rated.order_by((F("mu") - MARGIN * F("sigma")).desc(), "submission__bot")
+    ratings = ratings.select_related("submission__bot__owner").defer("history", "submission__log")
+    return [rating.submission for rating in ratings[: tournament.top]]
 
 
 def _uploads_in_time(tournament: Tournament, deadline: datetime) -> QuerySet[Submission]:
@@ -95,11 +100,16 @@ def ladder_obstacle(tournament: Tournament) -> str:
         return ""
     if ladder.rebuilding:
         return f"the ratings of {ladder} are being worked out again"
-    if tournament.entry != Tournament.Entry.TOP or not ladder.closes_at or ladder.finished_at:
+    if tournament.entry != Tournament.Entry.TOP or ladder.finished_at:
         return ""
     # Reopening a contest must not hand a tournament that awaits its finals the practice standings.
-    if not ladder.takes_entries or ladder.moderation.filter(action=Moderation.Action.REOPEN).exists():
+    reopened = ladder.moderation.filter(action=Moderation.Action.REOPEN)
+    if ladder.closes_at and (not ladder.takes_entries or reopened.exists()):
         return f"{ladder} has yet to finish its finals"
+    overdue = tournament.starts_at and timezone.now() > tournament.starts_at + LONGEST_WAIT
+    unrated = contenders(tournament).filter(rating__matches=0)
+    if ladder.phase == Ladder.Phase.OPEN and not overdue and unrated.exists():
+        return f"a new upload has yet to play its first match on {ladder}"
     return ""
 
 

@@ -113,10 +113,10 @@ def start(tournament: Tournament) -> None:
         tournament.update(starts_at=deadline)
         return
     if len(field) < 2:
-        at_fault = "top" if tournament.entry == Entry.TOP else "entrants"
-        raise Refused(
-            at_fault, f"A tournament needs two entrants with a ready upload, and this has {len(field)}."
+        at_fault, needed = (
+            ("top", "a rank") if tournament.entry == Entry.TOP else ("entrants", "a ready upload")
         )
+        raise Refused(at_fault, f"A tournament needs two entrants with {needed}, and this has {len(field)}.")
     filler = entrants.choose_filler(tournament.game, field)
     tournament.update(status=Status.RUNNING, filler=filler, started_at=now, running_since=now)
     rounds.open_play(tournament, [entrant.pk for entrant in field])

@@ -116,6 +116,11 @@ class Tournament(Competition):
         return self.status == self.Status.SCHEDULED and self.entry == self.Entry.OPEN and in_time
 
     @property
+    def awaits_ladder_top(self) -> bool:
+        """Whether it has no entrants yet, because its ladder's standings at the start will give them."""
+        return self.entry == self.Entry.TOP and self.status == self.Status.SCHEDULED
+
+    @property
     def is_about_to_start(self) -> bool:
         """Whether its starting time has passed while its entrants are still being settled."""
         due = self.starts_at is not None and self.starts_at < timezone.now()

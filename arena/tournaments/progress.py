@@ -12,7 +12,7 @@ from arena.ladders.models import Ladder, Rating
 from arena.matches.waiting import game_obstacle
 from arena.matches.workers import present_workers
 from arena.stats import knockout, round_robin, swiss
-from arena.tournaments.entrants import ladder_obstacle, ladder_top
+from arena.tournaments.entrants import contenders, ladder_obstacle
 from arena.tournaments.models import Entrant, TableMatch, Tournament
 from engines import Json
 
@@ -54,7 +54,10 @@ def forecast(tournament: Tournament, entrants: Sequence[Entrant]) -> Progress:
     """Estimates a tournament that has not started, from its present entrants. It need not be saved."""
     bots, seats = [entrant.bot_id for entrant in entrants], tournament.seats
     if tournament.entry == Tournament.Entry.TOP:
-        bots = [submission.bot_id for submission in ladder_top(tournament)]
+        best_first = contenders(tournament).order_by(
+            "-rating__mu"
+        )  # The start waits for any that are unrated.
+        bots = list(best_first.values_list("bot", flat=True)[: tournament.top])
     # A ladder can still fill up before a later start.
     count = tournament.top if tournament.top and tournament.starts_at else len(bots)
     if count < 2:

@@ -1,4 +1,8 @@
+import re
+from importlib import import_module
+
 import pytest
+from django.apps import apps
 
 from arena.ladders import ratings
 from arena.ladders.configuration import change_ladder
@@ -78,12 +82,24 @@ def test_a_bot_that_keeps_faulting_is_benched_and_its_owner_told_why(ladder, own
     (entry,) = sidelined(owner)
     assert entry.rating.faults == entry.rating.matches < 30
     assert "faulted in 10 of its last 10 matches" in entry.rating.benched
-    assert "(crash). The bot exited with status 1." in entry.rating.benched
+    assert re.search(r"lastly in match \d+\. The bot exited with status 1\.", entry.rating.benched)
     assert not sidelined(rival)
 
     ready(owner, "crasher", "print('mended')"), advance_ladders()
     assert not sidelined(owner)
     assert open_matches().exists()
+
+
+def test_a_benching_stored_by_the_first_release_loses_its_raw_code_and_is_confirmed(ladder, owner):
+    change_ladder(ladder, rest_matches=100)
+    ready(owner, "crasher")
+    play_until_rest()
+    rating = board(ladder)["crasher"]
+    stored = rating.benched.replace(". The bot exited", " (crash). The bot exited")
+    assert stored != rating.benched
+    ladder.ratings.filter(pk=rating.pk).update(benched=stored)
+    import_module("arena.ladders.migrations.0006_wake_and_reword").reword_benchings(apps, None)
+    assert rerate(ladder) == 0
 
 
 def test_a_pardon_gives_a_benched_bot_a_new_chance_and_survives_a_rerate(ladder, owner):

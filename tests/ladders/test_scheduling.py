@@ -1,6 +1,8 @@
 from datetime import timedelta
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
@@ -72,6 +74,18 @@ def test_house_bots_rest_once_they_are_told_apart(ladder):
     assert [row.rating.submission.bot.name for row in rows] == ["expert", "greedy", "random"]
     assert not any(row.close_to_next for row in rows)
     assert 8 < rows[0].rating.matches < 400
+
+
+def test_house_bots_that_the_first_release_left_too_close_to_call_play_on(ladder):
+    change_ladder(ladder, rest_matches=8)
+    play_until_rest()
+    assert any(row.close_to_next for row in standings(ladder).rows)
+    Ladder.objects.update(rest_matches=400)
+    advance_ladders()
+    assert not open_matches().exists()
+    import_module("arena.ladders.migrations.0006_wake_and_reword").wake_ladders(apps, None)
+    advance_ladders()
+    assert open_matches().exists()
 
 
 def test_a_deal_is_rotated_and_never_seats_two_bots_of_one_owner(ladder, owner, rival):

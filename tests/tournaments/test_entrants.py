@@ -7,6 +7,7 @@ from arena.ladders.configuration import create_ladder, install_default_ladders
 from arena.ladders.deadlines import reopen
 from arena.ladders.entries import follow_bots
 from arena.ladders.models import Ladder, Rating
+from arena.participation import participations
 from arena.refusals import Refused
 from arena.submissions import uploads
 from arena.submissions.models import Submission
@@ -59,6 +60,43 @@ def test_the_top_of_a_ladder_is_taken_at_the_start_without_house_or_benched_bots
     pass_deadline(tournament)
     assert advance_tournaments()
     assert seeds(tournament) == ["b2 v1", "b1 v1"]
+
+
+@pytest.mark.parametrize(("it_plays", "expected"), [(True, ["b3 v1", "b2 v1"]), (False, ["b2 v1", "b1 v1"])])
+def test_the_top_of_a_ladder_waits_for_a_first_match_and_never_takes_a_bot_without_one(it_plays, expected):
+    field(3)
+    rate(b1=3, b2=4)  # Both are below the starting estimate of b3.
+    tournament = hold([], entry="top", top=2)
+    pass_deadline(tournament)
+    assert not advance_tournaments()
+    assert "has yet to play its first match" in progress(tournament).obstacle
+    if it_plays:
+        rate(b3=40)
+    else:
+        tournament.update(starts_at=timezone.now() - entrants.LONGEST_WAIT)
+    assert advance_tournaments()
+    assert seeds(tournament) == expected
+
+
+def test_each_bot_is_told_whether_it_is_qualifying_until_the_top_is_taken(client):
+    bots = [each.bot for each in field(5)]
+    rate(b1=30, b2=20, b3=10, b4=40)
+    Rating.objects.filter(submission__bot__name="b4").update(benched="It keeps faulting.")
+    tournament = hold([], entry="top", top=2, starts_at=timezone.now() + HOUR)
+    told = [part for part in participations(bots) if part.competition == tournament]
+    assert [part.state for part in told] == ["qualifying"] * 2 + ["not_qualifying"] * 3
+    for part, words in zip(told[1:], ["v1 is among", "not among", "cannot qualify", "no rank"], strict=True):
+        assert words in part.reason
+    client.force_login(bots[2].owner)
+    page = client.get(tournament.get_absolute_url())
+    assert [str(each) for each in page.context["qualifying"]] == ["b1 v1", "b2 v1"]
+    assert (told[2].reason in page.text, "/withdraw/" in page.text) == (True, False)
+
+    rate(b5=1)
+    lifecycle.start(tournament)
+    assert [(part.bot, part.state) for part in participations(bots, tournament)] == [
+        (bot, "entered") for bot in bots[:2]
+    ]
 
 
 def test_the_top_of_a_closed_ladder_waits_for_its_finals():

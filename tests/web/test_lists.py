@@ -2,8 +2,10 @@
 
 import re
 from html import unescape
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 
 from arena.matches.models import Match
 from arena.matches.queue import cancel, queue_deal
@@ -11,11 +13,15 @@ from arena.matches.results import recent_results
 from arena.matches.search import PAGE_SIZE
 from arena.matches.terms import default_terms
 from arena.submissions.models import Submission
+from arena.tournaments.entrants import withdraw
+from arena.tournaments.scheduling import advance_tournaments
 from arena.trials.challenges import challenge
 from arena.trials.validation import validate_submissions
+from arena.voiding import AT_A_FORFEITED_TABLE
 from engines import GAMES
 from tests.api.calls import get
 from tests.cast import GAME, finish_next, random_record, ready, upload
+from tests.tournaments.event import field, hold
 
 
 def played(lineup, ranks):
@@ -111,9 +117,22 @@ def test_a_verdict_has_no_raw_code_and_does_not_repeat(
     match = finish_next(failing)
     validate_submissions()
     verdict = f"It failed its validation match at start-up. {cause}"
-    assert get(f"submissions/{sent.pk}")["message"] == verdict
     if stored_by_the_first_release:
         old = f"It failed its validation match at start-up (start). The bot did not start. {cause}"
         Submission.objects.filter(pk=sent.pk).update(message=old)
+        import_module("arena.submissions.migrations.0005_plain_verdicts").reword_verdicts(apps, None)
+    assert get(f"submissions/{sent.pk}")["message"] == verdict
     assert verdict in client.get(f"/submissions/{sent.pk}/").text
     assert f"failed to start</span> {cause}" in client.get(f"/matches/{match.pk}/").text
+
+
+def test_a_match_that_a_withdrawal_voided_is_marked_in_pages_and_the_api(client, house_bots):
+    tournament = hold(field(4))
+    advance_tournaments()
+    match = finish_next()
+    assert "voided" not in get(f"matches/{match.pk}")
+    withdraw(tournament.entrants.first())
+    for path in ("/matches/", f"/tournaments/{tournament.pk}/matches/", f"/matches/{match.pk}/"):
+        assert client.get(path).text.count(">Voided") == 1, path
+    (listed,) = (each for each in get("matches")["items"] if "voided" in each)
+    assert listed["voided"] == get(f"matches/{match.pk}")["voided"] == AT_A_FORFEITED_TABLE

@@ -10,6 +10,7 @@ from arena.ladders.entries import enter, retire
 from arena.ladders.models import Ladder, Rating
 from arena.ladders.moderation import disqualify
 from arena.ladders.scheduling import advance_ladders
+from arena.ladders.standings import whole_standings
 from arena.participation import participations
 from arena.submissions.models import Bot, Submission
 from arena.submissions.uploads import conclude
@@ -56,7 +57,7 @@ def test_a_benched_version_is_not_said_to_play_on(client, league, owner):
     pages = [f"/bots/{league.mine.bot_id}/", f"/submissions/{league.rejected.pk}/"]
     client.force_login(owner)
     assert all("plays on" in client.get(path).text for path in pages)
-    Rating.objects.filter(submission=league.mine).update(benched="It faulted in match 3 (illegal_move).")
+    Rating.objects.filter(submission=league.mine).update(benched="It faulted in match 3.")
     for path in pages:
         page = client.get(path).text
         assert ("plays on" in page, "It faulted in match 3." in page) == (False, True), path
@@ -168,6 +169,7 @@ def test_a_bot_with_no_matches_is_unrated_on_every_page(client, league, owner):
     row = board.text.split(f'id="bot-{new.bot_id}"')[1].split("</tr>")[0]
     assert ("unrated" in row, "<b>" in row) == (True, False)
     assert all("unrated" in client.get(path).text for path in ("/owners/owner/", f"/bots/{new.bot_id}/"))
+    assert whole_standings(league.ladder)[-1].rating.matches == 0
     assert get(f"ladders/{GAME}")["standings"][0]["submission"] == new.pk
 
 

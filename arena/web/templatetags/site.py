@@ -22,7 +22,6 @@ MINUS = "\N{MINUS SIGN}"
 
 register = template.Library()
 register.filter(verdicts.cause_of)
-register.filter(verdicts.in_plain_words)
 
 
 @register.filter

@@ -10,6 +10,7 @@ from arena.matches.records import with_deal_and_seats
 from arena.matches.waiting import where_it_stands
 from arena.tournaments.queries import table_match_of
 from arena.trials.challenges import challenge_of
+from arena.voiding import voided_among
 from arena.web.access.permissions import manages
 from arena.web.forms.matches import MatchFilterForm
 from arena.web.views.replays import embedding
@@ -36,6 +37,7 @@ def match(request: HttpRequest, match_id: int) -> HttpResponse:
         "match": match,
         "finished": finished,
         "effect": effect,
+        "voided": voided_among([match]).get(match.pk),
         "at_table": table_match_of(match),
         "challenge": challenge_of(match),
         "seats": [

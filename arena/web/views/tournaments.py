@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 
 from arena.caching.serving import personal_page, shared_page
 from arena.matches.search import find_matches
-from arena.participation import participations
+from arena.participation import State, participations
 from arena.tournaments import entrants, queries
 from arena.tournaments.models import Entrant, Tournament
 from arena.tournaments.progress import progress
@@ -52,8 +52,8 @@ def tournament(request: HttpRequest, tournament_id: int) -> HttpResponse:
     tournament, query = tournament_at(tournament_id), _query(request)
     context = {"tournament": tournament, "search": query["q"], "play": partial(_play, tournament, query)}
     if request.user.is_authenticated:
-        bots = user_of(request).bots.filter(pk__in=tournament.entrants.values("bot"))
-        context["own"] = participations(bots, tournament)
+        bots = user_of(request).bots.filter(game=tournament.game).order_by("name")
+        context["own"] = [part for part in participations(bots, tournament) if part.state != State.LEFT_OUT]
         if tournament.takes_entries:
             context["spare"] = queries.spare_bots(tournament, user_of(request))
     return render(request, "tournaments/tournament.html", context)
@@ -70,6 +70,8 @@ def _play(tournament: Tournament, query: dict[str, Any]) -> dict[str, Any]:
         context["page"] = page = Paginator(lines, PAGE_SIZE).get_page(query["page"])
         context["rows"] = with_entrants(tournament, list(page))
         context["absentees"] = queries.absentees_of(tournament)
+    elif tournament.awaits_ladder_top:
+        context["qualifying"] = entrants.ladder_top(tournament)
     else:
         context["page"] = context["field"] = field = Paginator(found, PAGE_SIZE).get_page(query["page"])
         parts = participations((entrant.bot for entrant in field), tournament)

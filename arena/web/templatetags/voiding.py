@@ -3,8 +3,8 @@
 from django import template
 from django.utils.html import format_html
 
-from arena.ladders.queries import voided_among
 from arena.matches.models import Match
+from arena.voiding import voided_among
 
 register = template.Library()
 register.simple_tag(voided_among)
