@@ -264,7 +264,7 @@ def _in_tournament(
     if tournament.game not in GAMES and not tournament.is_over:
         return _UNAVAILABLE
 
-    deadline = min(filter(None, (tournament.starts_at, tournament.started_at)), default=None)
+    deadline = tournament.deadline
     if fixed:
         outlook = _fixed(fixed, over=tournament.is_over)
         if bot.retired and not tournament.is_over:

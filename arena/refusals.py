@@ -17,5 +17,9 @@ class OverQuota(Refused):
         self.seconds = seconds
 
 
+class Forbidden(Refused):
+    """The request is sound, but whoever made it has no right to."""
+
+
 class Gone(Refused):
     """What was asked for has been deleted."""

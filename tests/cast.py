@@ -48,14 +48,16 @@ def worker(tmp_path_factory):
         yield WorkerProcess(runner, choose_confinement(), ["python"])
 
 
-def upload(user, name="bot", text=None, game=GAME):
+def upload(user, name="bot", text=None, game=GAME, sent_by=None):
     """A pending submission. By default it plays legally, and its content goes with its name."""
     content = text or f"# {name}\n{source()}"
-    return uploads.submit(user, game, name, "main.py", io.BytesIO(content.encode())).submission
+    return uploads.submit(
+        user, game, name, "main.py", io.BytesIO(content.encode()), sent_by=sent_by
+    ).submission
 
 
-def ready(user, name="bot", text=None, game=GAME):
-    submission = upload(user, name, text, game)
+def ready(user, name="bot", text=None, game=GAME, sent_by=None):
+    submission = upload(user, name, text, game, sent_by)
     uploads.conclude(submission, Submission.Status.READY, "It passed.")
     return Submission.objects.get(pk=submission.pk)
 

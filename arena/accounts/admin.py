@@ -5,6 +5,7 @@ from django.contrib import admin
 from django.contrib.auth.admin import GroupAdmin, UserAdmin
 from django.contrib.auth.forms import AdminUserCreationForm, UserChangeForm
 from django.contrib.auth.models import Group
+from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from arena.accounts import users
@@ -48,6 +49,9 @@ class ChangeUserForm(FreeUsername, UserChangeForm[User]):
 @admin.register(User)
 class GuardedUserAdmin(ForSuperusers, UserAdmin[User]):
     form, add_form = ChangeUserForm, AddUserForm
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
+        return super().get_queryset(request).filter(is_team=False)
 
     def save_model(self, request: HttpRequest, obj: User, form: forms.BaseForm, change: bool) -> None:
         if change and "is_active" in form.changed_data:

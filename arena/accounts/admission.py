@@ -3,7 +3,7 @@
 from django.db import transaction
 from django.db.models import Count, QuerySet
 
-from arena.accounts.models import Admission, Invitation, User
+from arena.accounts.models import Admission, Invitation, User, code_from
 from arena.refusals import Refused
 
 
@@ -27,7 +27,7 @@ def withdraw(invitation: Invitation) -> None:
 @transaction.atomic
 def invitation_for(typed: str) -> Invitation:
     """The invitation with that code, if it has a place left. It is locked until the transaction ends."""
-    code = "".join(filter(str.isalnum, typed)).upper()
+    code = code_from(typed)
     invitation = Invitation.objects.select_for_update(no_key=True).filter(code=code, withdrawn=False).first()
     if invitation is None:
         raise Refused("code", "That code is not valid. Check it, or ask the site's staff for another.")

@@ -1,9 +1,12 @@
+from functools import cached_property
+
 from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import AbstractUser
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import Q
 from django.db.models.functions import Lower
+from django.utils import timezone
 from django.utils.crypto import get_random_string
 
 HOUSE = "house"
@@ -29,6 +32,15 @@ def new_code() -> str:
     return get_random_string(12, "ABCDEFGHJKMNPQRSTUVWXYZ23456789")
 
 
+def code_from(typed: str) -> str:
+    """Letter case, dashes and spaces in a code do not matter."""
+    return "".join(filter(str.isalnum, typed)).upper()
+
+
+def written(code: str) -> str:
+    return "-".join(code[start : start + 4] for start in (0, 4, 8))
+
+
 class Invitation(models.Model):
     name = models.CharField(max_length=60)
     code = models.CharField(max_length=12, unique=True, default=new_code, editable=False)
@@ -40,11 +52,14 @@ class Invitation(models.Model):
 
     @property
     def written(self) -> str:
-        return "-".join(self.code[start : start + 4] for start in (0, 4, 8))
+        return written(self.code)
 
 
 class User(AbstractUser):
+    """An owner of bots: a person, a team, or the house. Only a person can log in."""
+
     is_house = models.BooleanField(default=False, editable=False, help_text="Owns the house bots.")
+    is_team = models.BooleanField(default=False, db_default=False, editable=False)
     invitation = models.ForeignKey(
         Invitation, models.PROTECT, null=True, blank=True, editable=False, related_name="guests"
     )
@@ -66,6 +81,11 @@ class User(AbstractUser):
                 condition=Q(is_house=True, username=HOUSE) | (Q(is_house=False) & ~Q(username__iexact=HOUSE)),
                 name="only_the_house_is_called_house",
             ),
+            models.CheckConstraint(
+                condition=Q(is_team=False)
+                | Q(is_active=False, is_staff=False, is_superuser=False, password__startswith="!"),
+                name="a_team_cannot_log_in",
+            ),
         ]
 
     def clean(self) -> None:
@@ -77,13 +97,25 @@ class User(AbstractUser):
         """Django ends a session when this changes. Until a first suspension it is Django's own value."""
         return f"{super().get_session_auth_hash()}{self.suspension_changes or ''}"
 
+    @cached_property
+    def owner_ids(self) -> frozenset[int]:
+        """The ids of the owners whose bots are this person's: their own, and their teams'.
+
+        It is read once for each instance, and so once for each request.
+        """
+        return frozenset({self.pk, *self.memberships.filter(left_at=None).values_list("team", flat=True)})
+
+    def forget_teams(self) -> None:
+        """Has `owner_ids` read again, after the person has joined or left a team."""
+        vars(self).pop("owner_ids", None)
+
     def may_manage(self, owner_id: int) -> bool:
         """Whether this user may see that owner's source and logs, and act for them."""
-        return self.is_staff or self.pk == owner_id
+        return self.is_staff or self.pk == owner_id or owner_id in self.owner_ids
 
     def may_administer(self, other: "User") -> bool:
         """Whether this user may reset the other's password or suspend them, without gaining a right by it."""
-        if other.is_house or other == self or not self.is_staff:
+        if other.is_house or other.is_team or other == self or not self.is_staff:
             return False
         return self.is_superuser or not (other.is_staff or other.is_superuser)
 
@@ -92,6 +124,39 @@ def house() -> User:
     """The owner of the house bots. Nobody can log in as it."""
     defaults = {"is_house": True, "is_active": False, "password": make_password(None)}
     return User.objects.get_or_create(username=HOUSE, defaults=defaults)[0]
+
+
+class Membership(models.Model):
+    """A person's time in a team. It is kept when they leave, to say who was in the team at a deadline."""
+
+    team = models.ForeignKey(User, models.CASCADE, related_name="members")
+    person = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    joined_at = models.DateTimeField(default=timezone.now)
+    left_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["person", "team"], condition=Q(left_at=None), name="one_membership_at_a_time"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.person} in {self.team}"
+
+
+class TeamInvitation(models.Model):
+    """The code that lets a person join a team. A team with no members has none."""
+
+    team = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="team_invitation")
+    code = models.CharField(max_length=12, unique=True, default=new_code)
+
+    def __str__(self) -> str:
+        return f"The invitation to {self.team}"
+
+    @property
+    def written(self) -> str:
+        return written(self.code)
 
 
 class Token(models.Model):

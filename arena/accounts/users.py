@@ -2,16 +2,23 @@
 
 import re
 
+from django.db import transaction
 from django.db.models import Count, F, Q, QuerySet
 from django.db.models.functions import Lower
 
-from arena.accounts.models import User
+from arena.accounts.models import TeamInvitation, User, new_code
 from arena.refusals import Refused
 
 
 def named(username: str) -> User | None:
     """Usernames match in any letter case."""
     return User.objects.filter(username__iexact=username).first() if username.isprintable() else None
+
+
+def require_named(typed: str) -> User:
+    if user := named(typed.strip()):
+        return user
+    raise Refused("username", f"Nobody has signed up as {typed.strip()!r:.60}.")
 
 
 def owners_named(names: set[str]) -> list[User]:
@@ -42,12 +49,15 @@ def owners_listed(text: str) -> list[User]:
 def search(words: str) -> QuerySet[User]:
     """By part of a username or of an invitation's name. The newest come first, each with a `bot_count`."""
     users = User.objects.filter(Q(username__icontains=words) | Q(invitation__name__icontains=words))
-    users = users.filter(is_house=False).select_related("invitation")
+    users = users.filter(is_house=False, is_team=False).select_related("invitation")
     return users.annotate(bot_count=Count("bots")).order_by("-pk")
 
 
 def lock_owner(owner_id: int) -> None:
-    """Makes changes to an owner's bots happen in turn. Take it before any other lock of the transaction."""
+    """Makes changes to an owner's bots and members happen in turn.
+
+    Take it before any other lock of the transaction: a person's first, and then teams' by id.
+    """
     User.objects.select_for_update(no_key=True).only("pk").get(pk=owner_id)
 
 
@@ -55,7 +65,14 @@ def set_email(user: User, email: str) -> None:
     User.objects.filter(pk=user.pk).update(email=email)
 
 
+@transaction.atomic
 def set_suspended(user: User, suspended: bool) -> None:
-    """The user's sessions and reset links end for good. Their tokens work again once they are restored."""
+    """The user's sessions and reset links end for good. Their tokens work again once they are restored.
+
+    They stay in their teams. Those get new invitations, so that they cannot join under another name.
+    """
     changing = User.objects.filter(pk=user.pk, is_active=suspended)
-    changing.update(is_active=not suspended, suspension_changes=F("suspension_changes") + 1)
+    changed = changing.update(is_active=not suspended, suspension_changes=F("suspension_changes") + 1)
+    if changed and suspended:
+        for team_id in user.memberships.filter(left_at=None).order_by("team").values_list("team", flat=True):
+            TeamInvitation.objects.filter(team=team_id).update(code=new_code())

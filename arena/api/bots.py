@@ -4,6 +4,7 @@ from django.http import HttpRequest
 from ninja import Router, Schema
 from pydantic import Field
 
+from arena.accounts.teams import teams_of
 from arena.api.auth import TOKEN, caller, owned
 from arena.api.schemas import Id, Name, Slug, answers, list_of, one, page_of
 from arena.ladders import entries
@@ -22,6 +23,7 @@ class MeOut(Schema):
     username: str
     is_staff: bool
     challenges_left: int | None = Field(description="Null for staff, who have no quota.")
+    teams: list[str] = Field(description="The names of your teams.")
 
 
 class BotOut(Schema):
@@ -55,7 +57,12 @@ class NameIn(Schema):
 def check_token(request: HttpRequest) -> Json:
     """Whose token this is. Your bots are at `bots?owner=` with this `username`."""
     user = caller(request)
-    return {"username": user.username, "is_staff": user.is_staff, "challenges_left": challenges_left(user)}
+    return {
+        "username": user.username,
+        "is_staff": user.is_staff,
+        "challenges_left": challenges_left(user),
+        "teams": [team.username for team in teams_of(user)],
+    }
 
 
 @router.get("bots", response=list_of(BotOut))

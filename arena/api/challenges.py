@@ -95,7 +95,7 @@ def get_challenge(request: HttpRequest, id: Id) -> Json:
 def cancel(request: HttpRequest, id: Id) -> Json:
     """Cancels the matches that have not ended. It is safe to repeat."""
     found = one(Challenge.objects.all(), pk=id)
-    if not caller(request).may_manage(found.asker_id):
-        raise PermissionDenied("Only whoever made a challenge, or staff, may cancel it.")
+    if not caller(request).may_manage(found.owner.pk):
+        raise PermissionDenied("Only whoever made a challenge, its team or staff, may cancel it.")
     cancel_challenge(found)
     return get_challenge(request, id)

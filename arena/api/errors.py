@@ -15,7 +15,7 @@ from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 
 from arena import outages
-from arena.refusals import Gone, OverQuota, Refused
+from arena.refusals import Forbidden, Gone, OverQuota, Refused
 
 View = Callable[..., HttpResponse]
 
@@ -67,6 +67,7 @@ _ANSWERS: dict[type[Exception], Callable[[Any], JsonResponse]] = {
     HttpError: lambda problem: error(problem.status_code, f"{str(problem).rstrip('.')}."),
     ValidationError: _invalid,
     Refused: lambda problem: error(400, str(problem)),
+    Forbidden: lambda problem: error(403, str(problem)),
     Gone: lambda problem: error(410, str(problem)),
     OverQuota: _over_quota,
     BadRequest: _unreadable,

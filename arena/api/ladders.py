@@ -32,6 +32,7 @@ class LadderOut(Schema):
     rebuilding: bool = Field(
         description="Its ratings are being worked out again, so do not rely on them yet."
     )
+    largest_team: int | None = Field(description="The most members that a team may have, if there is a cap.")
     opens_at: datetime | None
     closes_at: datetime | None
 
@@ -86,7 +87,17 @@ class EntryOut(Schema):
 
 
 def describe(ladder: Ladder) -> Json:
-    plain = ("slug", "title", "game", "rules", "resting", "rebuilding", "opens_at", "closes_at")
+    plain = (
+        "slug",
+        "title",
+        "game",
+        "rules",
+        "resting",
+        "rebuilding",
+        "largest_team",
+        "opens_at",
+        "closes_at",
+    )
     return {name: getattr(ladder, name) for name in plain} | {
         "players": ladder.seats,
         "components": ladder.components_id,

@@ -19,6 +19,7 @@ Id = Annotated[int, Field(ge=1, le=2**53)]
 Slug = Annotated[str, Field(pattern=r"^[-a-zA-Z0-9_]+$", max_length=60, examples=[""])]
 SlugOrBlank = Annotated[str, Field(pattern=r"^[-a-zA-Z0-9_]*$", max_length=60, examples=[""])]
 Name = Annotated[str, Field(pattern=r"^[^\x00]+$", max_length=200, examples=[""])]
+NameOrBlank = Annotated[str, Field(pattern=r"^[^\x00]*$", max_length=200, examples=[""])]
 
 PAGE_SIZE = 100
 

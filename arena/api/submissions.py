@@ -6,9 +6,21 @@ from ninja import File, Form, Router, Schema, Status, UploadedFile
 from ninja.decorators import decorate_view
 from pydantic import Field
 
+from arena.accounts.teams import acting_as
 from arena.api.auth import TOKEN, TOKEN_IS_OPTIONAL, TOKEN_OR_NONE, caller, caller_if_any, owned
 from arena.api.bots import ParticipationOut
-from arena.api.schemas import Id, Name, Slug, SlugOrBlank, answers, file_answer, list_of, one, page_of
+from arena.api.schemas import (
+    Id,
+    Name,
+    NameOrBlank,
+    Slug,
+    SlugOrBlank,
+    answers,
+    file_answer,
+    list_of,
+    one,
+    page_of,
+)
 from arena.caching.serving import personal_api_answer
 from arena.ladders import entries
 from arena.ladders.models import Ladder
@@ -38,9 +50,14 @@ class SubmissionSummary(Schema):
     bot_id: int
     version: int
     owner: str = Field(validation_alias="owner.username")
+    sent_by: str | None = Field(description="Its owner, or the member who sent it for a team.")
     language: str
     current: bool = Field(description="Whether it is the one that plays for its bot.")
     received_at: datetime
+
+    @staticmethod
+    def resolve_sent_by(submission: Submission) -> str | None:
+        return submission.sent_by.username if submission.sent_by else None
 
     @staticmethod
     def resolve_current(submission: Submission) -> bool:
@@ -76,15 +93,20 @@ def create_submission(
     name: Form[str],
     file: File[UploadedFile],
     ladder: Form[SlugOrBlank | None] = None,
+    team: Form[NameOrBlank | None] = None,
 ) -> Status[Submission]:
     """Upload a source file, a zip or a tar.gz. Content that you sent before gives the same submission.
 
     With `ladder`, the bot is entered there too, or else nothing happens. That is refused if you sent the
     content before under another name, and it is not what that bot plays.
+
+    With `team`, the name of one of your teams, that team is the bot's `owner`.
     """
-    owner, filename, stream = caller(request), file.name or "", cast("BinaryIO", file)
+    sender, filename, stream = caller(request), file.name or "", cast("BinaryIO", file)
     chosen = one(Ladder, slug=ladder) if ladder else None
-    receipt = entries.upload(owner, game, name, filename, stream, arrival(request), chosen)
+    receipt = entries.upload(
+        acting_as(sender, team), game, name, filename, stream, arrival(request), chosen, sender
+    )
     return Status(201, get_submission(request, receipt.submission.pk))
 
 

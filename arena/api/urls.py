@@ -13,13 +13,14 @@ from arena.api import (
     matches,
     storage,
     submissions,
+    teams,
     tournaments,
 )
 from arena.api.openapi import Api
 
 api = Api()
 errors.answer_errors(api)
-for module in (games, submissions, storage, bots, challenges, matches, export, ladders, tournaments):
+for module in (games, submissions, storage, bots, teams, challenges, matches, export, ladders, tournaments):
     api.add_router("", module.router)
 
 _routes, _app, _namespace = api.urls

@@ -37,14 +37,15 @@ class Block(NamedTuple):
             text += following
         return cls(bytes(text), marks, _digest(marked))
 
-    def seen_by(self, owner_id: int) -> bytes:
+    def seen_by(self, *owner_ids: int) -> bytes:
         """
         >>> block = Block.parse(b"a<!--own 7--> (yours)<!--/own-->, b<!--own 8--> (yours)<!--/own-->.")
         >>> block.seen_by(8), block.seen_by(9)
         (b'a, b (yours).', b'a, b.')
         """
         text = bytearray(self.text)
-        for offset, mark in reversed(self.marks.get(owner_id, [])):
+        marks = [mark for owner_id in owner_ids for mark in self.marks.get(owner_id, [])]
+        for offset, mark in sorted(marks, key=lambda mark: mark[0])[::-1]:
             text[offset:offset] = mark
         return bytes(text)
 

@@ -80,10 +80,10 @@ def _decorated(view: View, serve: Callable[[HttpRequest, Render], HttpResponse])
 
 def _shared_page(request: HttpRequest, render: Render) -> HttpResponse:
     version, viewer = version_and_viewer(request)
-    public, user_id = _public_copy(request, render, version), viewer.user_id if viewer else 0
+    public, owner_ids = _public_copy(request, render, version), viewer.owner_ids if viewer else ()
     # The script that refreshes a page uses only the shared block.
     if _is_poll(request) or not (viewer or _has_messages(request)):
-        response = _response(request, public, public, user_id)
+        response = _response(request, public, public, owner_ids)
         if _is_paced(request):
             response["X-Refresh-After"] = f"{TICK_SECONDS - time.time() % TICK_SECONDS:.3f}"
         return response
@@ -93,7 +93,7 @@ def _shared_page(request: HttpRequest, render: Render) -> HttpResponse:
         return unchanged and version.at < own.version.at + FRAME_SECONDS
 
     frame = _own_copy(request, render, version, viewer, is_fresh, public)
-    return _response(request, frame, public, user_id, private=True)
+    return _response(request, frame, public, owner_ids, private=True)
 
 
 def _personal_page(request: HttpRequest, render: Render) -> HttpResponse:
@@ -204,18 +204,19 @@ def _kept(key: bytes, copy: Copy) -> Copy:
 
 
 def _response(
-    request: HttpRequest, frame: Copy, shared: Copy, user_id: int = 0, private: bool = False
+    request: HttpRequest, frame: Copy, shared: Copy, owner_ids: tuple[int, ...] = (), private: bool = False
 ) -> HttpResponse:
     """One copy's frame around another's block. A `private` frame may hold secrets."""
-    marked_for = user_id if user_id in shared.block.marks else 0
-    etag = f'W/"{frame.frame_digest}-{shared.block.digest}-{marked_for}"'
+    marked_for = [pk for pk in owner_ids if pk in shared.block.marks]
+    marks = ".".join(map(str, marked_for))
+    etag = f'W/"{frame.frame_digest}-{shared.block.digest}-{marks}"'
     headers = {"Cache-Control": frame.headers.get("Cache-Control", "private, no-cache"), "Vary": _VARY}
     headers["ETag"] = etag
     if etag in request.META.get("HTTP_IF_NONE_MATCH", ""):
         return HttpResponseNotModified(headers=headers)
 
     def content() -> bytes:
-        return shared.block.seen_by(marked_for).join(frame.frame)
+        return shared.block.seen_by(*marked_for).join(frame.frame)
 
     # A page can repeat its query string. Compressed beside a secret, that would let BREACH guess the secret.
     exposed = private and request.META.get("QUERY_STRING")

@@ -9,12 +9,15 @@ from django.contrib.auth import SESSION_KEY
 from django.db import connection
 from django.http import HttpRequest, HttpResponse
 
+from arena.accounts.models import User
 from arena.caching.memory import Memory
 
 _ASK = "SELECT pg_current_snapshot()::text, last_value, {} FROM caching_edits"
 _AS_VISITOR = _ASK.format("NULL")
 _AS_USER = _ASK.format("""(
-    SELECT session_key || session_data || account::text FROM django_session, accounts_user account
+    SELECT session_key || session_data || account::text || ARRAY(
+        SELECT team_id FROM accounts_membership WHERE person_id = account.id AND left_at IS NULL ORDER BY 1
+    )::text FROM django_session, accounts_user account
     WHERE session_key = %s AND expire_date > statement_timestamp() AND account.id = %s
 )""")
 
@@ -33,7 +36,9 @@ class Version(NamedTuple):
 class Viewer(NamedTuple):
     user_id: int
     rows: str
-    """The whole rows of their session and their account, so it differs after any change to either."""
+    """The whole rows of their session and their account, and their teams. It differs after any change."""
+    owner_ids: tuple[int, ...]
+    """Their own id, and their teams'."""
 
 
 viewers = Memory[Viewer](most_bytes=8 * 2**20)
@@ -45,7 +50,7 @@ def current_version() -> Version:
 
 
 def version_and_viewer(request: HttpRequest) -> tuple[Version, Viewer | None]:
-    """Django authenticates a session once, and again whenever its row or its account's row has changed."""
+    """Django authenticates a session once, and again whenever its row or its account has changed."""
     if not (key := request.COOKIES.get(settings.SESSION_COOKIE_NAME, "")).isalnum():
         return current_version(), None
     known = viewers.get(key)
@@ -54,9 +59,9 @@ def version_and_viewer(request: HttpRequest) -> tuple[Version, Viewer | None]:
     if known and known.rows == rows:
         return version, known
     # The rows are read before Django's check, so a change between the two is noticed next time.
-    if not rows or request.user.pk != user_id:
+    if not rows or not isinstance(request.user, User) or request.user.pk != user_id:
         return version, None
-    viewers.keep(key, viewer := Viewer(user_id, rows), len(rows))
+    viewers.keep(key, viewer := Viewer(user_id, rows, tuple(sorted(request.user.owner_ids))), len(rows))
     return version, viewer
 
 

@@ -8,11 +8,12 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from django.db import transaction
 from django.utils.text import slugify
 
+from arena.accounts.teams import member_names
 from arena.ladders.models import Ladder
 from arena.ladders.queries import disqualified_from, moderation_of
 from arena.ladders.spreadsheet import spreadsheet
 from arena.ladders.standings import Standing, whole_standings
-from arena.submissions.models import Source
+from arena.submissions.models import Source, Submission
 from engines import Json
 
 EARLIER_COLUMNS = ["rank", "best_rank", "worst_rank", "bot", "owner", "submission", "rating", "mu", "sigma"]
@@ -29,8 +30,16 @@ def archive(ladder: Ladder) -> BinaryIO:
         rows, about = whole_standings(ladder), _about(ladder)
         record = list(moderation_of(ladder).defer(None).reverse())
     about["moderation"] = [action.as_json() for action in record]
+    members = member_names([row.rating.submission.owner for row in rows], ladder.closes_at)
+    senders = dict(
+        Submission.objects.filter(pk__in=[row.rating.submission_id for row in rows]).values_list(
+            "pk", "sent_by__username"
+        )
+    )
     ranked = [
-        row.as_json() | {"source_hash": row.rating.submission.source_id, "folder": _folder(row)}
+        row.as_json()
+        | {"source_hash": row.rating.submission.source_id, "folder": _folder(row)}
+        | {"members": members[row.rating.submission.owner], "sent_by": senders[row.rating.submission_id]}
         for row in rows
     ]
     file = TemporaryFile()  # noqa: SIM115
@@ -59,11 +68,14 @@ def _folder(row: Standing) -> str:
 def _about(ladder: Ladder) -> Json:
     fields = ["slug", "title", "game", "rules", "seats", "phase", "opens_at", "closes_at", "finished_at"]
     fields += ["finals_matches", "beta", "draw_probability", "match_weight"]
+    disqualified = disqualified_from(ladder)
+    members = member_names([entry.bot.owner for entry in disqualified], ladder.closes_at)
     return {name: getattr(ladder, name) for name in fields} | {
         "clock": ladder.clock.as_json(),
         "components": ladder.components.data,
         "disqualified": [
             {"bot": entry.bot.name, "owner": entry.bot.owner.username, "reason": entry.disqualified}
-            for entry in disqualified_from(ladder)
+            | ({"members": members[entry.bot.owner]} if entry.bot.owner.is_team else {})
+            for entry in disqualified
         ],
     }

@@ -9,7 +9,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import Count
 
 from arena.accounts.models import User
-from arena.ladders import ratings
+from arena.ladders import eligibility, ratings
 from arena.ladders.deadlines import check_deadline
 from arena.ladders.entries import enter_house_bots
 from arena.ladders.models import Ladder
@@ -20,7 +20,7 @@ from engines import GAMES, ComponentError, Game
 
 TERMS = ["game", "seats", "rules", "components_id", "start_ms", "bank_ms", "increment_ms", "memory_mib"]
 """Ratings made under different terms do not compare, so these are fixed by the first match."""
-CONTEST = ["opens_at", "closes_at", "finals_matches", "one_bot_each"]
+CONTEST = ["opens_at", "closes_at", "finals_matches", "one_bot_each", "largest_team"]
 """These are fixed when the finals begin."""
 MODEL = ["beta", "draw_probability", "match_weight"]
 """Changing one of these rates every match again."""
@@ -84,6 +84,8 @@ def change_ladder(ladder: Ladder, owners: Collection[User] | None = None, **fiel
     draft.full_clean()
     if owners is not None or "one_bot_each" in changes:
         _check_entry_rules(draft, list(ladder.owners.all()) if owners is None else owners)
+    if changes.keys() & {"closes_at", "one_bot_each", "largest_team"}:
+        _check_teams(draft, changes, list(ladder.owners.all()) if owners is None else owners)
 
     ladder.update(**changes, resting=False)
     if owners is not None:
@@ -99,7 +101,7 @@ def fixed_fields(ladder: Ladder) -> list[str]:
         return []
     fixed = [*TERMS] if ladder.matches.exists() else ["game"]
     if ladder.is_default:
-        fixed += ["slug", "closes_at", "finals_matches", "one_bot_each"]
+        fixed += ["slug", "closes_at", "finals_matches", "one_bot_each", "largest_team"]
     if ladder.frozen_at:
         fixed += CONTEST + MODEL
     return fixed
@@ -134,7 +136,9 @@ def _check_entry_rules(ladder: Ladder, owners: Collection[User]) -> None:
         bots__entries__ladder=ladder, bots__entries__disqualified="", is_house=False
     )
     bots = dict(entered.annotate(count=Count("pk")).order_by("username").values_list("username", "count"))
-    if owners and (others := sorted(bots.keys() - {owner.username for owner in owners})):
+    if others := sorted(
+        map(str, eligibility.not_chosen(ladder, list(eligibility.competing(ladder)), owners))
+    ):
         message = (
             f"Already entered: {', '.join(others)}. "
             "Choose them too, or first withdraw their bots under Entered bots."
@@ -146,6 +150,14 @@ def _check_entry_rules(ladder: Ladder, owners: Collection[User]) -> None:
             "First withdraw their other bots under Entered bots."
         )
         raise ValidationError({"one_bot_each": message})
+
+
+def _check_teams(ladder: Ladder, changed: Collection[str], owners: Collection[User]) -> None:
+    """Refuses a cap, or a change to a contest, that the teams already entered would break."""
+    if problem := eligibility.among_teams(ladder, owners):
+        field = next(name for name in ("largest_team", "one_bot_each", "closes_at") if name in changed)
+        advice = "First mend that on the team's page, or withdraw a bot under Entered bots."
+        raise ValidationError({field: f"{problem} {advice}"})
 
 
 def install_default_ladders(games: Collection[str] = GAMES) -> None:

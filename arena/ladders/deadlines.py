@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from django.db import transaction
 from django.utils import timezone
 
-from arena.ladders import ratings
+from arena.ladders import eligibility, ratings
 from arena.ladders.entries import enter_house_bots
 from arena.ladders.models import Ladder, Moderation
 from arena.ladders.moderation import public_reason
@@ -56,6 +56,8 @@ def reopen(ladder: Ladder, closes_at: datetime, reason: str) -> None:
     _set_finals_aside(ladder, Action.REOPEN, reason)
     ladder.ratings.filter(finals=True).delete()
     ladder.update(closes_at=closes_at, frozen_at=None, finished_at=None, resting=False)
+    if problem := eligibility.among_teams(ladder, list(ladder.owners.all())):
+        raise Refused("", f"{problem} First mend that on the team's page.")
     ladder.entries.update(chosen_at=None)  # Each entry then follows its bot's current submission again.
     enter_house_bots(ladder)
 

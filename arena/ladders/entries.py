@@ -9,6 +9,8 @@ from django.db.models.functions import Coalesce, Now
 from django.utils import timezone
 
 from arena.accounts.models import User
+from arena.accounts.teams import lock_teams
+from arena.ladders.eligibility import check_entering
 from arena.ladders.models import Entry, Ladder, Rating
 from arena.ladders.ratings import starting_skill
 from arena.matches.games import installed
@@ -26,11 +28,12 @@ from arena.submissions.uploads import (
 )
 
 
-def open_to(owner: User, asked_at: datetime | None = None) -> QuerySet[Ladder]:
-    """The ladders that this owner can enter a bot in now. Default ladders need no entering."""
+def open_to(person: User, asked_at: datetime | None = None) -> QuerySet[Ladder]:
+    """The ladders that this person, or a team of theirs, can enter now. Default ladders need no entering."""
     chosen = Ladder.owners.through.objects.filter(ladder=OuterRef("pk"))
     ladders = _taking_entries(asked_at).filter(installed(), is_default=False)
-    return ladders.filter(~Exists(chosen) | Exists(chosen.filter(user=owner))).order_by("closes_at", "pk")
+    theirs = chosen.filter(user__in=person.owner_ids)
+    return ladders.filter(~Exists(chosen) | Exists(theirs)).order_by("closes_at", "pk")
 
 
 def clocks_awaiting(submission: Submission) -> list[Clock]:
@@ -43,14 +46,14 @@ def clocks_awaiting(submission: Submission) -> list[Clock]:
 def enter(ladder: Ladder, bot: Bot, asked_at: datetime | None = None) -> Entry:
     """Enters a bot, even one whose first upload is still pending. Entering twice is harmless."""
     asked_at = asked_at or timezone.now()
+    lock_teams([bot.owner])
     ladder.lock()
     _refuse_if_closed(ladder, asked_at)
     if bot.game != ladder.game:
         raise Refused("ladder", f"{ladder} is a ladder for {ladder.engine.title}, which {bot} does not play.")
     if not Bot.objects.filter(Bot.active(), pk=bot.pk).exists():
         raise Refused("bot", f"{bot} is retired. Bring it back first.")
-    if ladder.owners.exists() and not ladder.owners.filter(pk=bot.owner_id).exists():
-        raise Refused("ladder", f"{ladder} is for chosen owners. Ask the site's staff to add you.")
+    check_entering(ladder, bot.owner)
 
     own = {entry.bot: entry for entry in ladder.entries.filter(bot__owner=bot.owner_id).select_related("bot")}
     if bot in own and own[bot].disqualified:
@@ -76,19 +79,27 @@ def upload(
     stream: BinaryIO,
     arrived: datetime,
     ladder: Ladder | None,
+    sent_by: User | None = None,
 ) -> Receipt:
     """Takes an upload, and enters its bot in the ladder if one is given. Both happen, or neither."""
     if ladder is None:
-        receipt = submit(owner, game, name, filename, stream, arrived)
+        receipt = submit(owner, game, name, filename, stream, arrived, sent_by)
     else:
-        receipt = _upload_and_enter(owner, game, name, filename, stream, arrived, ladder)
+        receipt = _upload_and_enter(owner, game, name, filename, stream, arrived, ladder, sent_by)
     if not receipt.is_new:
         follow_bots(receipt.submission.bot)
     return receipt
 
 
 def _upload_and_enter(
-    owner: User, game: str, name: str, filename: str, stream: BinaryIO, arrived: datetime, ladder: Ladder
+    owner: User,
+    game: str,
+    name: str,
+    filename: str,
+    stream: BinaryIO,
+    arrived: datetime,
+    ladder: Ladder,
+    sent_by: User | None,
 ) -> Receipt:
     if ladder.game != game:
         raise Refused(
@@ -97,7 +108,7 @@ def _upload_and_enter(
     _refuse_if_closed(ladder, arrived)
     name, bundle = unpack(owner, game, name, filename, stream)
     with transaction.atomic():
-        receipt = register(owner, game, name, bundle, arrived)
+        receipt = register(owner, game, name, bundle, arrived, sent_by)
         sent = receipt.submission
         if not owner.bots.filter(Bot.called(name), pk=sent.bot_id).exists():
             _refuse_other_files(sent, name)

@@ -8,6 +8,7 @@ from random import Random
 
 from django.db.models.functions import Now
 
+from arena.accounts.teams import member_ids
 from arena.ladders.models import Entry, Ladder, LadderMatch
 from arena.matches.backlog import Backlog
 from arena.matches.models import Match, Seat
@@ -67,13 +68,16 @@ def _field(ladder: Ladder, waiting: Collection[int]) -> tuple[list[Contestant], 
     booked = Counter(submission for _, submission in seats)
     rows = ladder.entries.filter(Entry.RANKED, rating__benched="").values_list(
         *("rating__submission", "rating__submission__language", "bot__owner", "bot__owner__is_house"),
-        *("rating__mu", "rating__sigma", "rating__matches", "rating__cpu_ms"),
+        *("rating__mu", "rating__sigma", "rating__matches", "rating__cpu_ms", "bot__owner__is_team"),
     )
+    # The finals keep each team as it was at the deadline.
+    members = member_ids([row[2] for row in rows if row[-1]], ladder.closes_at)
     field, languages = [], {}
-    for pk, language, owner, is_house, mu, sigma, matches, cpu_ms in rows:
+    for pk, language, owner, is_house, mu, sigma, matches, cpu_ms, _ in rows:
         seconds = cpu_ms / 1000 / (matches or 1)
+        skill, people = Skill(mu, sigma), frozenset(members[owner])
         field.append(
-            Contestant(pk, None if is_house else owner, Skill(mu, sigma), matches + booked[pk], seconds)
+            Contestant(pk, None if is_house else owner, skill, matches + booked[pk], seconds, people)
         )
         languages[pk] = language
     return field, languages

@@ -43,6 +43,9 @@ class Ladder(Competition):
         User, blank=True, related_name="+", help_text="Only these may enter. Choose none to let anyone."
     )
     one_bot_each = models.BooleanField(default=False, help_text="An owner may enter only one bot.")
+    largest_team = models.PositiveSmallIntegerField(
+        null=True, blank=True, validators=between(1, 1000), help_text="In members. Empty for any size."
+    )
 
     beta = models.FloatField(validators=between(0.1, 1000), help_text="The luck in one match.")
     draw_probability = models.FloatField(validators=between(FEWEST_DRAWS, MOST_DRAWS))
@@ -119,6 +122,11 @@ class Ladder(Competition):
     @property
     def takes_entries(self) -> bool:
         return self.phase in (self.Phase.UPCOMING, self.Phase.OPEN)
+
+    @property
+    def is_contest(self) -> bool:
+        """Whether a person may be in it only once: alone, or in one team."""
+        return self.closes_at is not None or self.one_bot_each
 
     @property
     def rebuilding(self) -> bool:

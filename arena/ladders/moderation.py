@@ -11,7 +11,7 @@ from itertools import groupby
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from arena.ladders import ratings
+from arena.ladders import eligibility, ratings
 from arena.ladders.models import Entry, Ladder, LadderMatch, Moderation, Rating
 from arena.matches.models import Match, Seat
 from arena.refusals import Refused
@@ -104,6 +104,8 @@ def _set_disqualified(entry: Entry, action: Moderation.Action, reason: str) -> N
     entry.disqualified = reason if action == Action.DISQUALIFY else ""
     if entry.disqualified == stored.disqualified:
         return
+    if action == Action.REINSTATE and (problem := eligibility.too_large(ladder, [entry.bot.owner])):
+        raise Refused("entry", problem)
     entry.save(update_fields=["disqualified"])
     ladder.moderation.create(action=action, reason=reason, bot_id=entry.bot_id)
     if action == Action.REINSTATE and stored.rating and _finals_played(stored.rating) < ladder.finals_matches:

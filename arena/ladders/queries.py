@@ -9,6 +9,7 @@ from arena.accounts.models import User
 from arena.ladders.models import Entry, Ladder, Moderation, Rating
 from arena.matches.games import installed
 from arena.submissions.models import Bot
+from arena.submissions.queries import bots_run_by
 
 
 def listed_ladders() -> QuerySet[Ladder]:
@@ -65,9 +66,9 @@ def entered_bots(ladder: Ladder) -> QuerySet[Bot]:
     return bots.order_by("owner__is_house", "owner__username", "name")
 
 
-def own_bots(ladder: Ladder, owner: User) -> tuple[QuerySet[Bot], QuerySet[Bot]]:
-    """The owner's bots that are on the ladder, and those that could be entered."""
-    own = owner.bots.filter(game=ladder.game)
+def own_bots(ladder: Ladder, person: User) -> tuple[QuerySet[Bot], QuerySet[Bot]]:
+    """The bots of the person and their teams that are on the ladder, and those that could be entered."""
+    own = bots_run_by(person).filter(game=ladder.game)
     spare = own.exclude(entries__ladder=ladder).filter(retired=False)
     return own.filter(entries__ladder=ladder).order_by("name"), spare.order_by(
         F("current").desc(nulls_last=True)

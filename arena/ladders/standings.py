@@ -4,6 +4,7 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple
 
+from arena.accounts.teams import team_names_of
 from arena.ladders.history import curve
 from arena.ladders.models import Entry, Ladder, Rating
 from arena.refusals import Refused
@@ -96,8 +97,9 @@ def standings(
 ) -> Page:
     """Bots ranked by `Skill.low`. Searching, sorting or choosing one bot leaves each bot its true rank.
 
-    `search` is part of a bot's or an owner's name. `sort` is a key of SORTS, reversed by a leading "-";
-    anything else means rank. `unrated_last` puts bots with no matches after the rest. Only the API does not.
+    `search` is part of a bot's or an owner's name, or the whole name of a team's member. `sort` is a key
+    of SORTS, reversed by a leading "-"; anything else means rank. `unrated_last` puts bots with no matches
+    after the rest. Only the API does not.
     """
     columns = ladder.entries.filter(Entry.RANKED).values_list(
         *("rating", "rating__mu", "rating__sigma", "rating__matches", "rating__wins", "rating__faults"),
@@ -110,11 +112,12 @@ def standings(
     ranked = field[: sum(line.matches > 0 for line in lines)] if unrated_last else field
 
     wanted, key = search.strip().casefold(), SORTS.get(sort.removeprefix("-"), SORTS["rank"])
+    teams = team_names_of(wanted) if wanted else ()
     places = [
         place
         for place, line in enumerate(lines)
         if bot_id in (None, line.bot_id)
-        and (wanted in line.bot.casefold() or wanted in line.owner.casefold())
+        and (wanted in line.bot.casefold() or wanted in line.owner.casefold() or line.owner in teams)
     ]
     places.sort(key=lambda place: key(lines[place]))
     shown = (places[::-1] if sort.startswith("-") else places)[offset:][:limit]

@@ -37,6 +37,13 @@ class Contestant(NamedTuple):
     """The number of its matches that are played or queued."""
     seconds: float = 0
     """Its mean CPU time in a match."""
+    members: frozenset[int] = frozenset()
+    """If its owner is a team, the people in it. A person's id is the `owner` of their own bots."""
+
+    def shares_a_person_with(self, other: "Contestant") -> bool:
+        if self.owner is None or other.owner is None:
+            return False
+        return not {self.owner, *self.members}.isdisjoint((other.owner, *other.members))
 
 
 class Rest(NamedTuple):
@@ -77,7 +84,10 @@ def ladder_lineups(field: Sequence[Contestant], seats: int, rest: Rest, rng: Ran
     def standing(bot: Contestant) -> tuple[float, bool]:
         return share(bot), not bot.matches
 
-    while unsettled := [bot for bot in bots.values() if not rest.settles(bot, close_calls)]:
+    unseated: set[int] = set()
+    while unsettled := [
+        bot for bot in bots.values() if not (bot.id in unseated or rest.settles(bot, close_calls))
+    ]:
         # Each line-up starts with an unsettled bot, and a bot that has never played goes first.
         weights = _weights({bot: share(bot) for bot in bots.values()})
         needy = [bot for bot in unsettled if not bot.matches] or unsettled
@@ -86,9 +96,11 @@ def ladder_lineups(field: Sequence[Contestant], seats: int, rest: Rest, rng: Ran
         # The weights hold until a bot's standing changes.
         changed = False
         while not changed:
-            lineup = _fill(chain(firsts.draw(1, rng), others.in_random_order(2 * seats, rng)), seats, rng)
-            if not lineup:
-                return
+            (first,) = firsts.draw(1, rng)
+            if not (lineup := _fill(chain([first], others.in_random_order(2 * seats, rng)), seats, rng)):
+                # Too few bots have no person in common with it. Those of other owners may still find a table.
+                unseated |= {bot.id for bot in field if bot.owner == first.owner}
+                break
             for pk in {bot.id for bot in lineup}:
                 before = bots[pk]
                 bots[pk] = before._replace(matches=before.matches + seats)
@@ -156,10 +168,10 @@ def _weights(shares: dict[Contestant, float]) -> dict[Contestant, float]:
 
 
 def _fill(queue: Iterable[Contestant], seats: int, rng: Random) -> list[Contestant]:
-    """Seats bots from the head of the queue, one for each owner. Gives [] if a seat cannot be filled."""
+    """Seats bots from the head of the queue, one for each person. Gives [] if a seat cannot be filled."""
     lineup: list[Contestant] = []
     for bot in queue:
-        if bot not in lineup and (bot.owner is None or all(bot.owner != other.owner for other in lineup)):
+        if bot not in lineup and not any(map(bot.shares_a_person_with, lineup)):
             lineup.append(bot)
         if len(lineup) == seats:
             break

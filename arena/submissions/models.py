@@ -78,6 +78,9 @@ class Submission(models.Model):
     owner = models.ForeignKey(User, models.PROTECT, related_name="submissions", db_index=False)
     game = models.SlugField(db_index=False)
     source = models.ForeignKey(Source, models.PROTECT, related_name="+")
+    sent_by = models.ForeignKey(
+        User, models.SET_NULL, null=True, related_name="+", help_text="Its owner, or a member of that team."
+    )
     language = models.CharField(max_length=20)
     status = models.CharField(max_length=10, choices=Status, default=Status.PENDING)
     message = models.TextField(blank=True, help_text="Public: where it stands, or why it was rejected.")

@@ -1,5 +1,7 @@
 """The bots and submissions that pages and the API read."""
 
+from collections.abc import Collection
+
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 
 from arena.accounts.models import User
@@ -20,21 +22,29 @@ def find_bots(game: str | None = None, owner: str | None = None, name: str | Non
 def find_submissions(
     game: str | None = None, owner: str | None = None, bot: int | None = None, status: str | None = None
 ) -> QuerySet[Submission]:
-    """The newest come first, each with its bot and owner. A log is fetched only if it is read."""
+    """The newest come first, each with its bot, owner and sender. A log is fetched only if it is read."""
     found = Submission.objects.filter(given(game=game, owner__username__iexact=owner, bot=bot, status=status))
-    return found.select_related("bot", "owner").defer("log").order_by("-pk")
+    return found.select_related("bot", "owner", "sent_by").defer("log").order_by("-pk")
 
 
-def bots_of(owner: User) -> QuerySet[Bot]:
+def bots_of(owner_ids: Collection[int]) -> QuerySet[Bot]:
     """Each has `newest`, the status of its last upload. Retired bots come last."""
     newest = Submission.objects.filter(bot=OuterRef("pk")).order_by("-version").values("status")[:1]
     return (
-        find_bots().filter(owner=owner).annotate(newest=Subquery(newest)).order_by("retired", "game", "name")
+        find_bots()
+        .filter(owner__in=owner_ids)
+        .annotate(newest=Subquery(newest))
+        .order_by("retired", "game", "name")
     )
 
 
-def bot_names(owner: User) -> list[str]:
-    return list(owner.bots.order_by("name").values_list("name", flat=True).distinct())
+def bots_run_by(person: User) -> QuerySet[Bot]:
+    """The person's own and their teams', each with its owner."""
+    return Bot.objects.filter(owner__in=person.owner_ids).select_related("owner")
+
+
+def bot_names(person: User) -> list[str]:
+    return list(bots_run_by(person).order_by("name").values_list("name", flat=True).distinct())
 
 
 def playing_bots(game: str) -> QuerySet[Bot]:

@@ -23,6 +23,11 @@ def is_exempt(owner: User) -> bool:
     return owner.is_staff or owner.is_house
 
 
+def has(owner: User) -> str:
+    """The start of a sentence about the quota of the reader, or of their team."""
+    return f"{owner} has" if owner.is_team else "You have"
+
+
 def has_room(owner: User, game: str, name: str) -> bool:
     """Whether an upload under this name stays within the owner's limit of active bots."""
     if is_exempt(owner):
@@ -33,7 +38,7 @@ def has_room(owner: User, game: str, name: str) -> bool:
 
 def daily_uploads(owner: User) -> Allowance:
     most = settings.BOTYARD_UPLOADS_PER_DAY
-    refusal = f"You have used up the quota of {counted(most, 'upload')} a day."
+    refusal = f"{has(owner)} used up the quota of {counted(most, 'upload')} a day."
     return Allowance(RateLimitItemPerDay(most), f"upload {owner.pk}", refusal)
 
 
@@ -55,10 +60,11 @@ def upload_bytes(owner: User) -> int:
 def require_storage(owner: User, size: int) -> None:
     """Match logs are not counted here, because the oldest are deleted to make room."""
     if (limit := storage_limit(owner)) and (used := upload_bytes(owner)) + size > limit:
+        page = f"the Storage page of {owner}" if owner.is_team else "your account's Storage page"
         raise OverQuota(
             "file",
             f"Your uploads take {in_units(used)} of your {in_units(limit)} of storage, and this one needs "
-            f"{in_units(size)}. Delete some on your account's Storage page, then upload it again.",
+            f"{in_units(size)}. Delete some on {page}, then upload it again.",
         )
 
 
@@ -75,6 +81,9 @@ def describe(owner: User) -> str:
         return ""
     uploads, limit = daily_uploads(owner), storage_limit(owner)
     storage = f" Your uploads take {in_units(upload_bytes(owner))} of {in_units(limit)}." if limit else ""
+    if owner.is_team:
+        used = f", and stores {in_units(upload_bytes(owner))} of {in_units(limit)}" if limit else ""
+        return f"{owner} has {counted(uploads.left(), 'upload')} left today{used}."
     return (
         f"You may have {counted(settings.BOTYARD_BOTS_PER_GAME, 'bot')} in each game, besides retired ones, "
         f"and make {counted(uploads.rate.amount, 'upload')} a day. You have {uploads.left()} left.{storage}"

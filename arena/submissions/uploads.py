@@ -10,9 +10,10 @@ from django.utils import timezone
 
 from arena.accounts.models import User
 from arena.accounts.rate_limits import spend
+from arena.accounts.teams import is_member
 from arena.accounts.users import lock_owner
 from arena.intake import Bundle, IntakeError, from_upload
-from arena.refusals import OverQuota, Refused
+from arena.refusals import Forbidden, OverQuota, Refused
 from arena.submissions import quotas, sources
 from arena.submissions.games import require_game
 from arena.submissions.models import LONGEST_NAME, Bot, Submission
@@ -30,10 +31,19 @@ class Receipt(NamedTuple):
 
 
 def submit(
-    owner: User, game: str, name: str, filename: str, stream: BinaryIO, arrived: datetime | None = None
+    owner: User,
+    game: str,
+    name: str,
+    filename: str,
+    stream: BinaryIO,
+    arrived: datetime | None = None,
+    sent_by: User | None = None,
 ) -> Receipt:
-    """Takes an upload for the owner's bot of that name, making the bot if it is new."""
-    return register(owner, game, *unpack(owner, game, name, filename, stream), arrived)
+    """Takes an upload for the owner's bot of that name, making the bot if it is new.
+
+    If the owner is a team, `sent_by` is the member who sent it.
+    """
+    return register(owner, game, *unpack(owner, game, name, filename, stream), arrived, sent_by)
 
 
 def unpack(owner: User, game: str, name: str, filename: str, stream: BinaryIO) -> tuple[str, Bundle]:
@@ -70,13 +80,22 @@ def _tidy_name(name: str) -> str:
 
 
 @transaction.atomic
-def register(owner: User, game: str, name: str, bundle: Bundle, arrived: datetime | None = None) -> Receipt:
-    arrived = arrived or timezone.now()
+def register(
+    owner: User,
+    game: str,
+    name: str,
+    bundle: Bundle,
+    arrived: datetime | None = None,
+    sent_by: User | None = None,
+) -> Receipt:
+    arrived, sent_by = arrived or timezone.now(), sent_by or owner
     try:
         archive = bundle.pack()  # This can take seconds, so it comes before the lock.
     except IntakeError as error:
         raise Refused("file", str(error)) from error
     lock_owner(owner.pk)
+    if owner.is_team and not is_member(sent_by, owner):  # They may have left while it was being unpacked.
+        raise Forbidden("team", f"You are no longer in {owner}.")
     _require_room(owner, game, name)
     known = (
         Submission.objects.filter(owner=owner, game=game, source=bundle.hash).select_related("bot").first()
@@ -91,7 +110,7 @@ def register(owner: User, game: str, name: str, bundle: Bundle, arrived: datetim
             known.status, known.message, known.log = Submission.Status.PENDING, WAITING, ""
             known.brings_back = False
             known.save(update_fields=["status", "message", "log", "brings_back"])
-        notice = f"You had uploaded these very files before, as {known}."
+        notice = f"{owner if owner.is_team else 'You'} had uploaded these very files before, as {known}."
         if known.bot == bot:
             _choose(known, arrived)
         elif bot:
@@ -107,6 +126,7 @@ def register(owner: User, game: str, name: str, bundle: Bundle, arrived: datetim
         owner=owner,
         game=game,
         source_id=bundle.hash,
+        sent_by=sent_by,
         language=bundle.language,
         message=WAITING,
         received_at=arrived,

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from arena.accounts import teams
 from arena.accounts.models import User
 from arena.ladders.models import Entry, Ladder, Moderation, Rating
 from arena.refusals import Refused
@@ -27,7 +28,10 @@ def register(tournament: Tournament, bot: Bot, by: User, *, instead: bool = Fals
 
     Staff may add any bot to a field that is not a ladder's top. That removes no other, unless they enter a
     bot of their own `instead`. The entrant's `replaced` lists the bots that lost their places.
+
+    Nobody can add a bot that has a person in common with another owner's entrant.
     """
+    teams.lock_teams([bot.owner])
     tournament.lock()
     if tournament.status != Status.SCHEDULED:
         raise Refused("bot", f"{tournament} is {tournament.status}, so it takes no more entrants.")
@@ -42,9 +46,12 @@ def register(tournament: Tournament, bot: Bot, by: User, *, instead: bool = Fals
 
     if entrant := tournament.entrants.filter(bot=bot).first():
         return entrant
+    if problem := teams.in_twice(tournament, [*_owners(tournament), bot.owner], tournament.deadline):
+        raise Refused("bot", f"{problem} To enter this bot, first withdraw the other entry.")
     replaced = []
-    if tournament.entry == Tournament.Entry.OPEN and by.pk == bot.owner_id and (instead or not by.is_staff):
-        others = tournament.entrants.filter(bot__owner=by)
+    is_own = bot.owner_id in by.owner_ids
+    if tournament.entry == Tournament.Entry.OPEN and is_own and (instead or not by.is_staff):
+        others = tournament.entrants.filter(bot__owner=bot.owner_id)
         replaced = [other.bot for other in others.select_related("bot").order_by("pk")]
         others.delete()
     if tournament.entrants.count() >= tournament.most_entrants:
@@ -52,6 +59,17 @@ def register(tournament: Tournament, bot: Bot, by: User, *, instead: bool = Fals
     entrant = Entrant.objects.create(tournament=tournament, bot=bot)
     entrant.replaced = replaced
     return entrant
+
+
+def check_new_member(tournament: Tournament, person: User) -> None:
+    """Refuses a membership, just made in this transaction, that puts the person in the tournament twice."""
+    if problem := teams.in_twice(tournament, _owners(tournament), tournament.deadline, only=person):
+        advice = "Wait until it ends." if tournament.started_at else "First withdraw one of the two entries."
+        raise Refused("", f"{problem} {advice}")
+
+
+def _owners(tournament: Tournament) -> QuerySet[User]:
+    return User.objects.filter(pk__in=tournament.entrants.values("bot__owner")).only("username", "is_team")
 
 
 @transaction.atomic
@@ -79,11 +97,29 @@ def contenders(tournament: Tournament) -> QuerySet[Entry]:
 
 
 def ladder_top(tournament: Tournament) -> list[Submission]:
-    """Those who would qualify now, the best first. A submission with no matches has no rank to qualify by."""
+    """Those who would qualify now, the best first. A submission with no matches has no rank to qualify by.
+
+    One that has a person in common with a better one of another owner gives up its place.
+    """
     rated = Rating.objects.filter(entry__in=contenders(tournament), matches__gt=0)
     ratings = rated.order_by((F("mu") - MARGIN * F("sigma")).desc(), "submission__bot")
     ratings = ratings.select_related("submission__bot__owner").defer("history", "submission__log")
-    return [rating.submission for rating in ratings[: tournament.top]]
+    best = [rating.submission for rating in ratings[: tournament.top]]
+    if not any(submission.bot.owner.is_team for submission in best):
+        return best
+    return _each_person_once([rating.submission for rating in ratings], tournament.deadline)[: tournament.top]
+
+
+def _each_person_once(ranked: Sequence[Submission], deadline: datetime | None) -> list[Submission]:
+    people = teams.people_since([submission.bot.owner for submission in ranked], deadline)
+    playing_for: dict[User, User] = {}
+    kept = []
+    for submission in ranked:
+        owner = submission.bot.owner
+        if all(playing_for.get(person, owner) == owner for person in people[owner]):
+            playing_for |= dict.fromkeys(people[owner], owner)
+            kept.append(submission)
+    return kept
 
 
 def _uploads_in_time(tournament: Tournament, deadline: datetime) -> QuerySet[Submission]:

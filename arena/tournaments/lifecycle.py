@@ -9,6 +9,8 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
 
+from arena.accounts import teams
+from arena.accounts.models import User
 from arena.ladders.models import Ladder
 from arena.ladders.queries import default_ladders
 from arena.matches.terms import default_terms
@@ -62,7 +64,18 @@ def draft(
         raise Refused("entrants", "Choose at least two entrants.")
     if tournament.entry == Entry.TOP and count:
         raise Refused("entrants", "Choose entrants or take the top of the ladder, but not both.")
-    return Draft(tournament, _pinned(game, submissions) + [Entrant(bot=bot) for bot in bots])
+    plan = Draft(tournament, _pinned(game, submissions) + [Entrant(bot=bot) for bot in bots])
+    _check_each_person_once(plan)
+    return plan
+
+
+def _owners(plan: Draft) -> list[User]:
+    return list(User.objects.filter(bots__in=[entrant.bot_id for entrant in plan.entrants]))
+
+
+def _check_each_person_once(plan: Draft) -> None:
+    if problem := teams.in_twice(plan.tournament, _owners(plan), None):
+        raise Refused("entrants", f"{problem} Leave one of the two out.")
 
 
 def _pinned(game: str, ids: Sequence[int]) -> list[Entrant]:
@@ -83,6 +96,9 @@ def _pinned(game: str, ids: Sequence[int]) -> list[Entrant]:
 def create(plan: Draft) -> Tournament:
     """With no starting time it starts at once, unless it has to wait for registrations."""
     tournament = plan.tournament
+    qualifying = entrants.ladder_top(tournament) if tournament.entry == Entry.TOP else []
+    teams.lock_teams([*_owners(plan), *(submission.bot.owner for submission in qualifying)])
+    _check_each_person_once(plan)  # Someone may have joined a team since the draft was checked.
     tournament.save()
     for entrant in plan.entrants:
         entrant.tournament = tournament

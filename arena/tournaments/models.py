@@ -1,5 +1,6 @@
 import re
 from collections.abc import Sequence
+from datetime import datetime
 
 from django.core.exceptions import ValidationError
 from django.db import models
@@ -119,6 +120,11 @@ class Tournament(Competition):
     def awaits_ladder_top(self) -> bool:
         """Whether it has no entrants yet, because its ladder's standings at the start will give them."""
         return self.entry == self.Entry.TOP and self.status == self.Status.SCHEDULED
+
+    @property
+    def deadline(self) -> datetime | None:
+        """The time from which its entries are fixed. None while it waits for staff to start it."""
+        return min(filter(None, (self.starts_at, self.started_at)), default=None)
 
     @property
     def is_about_to_start(self) -> bool:

@@ -3,10 +3,11 @@
 from django.db.models import Count, F, Q, QuerySet
 
 from arena.accounts.models import User
+from arena.accounts.teams import team_names_of
 from arena.ladders.models import Ladder
 from arena.matches.models import Match
 from arena.submissions.models import Bot
-from arena.submissions.queries import playing_bots
+from arena.submissions.queries import bots_run_by, playing_bots
 from arena.tournaments.models import Absentee, Entrant, TableMatch, Tournament
 
 
@@ -24,10 +25,10 @@ def listed_tournaments() -> QuerySet[Tournament]:
     )
 
 
-def spare_bots(tournament: Tournament, owner: User | None = None) -> QuerySet[Bot]:
-    """The bots that are not entered yet: all of this owner's, or without one, anyone's that can play."""
-    if owner:
-        bots = owner.bots.filter(game=tournament.game, retired=False).order_by("name")
+def spare_bots(tournament: Tournament, person: User | None = None) -> QuerySet[Bot]:
+    """The bots that are not entered yet: the person's and their teams', or else anyone's that can play."""
+    if person:
+        bots = bots_run_by(person).filter(game=tournament.game, retired=False).order_by("name")
     else:
         bots = playing_bots(tournament.game)
     return bots.exclude(pk__in=tournament.entrants.values("bot"))
@@ -37,7 +38,8 @@ def entrants_named(tournament: Tournament, search: str = "") -> QuerySet[Entrant
     """Those whose bot's or owner's name holds `search`: by seed, or before the start in order of entry."""
     entrants = tournament.entrants.select_related("bot__owner", "submission").defer("submission__log")
     if search:
-        entrants = entrants.filter(Q(bot__name__icontains=search) | Q(bot__owner__username__icontains=search))
+        owner = Q(bot__owner__username__icontains=search) | Q(bot__owner__username__in=team_names_of(search))
+        entrants = entrants.filter(Q(bot__name__icontains=search) | owner)
     return entrants.order_by("seed", "pk")
 
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import QuerySet, Sum
 
+from arena.accounts.teams import member_names
 from arena.ladders.spreadsheet import spreadsheet
 from arena.stats.points import POINT, Tally, opposition
 from arena.tournaments.models import Entrant, Place, Tournament
@@ -129,6 +130,12 @@ def _knockout_order(places: QuerySet[Place]) -> tuple[dict[int, tuple[Any, ...]]
 
 
 def standings_csv(tournament: Tournament) -> bytes:
-    """Without the columns that its format has no use for."""
-    rows = [row.as_json() for row in standings(tournament)]
+    """Without the columns that its format has no use for. It has `members` only if a team took part."""
+    table = standings(tournament)
+    rows = [row.as_json() for row in table]
+    members = member_names([row.entrant.bot.owner for row in table], tournament.deadline)
+    if any(owner.is_team for owner in members):
+        rows = [
+            each | {"members": members[row.entrant.bot.owner]} for each, row in zip(rows, table, strict=True)
+        ]
     return spreadsheet(rows, [name for row in rows[:1] for name, value in row.items() if value is not None])

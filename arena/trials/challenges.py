@@ -22,7 +22,7 @@ from arena.runner.record import win_shares
 from arena.submissions.games import require_game
 from arena.submissions.models import Bot, Submission
 from arena.submissions.queries import find_submissions, given
-from arena.submissions.quotas import is_exempt
+from arena.submissions.quotas import has, is_exempt
 from arena.trials.models import Challenge
 from engines import GAMES
 from engines.english import counted
@@ -39,13 +39,14 @@ def challenge(asker: User, submission_id: int, opponent_ids: Sequence[int], deal
     if not 1 <= deals <= MOST_DEALS:
         raise Refused("deals", f"Ask for 1 to {MOST_DEALS} deals, not {deals}.")
     lineup = _lineup(asker, submission_id, opponent_ids)
+    made = Challenge(asker=asker, submission=lineup[0])
     if not is_exempt(asker):
-        spend(_daily(asker))  # Inside the transaction, so that only a challenge that is queued counts.
+        spend(_daily(made.owner))  # Inside the transaction, so that only a challenge that is queued counts.
     terms = default_terms(GAMES[lineup[0].game])
-    made = Challenge.objects.create(asker=asker, submission=lineup[0])
+    made.save()
     for _ in range(deals):
         made.deals.add(
-            queue_deal(terms, lineup, PURPOSE, Priority.AWAITED, share=owner_share(asker.pk))[0].deal
+            queue_deal(terms, lineup, PURPOSE, Priority.AWAITED, share=owner_share(made.owner.pk))[0].deal
         )
     return made
 
@@ -53,7 +54,7 @@ def challenge(asker: User, submission_id: int, opponent_ids: Sequence[int], deal
 @transaction.atomic
 def cancel_challenge(challenge: Challenge) -> int:
     """Cancels its matches that have not ended, and returns how many. Finished matches keep their results."""
-    lock_owner(challenge.asker_id)
+    lock_owner(challenge.owner.pk)
     return cancel(Match.objects.filter(deal__in=list(challenge.deals.values_list("pk", flat=True))))
 
 
@@ -68,15 +69,15 @@ def was_cancelled(matches: Sequence[Match]) -> bool:
     return any(match.status == Match.Status.CANCELLED for match in matches)
 
 
-def challenges_left(asker: User) -> int | None:
-    """Returns None for a user who has no quota."""
-    return None if is_exempt(asker) else _daily(asker).left()
+def challenges_left(owner: User) -> int | None:
+    """Returns None for an owner who has no quota."""
+    return None if is_exempt(owner) else _daily(owner).left()
 
 
-def _daily(asker: User) -> Allowance:
+def _daily(owner: User) -> Allowance:
     most = settings.BOTYARD_CHALLENGES_PER_DAY
-    refusal = f"You have used up the quota of {counted(most, 'challenge')} a day."
-    return Allowance(RateLimitItemPerDay(most), f"challenge {asker.pk}", refusal)
+    refusal = f"{has(owner)} used up the quota of {counted(most, 'challenge')} a day."
+    return Allowance(RateLimitItemPerDay(most), f"challenge {owner.pk}", refusal)
 
 
 def _lineup(asker: User, submission_id: int, opponent_ids: Sequence[int]) -> list[Submission]:
@@ -109,13 +110,13 @@ def _check_can_play(field: str, submission: Submission) -> None:
 
 
 def own_submissions(asker: User, game: str) -> list[Submission]:
-    """Those that can play, the last chosen first."""
-    return list(_playable(game).filter(owner=asker).order_by("-chosen_at")[:MOST_OFFERED])
+    """Those of the asker and their teams that can play, the last chosen first."""
+    return list(_playable(game).filter(owner__in=asker.owner_ids).order_by("-chosen_at")[:MOST_OFFERED])
 
 
 def opponents_offered(asker: User, bot: Bot, best: QuerySet[Any]) -> list[Submission]:
     """The current submissions of this bot, the house bots and the `best` ratings, less the asker's own."""
-    current = _playable(bot.game).filter(bot__current=F("pk")).exclude(owner=asker)
+    current = _playable(bot.game).filter(bot__current=F("pk")).exclude(owner__in=asker.owner_ids)
     wanted = Q(pk__in=best.values("submission")) | Q(owner__is_house=True) | Q(bot=bot)
     return list(current.filter(wanted).order_by("bot__name", "pk"))
 
@@ -128,8 +129,12 @@ def challenge_of(match: Match) -> Challenge | None:
     return Challenge.objects.filter(deals=match.deal_id).first() if match.purpose == PURPOSE else None
 
 
-def challenges_by(asker: User, game: str | None = None) -> QuerySet[Challenge]:
-    challenges = asker.challenges.filter(given(submission__game=game)).select_related("submission__bot")
+def challenges_by(owner: User, game: str | None = None) -> QuerySet[Challenge]:
+    """Those that a person asked for, or that a team's bots made."""
+    whose = Q(submission__owner=owner) if owner.is_team else Q(asker=owner)
+    challenges = Challenge.objects.filter(whose, given(submission__game=game)).select_related(
+        "submission__bot"
+    )
     return challenges.defer("submission__log").order_by("-pk")
 
 
@@ -160,7 +165,7 @@ class Showing:
 def with_matches(challenges: QuerySet[Challenge]) -> QuerySet[Challenge]:
     """Fetches all that `matches_of` and `showings` read."""
     matches = Prefetch("deals__matches", with_seats(Match.objects.all()))
-    return challenges.select_related("asker").prefetch_related(matches)
+    return challenges.select_related("asker", "submission__owner").prefetch_related(matches)
 
 
 def matches_of(challenge: Challenge) -> list[Match]:

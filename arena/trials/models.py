@@ -35,3 +35,8 @@ class Challenge(models.Model):
 
     def __str__(self) -> str:
         return f"Challenge {self.pk}"
+
+    @property
+    def owner(self) -> User:
+        """Whose quota and worker time it uses, and who manages it: the challenger's team, or the asker."""
+        return self.submission.owner if self.submission.owner.is_team else self.asker

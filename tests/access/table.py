@@ -29,6 +29,8 @@ def rows(who, *requests):
 NEW_PASSWORD = {"new_password1": "another long one", "new_password2": "another long one"}
 LOG_IN = {"username": "rival", "password": PASSWORD, "next": "/"}
 UPLOAD = {"game": GAME, "name": "new", "file": b"print()", "ladder": "cup"}
+TEAM = "The Rooks"
+TEAM_UPLOAD = {**UPLOAD, "ladder": "pairs", "team": TEAM}
 CLOCK = {"start_ms": 5000, "bank_ms": 1000, "increment_ms": 50, "memory_mib": 512}
 LADDER = {"title": "Prize", "slug": "prize", "game": GAME, "seats": 4, "finals_matches": 50, **CLOCK}
 SOON = "2999-01-01T00:00:00Z"
@@ -65,6 +67,7 @@ PAGES = [
         "GET /submissions/{rejected}/",
         ("GET /bots/{bot}/", {"page": 1}),
         ("GET /owners/owner/", {"page": 1}),
+        "GET /owners/The%20Rooks/",
         "GET /challenges/{challenge}/",
         ("GET /matches/", {"owner": "owner"}),
         "GET /matches/{match}/",
@@ -92,8 +95,17 @@ PAGES = [
         ("POST /account/email/", {"email": "someone@example.org", "password": PASSWORD}),
         ("POST /submit/", UPLOAD),
         "GET /bots/{bot}/challenge/",
+        ("GET /teams/", {"q": "o", "page": 1}),
+        ("POST /teams/", {"name": "The Pawns"}),
+        ("GET /teams/join/", {"invitation": "{other_invitation}"}),
+        ("POST /teams/join/", {"invitation": "{other_invitation}"}),
     ),
-    *rows(OWNER, "POST /account/tokens/{token}/revoke/"),
+    *rows(
+        OWNER,
+        "POST /account/tokens/{token}/revoke/",
+        ("POST /submit/", TEAM_UPLOAD),
+        ("GET /account/storage/", {"team": TEAM}),
+    ),
     *rows(
         OWNER_AND_STAFF,
         "GET /submissions/{submission}/source.zip",
@@ -111,6 +123,11 @@ PAGES = [
         ("POST /ladders/cup/withdraw/", {"bot": "{bot}"}),
         ("POST /tournaments/{open}/register/", {"bot": "{bot}"}),
         "POST /tournaments/{running}/entrants/{entrant}/withdraw/",
+        "GET /submissions/{team_submission}/source.zip",
+        "POST /teams/{team}/leave/",
+        "POST /teams/{team}/invitation/",
+        "GET /teams/{team}/rename/",
+        ("POST /teams/{team}/rename/", {"name": "The Pawns"}),
     ),
     *rows(
         STAFF,
@@ -127,6 +144,8 @@ PAGES = [
         "POST /people/{owner}/reset/",
         "POST /people/{owner}/suspend/",
         "POST /people/{owner}/restore/",
+        ("POST /teams/{team}/members/", {"username": "forgetful"}),
+        "POST /teams/{team}/members/{owner}/remove/",
         "GET /new-ladder/",
         ("POST /new-ladder/", LADDER),
         "GET /ladders/cup/settings/",
@@ -165,6 +184,7 @@ API = [
         "GET /api/v1/bots",
         "GET /api/v1/bots/{bot}",
         "GET /api/v1/bots/{bot}/competitions",
+        "GET /api/v1/teams/{team}",
         "GET /api/v1/challenges/{challenge}",
         "GET /api/v1/matches",
         "GET /api/v1/matches/{match}",
@@ -185,7 +205,11 @@ API = [
         ("POST /api/v1/submissions", UPLOAD),
         "GET /api/v1/challenges",
         "GET /api/v1/matches/{match}/logs",
+        "GET /api/v1/teams",
+        ("POST /api/v1/teams", {"name": "The Pawns"}),
+        ("POST /api/v1/teams/join", {"invitation": "{other_invitation}"}),
     ),
+    *rows(OWNER, ("POST /api/v1/submissions", TEAM_UPLOAD), ("GET /api/v1/storage", {"team": TEAM})),
     *rows(
         OWNER_AND_STAFF,
         "GET /api/v1/submissions/{submission}/source",
@@ -200,6 +224,10 @@ API = [
         "DELETE /api/v1/ladders/cup/entries/{bot}",
         ("POST /api/v1/tournaments/{open}/entrants", {"bot": "{bot}"}),
         "DELETE /api/v1/tournaments/{running}/entrants/{entrant}",
+        "GET /api/v1/submissions/{team_submission}/source",
+        "POST /api/v1/teams/{team}/leave",
+        "POST /api/v1/teams/{team}/invitation",
+        ("POST /api/v1/teams/{team}/rename", {"name": "The Pawns"}),
     ),
     *rows(
         STAFF,
@@ -207,6 +235,8 @@ API = [
         ("POST /api/v1/tournaments/estimate", API_EVENT),
         ("POST /api/v1/tournaments/{open}/schedule", {"starts_at": SOON}),
         "POST /api/v1/tournaments/{running}/pause",
+        ("POST /api/v1/teams/{team}/members", {"username": "forgetful"}),
+        "DELETE /api/v1/teams/{team}/members/owner",
     ),
 ]
 

@@ -40,6 +40,7 @@ VARIANTS = [
         ("POST /api/v1/submissions", {**EARLIER, "ladder": GAME}),
         ("POST /api/v1/ladders/cup/entries", {"bot": "{twice}"}),
         "POST /api/v1/submissions/{first_of_twice}/go-back",
+        ("POST /api/v1/tournaments/{open}/entrants", {"bot": "{team_bot}"}),
     ),
     *rows(STAFF, *(f"POST /api/v1/tournaments/{{running}}/{action}" for action in ("cancel", "resume"))),
 ]

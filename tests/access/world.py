@@ -2,7 +2,7 @@
 
 from django.test import Client
 
-from arena.accounts import resets, tokens
+from arena.accounts import resets, teams, tokens
 from arena.accounts.models import Invitation, User
 from arena.ladders.configuration import create_ladder
 from arena.ladders.deadlines import replay_finals
@@ -15,7 +15,7 @@ from arena.submissions.uploads import conclude
 from arena.tournaments.scheduling import advance_tournaments
 from arena.trials.challenges import challenge
 from tests.access.sending import encoded
-from tests.access.table import USERS
+from tests.access.table import TEAM, USERS
 from tests.cast import GAME, PASSWORD, ready, upload
 from tests.ladders.league import open_matches, pass_deadline, play_queue
 from tests.tournaments.event import hold
@@ -71,6 +71,20 @@ def _closed_contest(bot):
     return ladder
 
 
+def _teams(owner):
+    """The owner is alone in one team, which has entered a contest. Anyone can join the other."""
+    founder = User.objects.create_user("founder")
+    team, other = teams.create(owner, TEAM), teams.create(founder, "The Knights")
+    submission = ready(team, "ours", f"# Ours: {SECRET}", sent_by=owner)
+    enter(contest("pairs", largest_team=2), submission.bot)
+    return {
+        "team": team.pk,
+        "team_bot": submission.bot_id,
+        "team_submission": submission.pk,
+        "other_invitation": other.team_invitation.code,
+    }
+
+
 def _populate(owner, rival, staff):
     install_house_bots()
     create_ladder(GAME, GAME, "Kyoto Protocol")
@@ -108,4 +122,5 @@ def _populate(owner, rival, staff):
         "running": running.pk,
         "entrant": running.entrants.get(bot=mine.bot).pk,
         "open": hold([], entry="open").pk,
+        **_teams(owner),
     }

@@ -21,7 +21,7 @@ def shared(parser: Parser, token: Token) -> template.Node:
 
 @register.tag
 def own(parser: Parser, token: Token) -> template.Node:
-    """`{% own bot.owner_id %}yours{% endown %}` is shown only to that owner, even in a shared block."""
+    """`{% own bot.owner_id %}yours{% endown %}` is for that person or team only, even in a shared block."""
     _, owner_id = token.split_contents()
     return _Own(_contents(parser, "endown"), parser.compile_filter(owner_id))
 
@@ -54,4 +54,4 @@ class _Own(template.Node):
         owner_id = int(self.owner_id.resolve(context))
         if context.get("_marking"):
             return OWN.format(owner_id=owner_id, text=self.nodelist.render(context))
-        return self.nodelist.render(context) if owner_id == context["user"].pk else ""
+        return self.nodelist.render(context) if owner_id in getattr(context["user"], "owner_ids", ()) else ""

@@ -24,6 +24,11 @@ def manages(request: HttpRequest, owner_id: int) -> bool:
     return isinstance(request.user, User) and request.user.may_manage(owner_id)
 
 
+def is_own(request: HttpRequest, owner_id: int) -> bool:
+    """Whether the owner is the user, or one of their teams."""
+    return isinstance(request.user, User) and owner_id in request.user.owner_ids
+
+
 def require_manager(request: HttpRequest, owner_id: int) -> None:
     if not manages(request, owner_id):
         raise PermissionDenied("This is only for the bot's owner and the site's staff.")

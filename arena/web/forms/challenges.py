@@ -32,7 +32,7 @@ class ChallengeForm(forms.Form):
         self.asker = asker
         game, others = GAMES[bot.game], opponents_offered(asker, bot, best_rated(bot.game, MOST_OFFERED))
         house = [each for each in others if each.owner.is_house]
-        mine = [(each.pk, str(each)) for each in own]
+        mine = [(each.pk, f"{each}, by {each.owner}" if each.owner.is_team else str(each)) for each in own]
         groups = {
             "Other owners'": [(each.pk, f"{each}, by {each.owner}") for each in others if each not in house],
             "House bots": [(each.pk, each.bot.name) for each in house],
@@ -40,7 +40,7 @@ class ChallengeForm(forms.Form):
         }
         choices = [("", "Nobody"), *(group for group in groups.items() if group[1])]
         self.fields["submission"].widget = forms.Select(choices=mine)
-        self.initial["submission"] = bot.current_id if bot.owner_id == asker.pk else own[0].pk
+        self.initial["submission"] = bot.current_id if bot.owner_id in asker.owner_ids else own[0].pk
 
         seated = [each.pk for each in others if each.bot_id == bot.pk]
         seated += [each.pk for each in house] * game.usual_players

@@ -22,7 +22,7 @@ LAYOUT = {
     "Name": ["title slug", "description"],
     "Play": ["game seats", "start_ms bank_ms increment_ms memory_mib", "components"],
     "Dates": ["opens_at closes_at", "time_zone finals_matches"],
-    "Who may enter": ["owners", "one_bot_each"],
+    "Who may enter": ["owners", "largest_team", "one_bot_each"],
 }
 
 
@@ -86,8 +86,10 @@ class LadderForm(ZonedForm):
         label="Only these owners",
         required=False,
         widget=forms.Textarea({"rows": 3}),
-        help_text="Usernames, typed or pasted from any list. Empty lets anyone enter.",
+        help_text="Usernames, typed or pasted from any list. Empty lets anyone enter. "
+        "A team may enter if all its members are listed.",
     )
+    largest_team = _from_model("largest_team", "Largest team")
     one_bot_each = forms.BooleanField(label="One bot from each owner", required=False)
 
     def __init__(self, ladder: Ladder | None, *args: Any) -> None:

@@ -4,6 +4,7 @@ from typing import Any
 from django import forms
 
 from arena.accounts.models import User
+from arena.accounts.teams import acting_as, teams_of
 from arena.intake.limits import MAX_UPLOAD_BYTES, MIB
 from arena.ladders.entries import open_to, upload
 from arena.ladders.models import Ladder
@@ -19,6 +20,8 @@ class LadderChoice(forms.ModelChoiceField[Ladder]):
 
 
 class SubmitForm(forms.Form):
+    # `acting_as` checks the choice, so that a team that the user has since left is refused with the reason.
+    team = forms.CharField(label="Whose bot is it?", max_length=200, required=False)
     game = forms.ChoiceField(choices=lambda: [("", "Choose a game"), *game_choices()])
     name = forms.CharField(
         label="Bot's name",
@@ -40,10 +43,15 @@ class SubmitForm(forms.Form):
         error_messages={"invalid_choice": "That ladder has closed, or is not open to you."},
     )
 
-    def __init__(self, owner: User, arrived: datetime, *args: Any, **kwargs: Any) -> None:
+    def __init__(self, sender: User, arrived: datetime, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.owner, self.arrived = owner, arrived
-        ladders, field = open_to(owner, arrived), self.fields["ladder"]
+        self.sender, self.arrived, self.owners = sender, arrived, [sender, *teams_of(sender)]
+        choices = [("", "Mine alone"), *((team.username, f"The team {team}") for team in self.owners[1:])]
+        self.fields["team"].widget = forms.RadioSelect(choices=choices)
+        self.initial.setdefault("team", "")
+        if not self.data.get("team") and not self.owners[1:]:
+            del self.fields["team"]
+        ladders, field = open_to(sender, arrived), self.fields["ladder"]
         assert isinstance(field, LadderChoice)
         field.queryset = ladders
         # Keep the field if a ladder was chosen, so that one which has since closed is refused, not ignored.
@@ -54,9 +62,11 @@ class SubmitForm(forms.Form):
         """None if the upload was refused. The form then says why."""
         game, name, file = (self.cleaned_data[key] for key in ("game", "name", "file"))
         with refusals_on(self):
-            return upload(
-                self.owner, game, name, file.name, file.file, self.arrived, self.cleaned_data.get("ladder")
+            owner, ladder = (
+                acting_as(self.sender, self.cleaned_data.get("team")),
+                self.cleaned_data.get("ladder"),
             )
+            return upload(owner, game, name, file.name, file.file, self.arrived, ladder, self.sender)
         return None
 
 

@@ -17,6 +17,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("", home.home, name="home"),
     # Accounts
     path("", include("arena.web.urls.accounts")),
+    path("teams/", include("arena.web.urls.teams")),
     # Games and languages
     path("games/", games.games, name="games"),
     path("games/<slug:game>/", games.rules, name="game"),

@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from arena.accounts import teams
 from arena.accounts.models import User
 from arena.ladders import entries
 from arena.ladders.models import Entry
@@ -19,7 +20,7 @@ from arena.participation import participations, plays_on
 from arena.submissions.models import Bot
 from arena.submissions.queries import bots_of, find_bots, find_submissions
 from arena.trials.challenges import challenges_by
-from arena.web.access.permissions import manages, require_manager
+from arena.web.access.permissions import is_own, manages, require_manager
 from arena.web.forms.submissions import RenameForm
 from arena.web.rendering.charts import rating_chart
 from arena.web.rendering.feedback import outcome_message
@@ -76,7 +77,9 @@ def rename(request: HttpRequest, bot_id: int) -> HttpResponse:
 
 def owner(request: HttpRequest, username: str) -> HttpResponse:
     owner = get_object_or_404(User, username__iexact=username)
-    page = Paginator(bots_of(owner), BOTS_A_PAGE).get_page(request.GET.get("page"))
+    # A person's own page also lists their teams' bots.
+    shown = owner.owner_ids if owner == request.user else [owner.pk]
+    page = Paginator(bots_of(shown), BOTS_A_PAGE).get_page(request.GET.get("page"))
     playing = [bot.current_id for bot in page if bot.current_id]
     rating_of, parts = default_ratings(playing), participations(page)
     context = {
@@ -91,8 +94,18 @@ def owner(request: HttpRequest, username: str) -> HttpResponse:
             for bot in page
         ],
         "parts": parts if manages(request, owner.pk) else (),
-        "challenges": challenges_by(owner)[:RECENT_CHALLENGES] if owner == request.user else (),
+        "challenges": challenges_by(owner)[:RECENT_CHALLENGES] if is_own(request, owner.pk) else (),
         "matches": find_matches(submissions=playing, status="finished", size=RECENT_MATCHES).matches,
         "marked": playing,
+        "is_own": is_own(request, owner.pk),
+        "manages": manages(request, owner.pk),
     }
+    if owner.is_team:
+        reader = request.user if isinstance(request.user, User) else None
+        context |= {
+            "team": teams.all_teams().get(pk=owner.pk),
+            "invitation": teams.invitation_for(reader, owner),
+        }
+    else:
+        context["teams"] = teams.teams_of(owner)
     return render(request, "bots/owner.html", context)

@@ -40,6 +40,11 @@ def new_challenge(request: HttpRequest, bot_id: int) -> HttpResponse:
         "bot": bot,
         "form": form,
         "left": challenges_left(asker),
+        "teams_left": [
+            (team, challenges_left(team))
+            for team in dict.fromkeys(each.owner for each in own)
+            if team.is_team
+        ],
         "earlier": challenges_by(asker, bot.game)[:RECENT],
     }
     return render(request, "challenges/new.html", context)
@@ -67,7 +72,7 @@ def challenge(request: HttpRequest, challenge_id: int) -> HttpResponse:
 @require_POST
 def cancel(request: HttpRequest, challenge_id: int) -> HttpResponse:
     challenge = get_object_or_404(Challenge, pk=challenge_id)
-    if not user_of(request).may_manage(challenge.asker_id):
-        raise PermissionDenied("Only whoever made a challenge, or staff, may cancel it.")
+    if not user_of(request).may_manage(challenge.owner.pk):
+        raise PermissionDenied("Only whoever made a challenge, its team or staff, may cancel it.")
     cancel_challenge(challenge)
     return redirect("challenge", challenge.pk)

@@ -23,7 +23,7 @@ from arena.matches.queries import private_log, replayable
 from arena.matches.records import record_of
 from arena.naming import told_apart
 from arena.submissions.games import GameUnavailable, require_game
-from arena.web.access.permissions import manages, require_manager
+from arena.web.access.permissions import is_own, manages, require_manager
 from arena.web.rendering.downloads import attachment
 from engines import Json
 
@@ -51,7 +51,7 @@ def embedding(request: HttpRequest, match: Match, **more_settings: object) -> Js
                 for seat in seats
                 if manages(request, seat.submission.owner_id)
             },
-            "own": [seat.number for seat in seats if seat.submission.owner_id == request.user.pk],
+            "own": [seat.number for seat in seats if is_own(request, seat.submission.owner_id)],
             "names": told_apart(
                 (each.bot.name, each.owner.username, f"v{each.version}")
                 for each in (seat.submission for seat in seats)

@@ -44,7 +44,7 @@ def submit(request: HttpRequest) -> HttpResponse:
     if form.is_valid() and (receipt := form.save()):
         messages.info(request, receipt.notice)  # Django shows no empty message.
         return redirect("submission", receipt.submission.pk)
-    own = {"form": form, "names": bot_names(owner), "quotas": quotas.describe(owner)}
+    own = {"form": form, "names": bot_names(owner), "quotas": list(map(quotas.describe, form.owners))}
     return render(request, "bots/submit.html", context | own)
 
 

@@ -14,6 +14,7 @@ from django.views.decorators.http import require_POST
 from arena.caching.serving import personal_page, shared_page
 from arena.matches.search import find_matches
 from arena.participation import State, participations
+from arena.submissions.queries import bots_run_by
 from arena.tournaments import entrants, queries
 from arena.tournaments.models import Entrant, Tournament
 from arena.tournaments.progress import progress
@@ -52,7 +53,7 @@ def tournament(request: HttpRequest, tournament_id: int) -> HttpResponse:
     tournament, query = tournament_at(tournament_id), _query(request)
     context = {"tournament": tournament, "search": query["q"], "play": partial(_play, tournament, query)}
     if request.user.is_authenticated:
-        bots = user_of(request).bots.filter(game=tournament.game).order_by("name")
+        bots = bots_run_by(user_of(request)).filter(game=tournament.game).order_by("name")
         context["own"] = [part for part in participations(bots, tournament) if part.state != State.LEFT_OUT]
         if tournament.takes_entries:
             context["spare"] = queries.spare_bots(tournament, user_of(request))

@@ -24,6 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_game(parser)
     parser.add_argument("bot", type=Path, metavar="BOT", help="a folder, file or archive")
     parser.add_argument("--name", help="the bot's name on the site (default: the folder's or the file's)")
+    parser.add_argument("--team", metavar="NAME", help="upload it for this team of yours, which then owns it")
     parser.add_argument("--ladder", metavar="SLUG", help="also enter it in this ladder")
     parser.add_argument("--site", metavar="URL", help="default: $BOTYARD_SITE")
     parser.add_argument(
@@ -37,7 +38,9 @@ def run(args: argparse.Namespace) -> int:
     fields = {"game": args.game, "name": args.name or options.name_of(args.bot)}
     try:
         # A site refuses a wrong token without reading the upload, which would look like a lost connection.
-        site.call("me")
+        me = site.call("me")
+        if args.team is not None:
+            fields["team"] = _team(args.team, me)
         if args.ladder:
             fields["ladder"] = args.ladder
         submission = site.upload("submissions", fields, archive)
@@ -59,6 +62,15 @@ def _site(args: argparse.Namespace) -> Site:
     if not (token and token.isascii() and token.isprintable()):
         raise UsageError(f"Give a token, in BOTYARD_TOKEN or with --token. Make one at {site.url}/account/.")
     return site
+
+
+def _team(name: str, me: Json) -> str:
+    """Either slip that this refuses would otherwise upload the bot under the sender's own name."""
+    if not name.strip():
+        raise UsageError("--team is empty. Give the team's name, or leave it out.")
+    if "teams" not in me:
+        raise CommandError("That site runs a release of Botyard that has no teams.")
+    return name
 
 
 def _packed(path: Path) -> bytes:
@@ -86,6 +98,8 @@ def _report(site: Site, submission: Json, fields: dict[str, str], link: str) -> 
     status, name = submission["status"], f"{submission['bot']} v{submission['version']}"
     idle = _why_idle(submission) if status == "ready" else ""
     lines = [f"{name} does not play: {idle}." if idle else f"{name} is {status}. {submission['message']}"]
+    if "team" in fields:
+        lines.append(f"It belongs to the team {submission['owner']}.")
     if submission["bot"].lower() != " ".join(fields["name"].lower().split()):
         lines.append("You had uploaded these very files under that name, so no new bot was made.")
         lines.append(
