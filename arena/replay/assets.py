@@ -23,8 +23,12 @@ SCRIPTS = (
     "side",
     "controls",
     "player",
+    "picker",
+    "live-connection",
+    "live-panel",
+    "live",
 )
-STYLES = ("player", "controls", "panels", "board", "default-board")
+STYLES = ("player", "controls", "panels", "board", "default-board", "live")
 # In an offline file, any of these would end the element that holds the script or the stylesheet.
 _ENDS_ELEMENT = re.compile(r"<(?=/script|/style|!--)", re.IGNORECASE)
 

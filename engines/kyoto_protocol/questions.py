@@ -11,8 +11,8 @@ from engines.questions import Choice, Question
 GET, PLAY, FLIP = "Get a card", "Play a set", "Flip cards"
 ACTIONS = {
     GET: "take a card",
-    PLAY: "play cards of one fuel from your hand",
-    FLIP: "flip one or two of your face-up cards",
+    PLAY: "play a set from your hand",
+    FLIP: "flip one or two face-up cards",
 }
 
 
@@ -46,6 +46,4 @@ def _choice(move: str, view: Json) -> Choice:
 
 
 def _production(view: Json, change: int) -> str:
-    return (
-        f"Makes {view['players'][view['you']]['production'] + change} face up, for a goal of {view['goal']}"
-    )
+    return f"Makes {view['players'][view['you']]['production'] + change} / {view['goal']} face up"

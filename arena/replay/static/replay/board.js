@@ -41,7 +41,8 @@
     return el("div.seat-head",
       badge(seat, { tip: `${match.name(seat)}${seat === actor ? " made this move" : ""}.` }),
       el("bdi.seat-name", { tip: match.name(seat) }, match.names[seat]),
-      match.own.includes(seat) && el("span.tag.own", { tip: "This is your bot." }, "yours"),
+      seat === match.you ? el("span.tag.own", { tip: "This is your seat." }, "you")
+        : match.own.includes(seat) && el("span.tag.own", { tip: "This is your bot." }, "yours"),
       fault && el("span.tag.fault", { tip: `It ${fault.did}, so it ranks last. ${fault.message}` }, "fault"),
       view.to_move === seat && icon(NEXT, { class: "seat-next", tip: "This seat decides next." }),
       match.endsAt(index) && el("span.tag", { class: rank === 1 && !fault && "winner" }, ordinal(rank)),

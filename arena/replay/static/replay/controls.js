@@ -31,7 +31,7 @@
         onpointercancel: () => (this.range.value = player.index),
       });
       const mayScroll = Botyard.watchForScroll(this.range);
-      const speed = el("select.speed", { "aria-label": "Speed", onchange: () => player.setSpeed(SPEEDS[speed.selectedIndex]) },
+      this.speed = el("select.speed", { "aria-label": "Speed", onchange: () => player.setSpeed(SPEEDS[this.speed.selectedIndex]) },
         SPEEDS.map((each) => el("option", { selected: each === player.speed }, `${each}×`)));
       this.node = el("div.replay-dock",
         this.caption,
@@ -44,11 +44,17 @@
             button("last", "Go to the end", () => player.seek(Infinity))),
           el("div.scrubber", this.range, this.marks),
           this.counter,
-          speed));
+          this.speed));
+    }
+
+    /** Selects that speed if it is on offer, and gives the one that is now selected. */
+    offerSpeed(speed) {
+      if (SPEEDS.includes(speed)) this.speed.selectedIndex = SPEEDS.indexOf(speed);
+      return SPEEDS[this.speed.selectedIndex];
     }
 
     load(match) {
-      const share = (index) => `${(100 * index) / match.last}%`;
+      const share = (index) => `${(100 * index) / (match.last || 1)}%`;
       const jump = (index) => ({ style: { left: share(index) }, onclick: () => this.player.seek(index) });
       const labelled = match.stages.filter((_, at) => at % Math.ceil(match.stages.length / MOST_LABELS) === 0);
       this.range.max = match.last;
@@ -60,14 +66,14 @@
         }),
         match.frames.map(({ key, lines }, index) => key !== null &&
           el("span.key", { ...jump(index), tip: match.plain(lines[key]) })),
-        match.faults.map(({ seat, frame, did, message }) => {
+        match.faults.filter(({ frame }) => frame <= match.last).map(({ seat, frame, did, message }) => {
           const tip = `${match.name(seat)} ${did}. ${message}`;
           return el("button.fault", { ...jump(frame), type: "button", tip, "aria-label": tip }, "!");
         }));
     }
 
     show(match, index) {
-      const turn = index ? `Turn ${index - 1} of ${match.last - 1}` : "Set-up";
+      const turn = index ? `Turn ${index - 1}${match.outcome ? ` of ${match.last - 1}` : ""}` : "Set-up";
       fill(this.caption, el("span", { class: index === 0 && "aim" }, Botyard.caption(match, index)));
       this.sentences = index ? match.lines(index).map((line) => match.plain(line)) : [];
       // Measuring is slow, so it is done once for each paint, however many moves the scrubber passed.
@@ -76,7 +82,7 @@
       fill(this.counter, el("b", match.endsAt(index) ? "Game over" : match.frames[index].stage), el("span", turn));
       this.range.value = index;
       this.range.setAttribute("aria-valuetext", turn);
-      this.range.style.setProperty("--played", index / match.last);
+      this.range.style.setProperty("--played", index / (match.last || 1));
     }
 
     /** Keeps as many whole sentences as there is room for. The rest go into the tooltip of a "+3 more" tag. */
@@ -100,11 +106,11 @@
       text.classList.toggle("whole", fewest === 0 && isCut());
     }
 
-    showPlaying(playing) {
+    showPlaying(playing, announces = !playing) {
       this.toggle.title = this.toggle.ariaLabel = playing ? "Pause" : "Play";
       fill(this.toggle, icon(playing ? ICONS.pause : ICONS.play));
-      // A screen reader announces each step, except during play, which is too fast for it.
-      this.caption.setAttribute("aria-live", playing ? "off" : "polite");
+      // A screen reader announces each step, except while a replay plays, which is too fast for it.
+      this.caption.setAttribute("aria-live", announces ? "polite" : "off");
     }
   }
 

@@ -11,7 +11,7 @@
   const DENSE_ABOVE = 110;
   const SPARSE_BELOW = 45;
 
-  const shapesByMatch = new WeakMap();
+  const shapesByFrames = new WeakMap();
   const words = (key) => String(key).replaceAll("_", " ");
   const part = (whole, key) => (isScalar(whole) ? undefined : whole[key]);
   const shortened = (text, most) => (text.length > most ? `${text.slice(0, most)}…` : text);
@@ -115,8 +115,8 @@
   }
 
   function defaultBoard(match, { view, previous, seats }) {
-    if (!shapesByMatch.has(match)) shapesByMatch.set(match, new ViewShapes(match));
-    const shapes = shapesByMatch.get(match);
+    if (!shapesByFrames.has(match.frames)) shapesByFrames.set(match.frames, new ViewShapes(match));
+    const shapes = shapesByFrames.get(match.frames);
     const whole = { value: view, before: previous, path: [], shapes };
     const shared = Object.keys(view)
       .filter((key) => key !== "you" && key !== "to_move" && !shapes.perSeat.includes(key))

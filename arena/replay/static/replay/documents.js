@@ -35,19 +35,32 @@
   /** One viewpoint's match. Frame 0 is the set-up, and frame n + 1 follows turn n. */
   class Match {
     constructor(data, settings) {
-      Object.assign(this, data, { frames: decoded(data.frames) });
-      this.last = this.frames.length - 1;
+      Object.assign(this, data, { frames: [], stages: [] });
       this.own = settings.own ?? [];
+      this.you = settings.you ?? null; // The seat that the visitor is playing, in a live match.
       this.links = settings.links ?? [];
-      this.names = settings.names ?? data.names;
-      this.faults = data.faults.map((fault) => ({ ...fault, frame: fault.turn === null ? 0 : fault.turn + 1 }));
+      this.describe({ ...data, names: settings.names ?? data.names });
+      this.add(decoded(data.frames));
+    }
 
+    /** Takes the seats' names, results and faults from a document. Gives whether there is a new name or fault. */
+    describe({ seats, names, faults }) {
+      const hasNews = Botyard.differ(names, this.names) || faults.length > this.faults.length;
+      Object.assign(this, { seats, names });
+      this.faults = faults.map((fault) => ({ ...fault, frame: fault.turn === null ? 0 : fault.turn + 1 }));
+      return hasNews;
+    }
+
+    add(frames) {
+      const from = Math.max(0, this.frames.length - 1);
+      this.frames = [...this.frames, ...frames];
+      this.last = this.frames.length - 1;
       // A move belongs to the stage in which it was made, though it may lead to the next.
-      this.stages = [];
-      this.frames.slice(0, -1).forEach(({ stage }, start) => {
+      for (let start = from; start < this.last; start++) {
+        const { stage } = this.frames[start];
         if (stage !== this.stages.at(-1)?.name) this.stages.push({ name: stage, start });
         this.stages.at(-1).end = start + 1;
-      });
+      }
     }
 
     /** A seat in plain text. It includes the number, because two seats often hold the same bot. */

@@ -44,16 +44,22 @@
     }
 
     load(match) {
-      this.rows = match.frames.map((_, index) =>
-        el("button.move", { type: "button", tabindex: -1 },
-          el("span.turn", index > 0 && index - 1), el("span.lines", lines(match, index))));
-      this.current = null;
-      this.final = match.endsAt(match.last) && el("div", el("h3", "Final score"), Botyard.scoreSheet(match, match.last));
-      fill(this.node,
-        el("p.aim", match.game.aim),
-        match.stages.map(({ name, start, end }) =>
-          el("div", el("h3", name), this.rows.slice(start && start + 1, end + 1))),
-        this.final);
+      Object.assign(this, { rows: [], sections: [], current: null, final: null });
+      fill(this.node, el("p.aim", match.game.aim));
+      this.extend(match);
+    }
+
+    /** Adds the rows that the list lacks. A live match grows while it is shown. */
+    extend(match) {
+      for (let index = this.rows.length; index <= match.last; index++) {
+        const stage = Math.max(0, match.stages.findLastIndex(({ start }) => start < index));
+        this.sections[stage] ??= this.node.appendChild(el("div", el("h3", match.stages[stage]?.name ?? match.frames[0].stage)));
+        this.rows.push(this.sections[stage].appendChild(
+          el("button.move", { type: "button", tabindex: -1 },
+            el("span.turn", index > 0 && index - 1), el("span.lines", lines(match, index)))));
+      }
+      if (!match.endsAt(match.last)) return;
+      this.final ??= this.node.appendChild(el("div", el("h3", "Final score"), Botyard.scoreSheet(match, match.last)));
     }
 
     show(match, index) {

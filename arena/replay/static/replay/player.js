@@ -28,16 +28,21 @@
       this.measure();
       new ResizeObserver(() => requestAnimationFrame(() => this.measure())).observe(root);
       this.board.node.addEventListener("keydown", (event) => this.explain(event));
-      if (this.compact) {
-        this.watch("all");
-      } else {
-        addEventListener("keydown", (event) => this.press(event));
-        root.addEventListener("pointerdown", (event) => (this.clicked = event.target.closest("button")));
-        addEventListener("scroll", () => this.releaseFocus(), { passive: true });
-        addEventListener("click", (event) => this.followLink(event));
-        addEventListener("hashchange", (event) => this.readAddress(new URL(event.newURL)));
-        this.readAddress(location);
-      }
+    }
+
+    begin() {
+      if (this.compact) return this.watch("all");
+      this.listenToKeys();
+      addEventListener("click", (event) => this.followLink(event));
+      addEventListener("hashchange", (event) => this.readAddress(new URL(event.newURL)));
+      this.readAddress(location);
+    }
+
+    /** Puts the parts on the page, once there is a match to show. */
+    assemble() {
+      this.root.append(...[this.board, this.controls, this.side, this.tips].flatMap((part) => part?.node ?? []));
+      this.notice.hidden = true;
+      this.board.fit();
     }
 
     measure() {
@@ -64,7 +69,7 @@
       if (this.wanted !== viewpoint) return; // The visitor chose another viewpoint while this one loaded.
 
       const first = !this.match;
-      if (first) this.root.append(...[this.board, this.controls, this.side, this.tips].flatMap((part) => part?.node ?? []));
+      if (first) this.assemble();
       this.match = this.matches.get(viewpoint);
       this.dismiss();
       this.controls.load(this.match);
@@ -144,6 +149,12 @@
     }
 
     // The keyboard
+
+    listenToKeys() {
+      addEventListener("keydown", (event) => this.press(event));
+      this.root.addEventListener("pointerdown", (event) => (this.clicked = event.target.closest("button")));
+      addEventListener("scroll", () => this.releaseFocus(), { passive: true });
+    }
 
     press(event) {
       const { key, target } = event;
@@ -246,9 +257,11 @@
   function start() {
     for (const root of document.querySelectorAll("[data-replay]:not([data-started])")) {
       root.dataset.started = "";
-      new Player(root, JSON.parse(document.getElementById(root.dataset.replay).textContent));
+      const settings = JSON.parse(document.getElementById(root.dataset.replay).textContent);
+      new (settings.live ? Botyard.LivePlayer : Player)(root, settings).begin();
     }
   }
 
+  Botyard.Player = Player;
   Botyard.start = () => (document.readyState === "loading" ? addEventListener("DOMContentLoaded", start) : start());
 }

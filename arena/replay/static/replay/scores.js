@@ -24,7 +24,7 @@
           over && el("span.place", ordinal(rank)),
           badge(seat),
           match.links[seat] ? el("a.name", { href: match.links[seat] }, el("bdi", bot)) : el("bdi.name", bot),
-          match.own.includes(seat) && el("span.tag.own", "yours"),
+          match.own.includes(seat) && el("span.tag.own", seat === match.you ? "you" : "yours"),
           over && fault && el("span.tag.fault", { tip: fault.message }, "fault"),
           el("b", signed(match.points(index, seat))));
       })),

@@ -13,10 +13,11 @@
 
   class Side {
     constructor(player) {
-      const { about, rules } = player.settings;
+      const { about, rules, live, play } = player.settings;
       this.player = player;
       this.title = el("h2");
-      this.chart = new Botyard.Chart(player);
+      this.chart = live ? null : new Botyard.Chart(player);
+      this.play = play && el("a.live-button.play-from-here", { "data-start": true });
       this.moves = new Botyard.MoveList(player);
       this.panels = new Map([["Moves", this.moves], ["Scores", new Botyard.Scores()]]);
       if (Object.keys(player.settings.authors ?? {}).length) this.panels.set("Debug", new Botyard.Author(player));
@@ -28,7 +29,8 @@
       this.node = el("div.replay-side",
         el("div.side-head", this.title, this.viewpoint,
           el("div.side-links", about && el("a", { href: about.href }, about.text), rules && el("a", { href: rules }, "Rules"))),
-        this.chart.node,
+        this.play,
+        this.chart?.node,
         el("div.side-tabs", this.tabs, el("button.keys", { type: "button", tip: KEYS }, "Shortcuts")),
         [...this.panels.values()].map((panel) => panel.node));
       this.open("Moves");
@@ -58,14 +60,22 @@
       ];
       this.title.textContent = match.game.title;
       fill(this.viewpoint, choices.map(([key, label]) =>
-        key in this.player.settings.frames && new Option(label, key, false, key === match.viewpoint)));
-      this.chart.load(match);
+        key in (this.player.settings.frames ?? {}) && new Option(label, key, false, key === match.viewpoint)));
+      this.chart?.load(match);
       this.moves.load(match);
     }
 
     show(match, index) {
-      this.chart.show(match, index);
+      this.chart?.show(match, index);
       this.panel.show(match, index);
+      if (this.play) this.offerToPlay(match, index);
+    }
+
+    /** Nobody is to move at the end, so there the offer is to play the same deal from its start. */
+    offerToPlay(match, index) {
+      const turn = match.endsAt(index) ? 0 : index;
+      this.play.href = `${this.player.settings.play}?turn=${turn}`;
+      this.play.textContent = `${turn === index ? "Play from here" : "Play this deal"} as seat ${match.frames[turn].view.to_move}`;
     }
   }
 

@@ -9,7 +9,7 @@
     constructor(root) {
       this.node = el("div.replay-tip", { role: "status" });
       this.target = null;
-      const explained = (event) => event.target.closest("[data-tip]");
+      const explained = (event) => event.target.closest("[data-tip], [data-action].pickable");
       root.addEventListener("pointermove", (event) => {
         if (event.pointerType === "mouse") this.show(explained(event));
       });
@@ -31,7 +31,9 @@
       if (target === this.target) return;
       this.target?.classList.remove("explained");
       this.target = target;
-      this.node.textContent = target?.dataset.tip ?? "";
+      // In a live match, a thing that can be picked first says which move that would be.
+      const action = target?.closest(".pickable")?.dataset.action;
+      Botyard.fill(this.node, action && el("b", `${action}\n`), target?.closest("[data-tip]")?.dataset.tip);
       if (!target) return;
       target.classList.add("explained");
       this.place();
