@@ -2,7 +2,8 @@
 
 from arena.runner.clock import Clock
 from arena.runner.failures import GameFailure, HostFailure
-from arena.runner.match import Deal, Runner
+from arena.runner.match import Runner
+from arena.runner.open_match import Deal, OpenMatch, Past, Person
 from arena.runner.programs import Entrant
 
-__all__ = ["Clock", "Deal", "Entrant", "GameFailure", "HostFailure", "Runner"]
+__all__ = ["Clock", "Deal", "Entrant", "GameFailure", "HostFailure", "OpenMatch", "Past", "Person", "Runner"]

@@ -78,6 +78,9 @@ class Conversation:
         self._reader.flush()
         return ended
 
+    def memory_kib(self) -> int:
+        return self._process.memory_kib()
+
     def _await(self, is_reply: IsReply, allowance: Allowance) -> dict[str, Any]:
         looked = time.monotonic()
         starved = looked + STARVED_AFTER + 20 * (allowance.cpu_us + allowance.idle_us) / 1e6

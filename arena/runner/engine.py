@@ -46,6 +46,7 @@ class Engine:
         self._printed = b""
         self._setup: Json = {}
         self._moves: list[str] = []
+        self.is_between_matches = False
         self._outputs = select.poll()
         self._outputs.register(process.stderr, select.POLLIN)
         self._outputs.register(process.stdout, select.POLLIN)
@@ -65,7 +66,11 @@ class Engine:
         self._moves += [made["move"] for made in step["made"]]
         if "failure" in step:
             raise self._game_failure(step["failure"], step["traceback"])
+        self.is_between_matches = step["seat"] is None
         return step, b"" if step["seat"] is None else self._line()
+
+    def memory_kib(self) -> int:
+        return self._process.memory_kib()
 
     def _line(self) -> bytes:
         if b"\n" not in self._received:
@@ -150,9 +155,10 @@ class Engines:
         spec = Spec(memory=512 * MIB, call="engines.process:main")
         with ExitStack() as on_failure:
             process = on_failure.enter_context(process or self._sandbox.start(with_game(spec, game)))
-            yield Engine(process)
-            on_failure.pop_all()
-        self._idle[game] = process
+            yield (engine := Engine(process))
+            if engine.is_between_matches and game not in self._idle:
+                on_failure.pop_all()
+                self._idle[game] = process
 
     def close(self) -> None:
         while self._idle:

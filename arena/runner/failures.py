@@ -3,6 +3,8 @@
 import signal
 from enum import StrEnum
 
+from arena.sandbox import SandboxError
+
 FROM_OUTSIDE = (signal.SIGKILL, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
 """A confined process can send itself none of these. They come from the OOM killer, or from an operator."""
 
@@ -35,3 +37,17 @@ class GameFailure(HostFailure):
 
     The message's first line says what happened. The seed, the moves and any traceback follow.
     """
+
+
+class _AsHostFailure:
+    """Turns the sandbox's and the system's errors into a HostFailure. A class, since it wraps every move."""
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, SandboxError | OSError):
+            raise HostFailure(f"The host could not run the match: {error}.") from error
+
+
+as_host_failure = _AsHostFailure()

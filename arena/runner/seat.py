@@ -76,7 +76,7 @@ class Seat:
         """The bot's move, or None if it faulted, and the CPU time it took."""
         increment_us = self._clock.increment_ms * 1000
         allowance = Allowance(self._cpu_us + increment_us, self._idle_us + increment_us)
-        message = b'%b,"time_ms":%d}\n' % (question[:-1], allowance.cpu_us // 1000)
+        message = _with_time(question, allowance.cpu_us)
         self.log.begin(f"turn {turn}")
         try:
             move = self._conversation.ask(message, is_move_for(turn), allowance)["move"]
@@ -93,6 +93,24 @@ class Seat:
         used = self._conversation.used
         self._cpu_us, self._idle_us = allowance.cpu_us - used.cpu_us, allowance.idle_us - used.idle_us
         return move, used.cpu_us
+
+    def recall(self, turn: int, question: bytes, cpu_us: int) -> None:
+        """Sends a turn that was played before. The reply is ignored, and `cpu_us` is charged as it was then.
+
+        The bot is allowed more time than it is told, so that a slower host does not make it fault.
+        """
+        left_us = self._cpu_us + self._clock.increment_ms * 1000
+        self._cpu_us = left_us - cpu_us
+        allowance = Allowance(2 * left_us + LEAST_IDLE_US, self._idle_us)
+        self.log.begin(f"turn {turn}")
+        try:
+            self._conversation.ask(_with_time(question, left_us), is_move_for(turn), allowance)
+        except Fault as fault:
+            self._stop()
+            self._record(fault, turn)
+
+    def memory_kib(self) -> int:
+        return self._conversation.memory_kib()
 
     def set_clock(self, time_ms: int) -> None:
         """Makes the next decision's `time_ms` this, as it was in a match that is being reproduced."""
@@ -121,6 +139,10 @@ class Seat:
     def _record(self, fault: Fault, turn: int | None) -> None:
         self.fault = {"kind": fault.kind.value, "turn": turn, "message": fault.message}
         self.log.note(f"{fault.message} {fault.detail.strip()}".strip())
+
+
+def _with_time(question: bytes, cpu_us: int) -> bytes:
+    return b'%b,"time_ms":%d}\n' % (question[:-1], cpu_us // 1000)
 
 
 def _line(message: Json) -> bytes:

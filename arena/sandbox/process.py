@@ -61,6 +61,16 @@ class Process:
                 return _cpu_us(self.pid)
         return self.kill().cpu_us
 
+    def memory_kib(self) -> int:
+        """What it holds in RAM, but for mapped files. Pages that it shares with its launcher count in full."""
+        import psutil  # Only live matches need it, and it is slow to import.
+
+        try:
+            held = psutil.Process(self.pid).memory_info()
+        except psutil.Error:
+            return 0
+        return int(held.rss - getattr(held, "shared", 0)) // 1024
+
     def is_asleep(self) -> bool:
         """Whether every thread waits for something other than a core or the disk."""
         try:
