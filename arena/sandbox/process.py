@@ -62,7 +62,7 @@ class Process:
         return self.kill().cpu_us
 
     def memory_kib(self) -> int:
-        """What it holds in RAM, but for mapped files. Pages that it shares with its launcher count in full."""
+        """The RAM that it holds, without mapped files. Pages shared with its launcher count in full."""
         import psutil  # Only live matches need it, and it is slow to import.
 
         try:
