@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 
 from arena.ladders.models import Ladder
 from arena.matches.games import require_known
-from arena.matches.models import Match, Seat
+from arena.matches.models import LIVE, Match, Seat
 from arena.matches.search import PAGE_SIZE, Outcome, Page, find_matches, seat_condition
 from arena.refusals import Refused
 from arena.submissions.queries import find_submissions, given
@@ -35,6 +35,8 @@ class MatchFilter:
     fault: bool = False
     most_submissions: int | None = None
     """Each submission costs an index scan, so a search can be limited to this many of the newest."""
+    purpose: str | None = None
+    """Live matches are left out unless this asks for them."""
 
     def __post_init__(self) -> None:
         require_known(self.game)
@@ -69,7 +71,7 @@ class MatchFilter:
             outcome=self.outcome,
             fault=self.fault,
             event=self._event(),
-            also=self._dates(),
+            also=self._conditions(),
             before=before,
             after=after,
             size=size,
@@ -77,7 +79,7 @@ class MatchFilter:
 
     def all(self) -> QuerySet[Match]:
         """The same matches as on all the pages, for a caller that reads every one."""
-        matches = Match.objects.filter(given(game=self.game, status=self.status), self._dates())
+        matches = Match.objects.filter(given(game=self.game, status=self.status), self._conditions())
         if (event := self._event()) is not None:
             matches = matches.filter(pk__in=event.values("match"))
         if self.submissions is None:
@@ -86,8 +88,9 @@ class MatchFilter:
         seats = Seat.objects.filter(condition, submission__in=self.submissions)
         return matches.filter(pk__in=seats.values("match"))
 
-    def _dates(self) -> Q:
-        return given(finished_at__gte=self.since, finished_at__lt=self.until)
+    def _conditions(self) -> Q:
+        purpose = Q(purpose=self.purpose) if self.purpose else ~Q(purpose=LIVE)
+        return purpose & given(finished_at__gte=self.since, finished_at__lt=self.until)
 
     def _event(self) -> QuerySet[Any] | None:
         if self.tournament:

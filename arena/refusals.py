@@ -23,3 +23,7 @@ class Forbidden(Refused):
 
 class Gone(Refused):
     """What was asked for has been deleted."""
+
+
+class Stale(Refused):
+    """The request was meant for a state of things that has passed, such as an earlier turn."""

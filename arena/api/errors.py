@@ -15,7 +15,7 @@ from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 
 from arena import outages
-from arena.refusals import Forbidden, Gone, OverQuota, Refused
+from arena.refusals import Forbidden, Gone, OverQuota, Refused, Stale
 
 View = Callable[..., HttpResponse]
 
@@ -68,6 +68,7 @@ _ANSWERS: dict[type[Exception], Callable[[Any], JsonResponse]] = {
     ValidationError: _invalid,
     Refused: lambda problem: error(400, str(problem)),
     Forbidden: lambda problem: error(403, str(problem)),
+    Stale: lambda problem: error(409, str(problem)),
     Gone: lambda problem: error(410, str(problem)),
     OverQuota: _over_quota,
     BadRequest: _unreadable,

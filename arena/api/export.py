@@ -30,6 +30,7 @@ class ExportFilter(Schema):
     game: Slug | None = None
     ladder: Slug | None = None
     bot: Name | None = Field(None, description="A name, `owner/name` or id: the matches that it sat in.")
+    purpose: Slug | None = Field(None, description="Live matches are left out unless this is `live`.")
     since: str | None = Field(None, description="Finished then or later. ISO 8601, in UTC by default.")
     until: str | None = Field(None, description="Finished before then.")
     after: int = Field(0, ge=0, le=2**53, description="Resume after the match with this id.")
@@ -40,7 +41,7 @@ class ExportFilter(Schema):
 
     def selection(self) -> Selection:
         since, until = _moment("since", self.since), _moment("until", self.until)
-        return Selection(self.game, self.ladder, self.bot, since, until, self.after)
+        return Selection(self.game, self.ladder, self.bot, since, until, self.after, self.purpose)
 
 
 def _moment(field: str, text: str | None) -> datetime | None:

@@ -32,7 +32,7 @@ class FaultOut(Schema):
 class SeatOut(Schema):
     bot: str
     owner: str
-    submission: int
+    submission: int | None = Field(description="Null for a person's seat in a live match.")
     score: int | None
     rank: int | None
     fault: FaultOut | None
@@ -41,7 +41,7 @@ class SeatOut(Schema):
 class MoveOut(Schema):
     seat: int
     move: str
-    by: Literal["bot", "forced", "passive"]
+    by: Literal["bot", "forced", "passive", "person"]
     cpu_us: int
 
 
@@ -73,6 +73,7 @@ class MatchQuery(Schema):
     ladder: Slug | None = None
     tournament: Id | None = None
     status: MatchStatus | None = None
+    purpose: Slug | None = Field(None, description="Live matches are left out unless this is `live`.")
     submission: Id | None = None
     bot: Id | None = None
     outcome: Outcome | None = Field(None, description="For the given submission or bot.")

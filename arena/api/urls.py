@@ -10,6 +10,7 @@ from arena.api import (
     export,
     games,
     ladders,
+    live,
     matches,
     storage,
     submissions,
@@ -20,7 +21,19 @@ from arena.api.openapi import Api
 
 api = Api()
 errors.answer_errors(api)
-for module in (games, submissions, storage, bots, teams, challenges, matches, export, ladders, tournaments):
+for module in (
+    games,
+    submissions,
+    storage,
+    bots,
+    teams,
+    challenges,
+    live,
+    matches,
+    export,
+    ladders,
+    tournaments,
+):
     api.add_router("", module.router)
 
 _routes, _app, _namespace = api.urls

@@ -14,6 +14,8 @@ class Selection:
     until: datetime | None = None
     after: int = 0
     """Only matches with a higher id than this are taken."""
+    purpose: str | None = None
+    """Live matches are left out unless this is `live`."""
 
 
 def moment(text: str) -> datetime:

@@ -54,7 +54,13 @@ def _matches(wanted: Selection) -> QuerySet[Match]:
         raise Refused("ladder", f"There is no ladder {wanted.ladder!r:.60}. Give its address's last part.")
     bots = [bot.pk for bot in _bots(wanted.bot)] if wanted.bot else None
     finished = MatchFilter(
-        wanted.game, ladder, status=Match.Status.FINISHED, since=wanted.since, until=wanted.until, bots=bots
+        wanted.game,
+        ladder,
+        status=Match.Status.FINISHED,
+        since=wanted.since,
+        until=wanted.until,
+        bots=bots,
+        purpose=wanted.purpose,
     )
     return finished.all()
 
@@ -74,7 +80,7 @@ def _in_batches(matches: QuerySet[Match], after: int) -> Iterator[Json]:
     # A batch's seats share a few submissions, so those are fetched once and not joined to each seat.
     submissions = Submission.objects.select_related("bot", "owner").defer("log")
     whole = Match.objects.select_related("deal", "move_log").order_by("pk")
-    whole = whole.prefetch_related("seats", Prefetch("seats__submission", submissions))
+    whole = whole.prefetch_related("seats", Prefetch("seats__submission", submissions), "seats__person")
     while ids := list(matches.filter(pk__gt=after).order_by("pk").values_list("pk", flat=True)[:BATCH]):
         yield from map(record_of, whole.filter(pk__in=ids))
         after = ids[-1]

@@ -3,6 +3,7 @@ from django.db import models
 from django.db.models import Q
 from django.db.models.functions import Now
 
+from arena.accounts.models import User
 from arena.matches.terms import Components, Terms
 from arena.runner.failures import FaultKind
 from arena.submissions.models import Submission
@@ -21,6 +22,11 @@ __all__ = [
     "Terms",
     "Worker",
 ]
+
+LIVE = "live"
+"""The purpose of a match that people played in. It counts in no rating, and in no bot's results."""
+GUEST = "Guest"
+"""The name of a person who has no account."""
 
 
 class KnownGame(models.Model):
@@ -88,6 +94,7 @@ class Match(models.Model):
             ),
             models.Index(fields=["status", "id"], condition=~Q(status="finished"), name="match_unfinished"),
             models.Index(fields=["game", "id"], name="match_by_game"),
+            models.Index(fields=["id"], condition=Q(purpose="live"), name="match_live"),
             models.Index(fields=["id"], condition=Q(has_fault=True), name="match_with_fault"),
             models.Index(fields=["game", "id"], condition=Q(has_fault=True), name="match_with_fault_by_game"),
         ]
@@ -107,10 +114,15 @@ class Match(models.Model):
 
 
 class Seat(models.Model):
-    """A submission's place in a match. The result's fields are empty until the match is finished."""
+    """A submission's or a person's place in a match. The result is empty until the match is finished."""
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="seats", db_index=False)
-    submission = models.ForeignKey(Submission, models.PROTECT, related_name="seats", db_index=False)
+    submission = models.ForeignKey(
+        Submission, models.PROTECT, null=True, related_name="seats", db_index=False
+    )
+    person = models.ForeignKey(
+        User, models.SET_NULL, null=True, related_name="+", db_index=False, help_text="Null for a guest too."
+    )
     number = models.SmallIntegerField()
     entrant = models.SmallIntegerField(
         help_text="Its place in the line-up, the same in each match of the deal."
@@ -130,10 +142,22 @@ class Seat(models.Model):
         indexes = [
             models.Index(fields=["submission", "match"], name="seat_by_submission"),
             models.Index(fields=["submission", "match"], condition=~Q(fault=""), name="seat_with_fault"),
+            models.Index(
+                fields=["person", "match"], condition=Q(person__isnull=False), name="seat_by_person"
+            ),
         ]
 
     def __str__(self) -> str:
         return f"Seat {self.number}"
+
+    @property
+    def name(self) -> str:
+        return self.submission.bot.name if self.submission else self.person.username if self.person else GUEST
+
+    @property
+    def owner_id(self) -> int | None:
+        """The owner of its bot. A person's seat has none."""
+        return self.submission.owner_id if self.submission else None
 
 
 class MoveLog(models.Model):
@@ -143,7 +167,9 @@ class MoveLog(models.Model):
     moves = ArrayField(models.TextField())
     seats = ArrayField(models.SmallIntegerField())
     cpu_us = ArrayField(models.IntegerField())
-    made_by = models.TextField(help_text="A letter for each move: b for bot, f for forced, p for passive.")
+    made_by = models.TextField(
+        help_text="A letter for each move: b for bot, f for forced, p for passive, h for a person."
+    )
 
     def __str__(self) -> str:
         return f"Moves of match {self.pk}"

@@ -9,7 +9,8 @@ from arena.matches.terms import stored_components
 from arena.runner.record import FORMAT, hash_is_enough
 from engines import GAMES, Json
 
-_MADE_BY = {"b": "bot", "f": "forced", "p": "passive"}
+_MADE_BY = {"b": "bot", "f": "forced", "p": "passive", "h": "person"}
+_LETTERS = {by: letter for letter, by in _MADE_BY.items()}
 
 
 def columns_of(record: Json) -> dict[str, str | bool]:
@@ -39,7 +40,7 @@ def columns_of(record: Json) -> dict[str, str | bool]:
         "moves": "\n".join([move["move"] for move in moves]),
         "movers": _array([move["seat"] for move in moves]),
         "cpu_us": _array([min(move["cpu_us"], 2**31 - 1) for move in moves]),
-        "made_by": "".join([move["by"][0] for move in moves]),
+        "made_by": "".join([_LETTERS[move["by"]] for move in moves]),
     }
 
 
@@ -50,7 +51,7 @@ def _array(numbers: list[int]) -> str:
 def with_seats(matches: QuerySet[Match]) -> QuerySet[Match]:
     """Fetches all that `summary_of` reads, in two queries."""
     seats = Seat.objects.select_related("submission__bot", "submission__owner").defer("submission__log")
-    return matches.prefetch_related(Prefetch("seats", seats))
+    return matches.prefetch_related(Prefetch("seats", seats.select_related("person")))
 
 
 def with_deal_and_seats() -> QuerySet[Match]:
@@ -79,9 +80,10 @@ def summary_of(match: Match) -> Json:
 def _seat(seat: Seat, finished: bool) -> Json:
     # The match may have finished between the two queries. Its status, read first, decides.
     fault = {"kind": seat.fault, "turn": seat.fault_turn, "message": seat.fault_message}
+    owner = seat.submission.owner if seat.submission else seat.person
     return {
-        "bot": seat.submission.bot.name,
-        "owner": seat.submission.owner.username,
+        "bot": seat.name,
+        "owner": owner.username if owner else "",
         "submission": seat.submission_id,
         "score": seat.score if finished else None,
         "rank": seat.rank if finished else None,
@@ -119,5 +121,5 @@ def record_of(match: Match) -> Json:
 
 def private_logs(match: Match, reader: User) -> dict[int, str]:
     """The log of each seat that this user may read, by seat."""
-    rows = match.seats.values_list("number", "submission__owner", "log__text")
+    rows = match.seats.exclude(submission=None).values_list("number", "submission__owner", "log__text")
     return {number: text or "" for number, owner_id, text in rows if reader.may_manage(owner_id)}

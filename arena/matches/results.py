@@ -4,8 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from arena.matches.models import Match, Seat
-from arena.matches.names import seat_names
+from arena.matches.models import LIVE, Match, Seat
+from arena.matches.names import name_among, seat_names
 
 WINDOW = 500
 """The matches of this many of its seats are read. A house bot may have several seats in one match."""
@@ -82,6 +82,7 @@ class _Place(NamedTuple):
 
 def recent_results(submission_id: int) -> Results:
     finished = Seat.objects.filter(submission=submission_id, rank__isnull=False).order_by("-match_id")
+    finished = finished.exclude(match__in=Match.objects.filter(purpose=LIVE))
     seats = Seat.objects.filter(match__in=finished.values("match")[:WINDOW]).values_list(
         *_Place._fields,
         "submission",
@@ -135,4 +136,4 @@ def recent_results(submission_id: int) -> Results:
 
 def _setback(seats: list[Seat], number: int) -> Setback:
     winner = min(seats, key=lambda seat: seat.rank or 0)
-    return Setback(winner.match, seats[number], winner, seat_names(seats)[winner.submission_id])
+    return Setback(winner.match, seats[number], winner, name_among(winner, seat_names(seats)))

@@ -34,26 +34,36 @@ logger = logging.getLogger(__name__)
 _stopping = mmap.mmap(-1, 1)  # Shared with the processes that the worker forks.
 
 
-@cache
-def _this_process() -> WorkerProcess:
+def equipment() -> tuple[Runner, Confinement, list[str]]:
+    """What a worker process plays with: a runner, its confinement, and the languages that it can run."""
     confinement = (
         Confinement.NONE if settings.BOTYARD_NO_SANDBOX else choose_confinement(settings.BOTYARD_WORKSPACE)
     )
     languages = [language.name for language in describe_languages() if language.available]
-    process = WorkerProcess(Runner(settings.BOTYARD_WORKSPACE, confinement), confinement, languages)
+    return Runner(settings.BOTYARD_WORKSPACE, confinement), confinement, languages
+
+
+@cache
+def _this_process() -> WorkerProcess:
+    process = WorkerProcess(*equipment())
     process.keep_beating()
     return process
 
 
 @worker_process_init.connect
 def _report_for_work(**_: object) -> None:
-    keep_to_own_cores(current_process_index(base=0), current_app.conf.worker_concurrency or 1)
-    _this_process()
+    if current_app.conf.task_default_queue in current_app.amqp.queues.consume_from:
+        keep_to_own_cores(current_process_index(base=0), current_app.conf.worker_concurrency or 1)
+        _this_process()
 
 
 @worker_shutting_down.connect
 def _take_no_more(**_: object) -> None:
     _stopping[0] = True
+
+
+def is_stopping() -> bool:
+    return bool(_stopping[0])
 
 
 @shared_task
@@ -71,7 +81,7 @@ def play_matches() -> None:
 def _work_a_shift(process: WorkerProcess) -> bool:
     """Returns whether it was still busy at the end."""
     start = last_match = time.monotonic()
-    while not _stopping[0] and (now := time.monotonic()) < last_match + LINGER_SECONDS:
+    while not is_stopping() and (now := time.monotonic()) < last_match + LINGER_SECONDS:
         if now > start + SHIFT_SECONDS:
             return True
         if process.play_next():

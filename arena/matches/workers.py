@@ -20,7 +20,7 @@ from django.db.models.functions import Now
 from arena import runner
 from arena.intake import LANGUAGES, Bundle
 from arena.matches import games, leases
-from arena.matches.models import Deal, Worker
+from arena.matches.models import Deal, Terms, Worker
 from arena.matches.replay_check import CheckedGames
 from arena.outages import is_lost_race
 from arena.sandbox import Confinement
@@ -171,17 +171,17 @@ class WorkerProcess:
 
 def seating(match_id: int) -> tuple[runner.Deal, list[runner.Entrant]]:
     seats: list[Any] = list(Deal.objects.raw(_DEAL_FOR_EACH_SEAT, [match_id]))
-    entrants = [
-        runner.Entrant(
-            seat.name,
-            seat.source_id,
-            partial(_bundle, seat.source_id),
-            validated=seat.status == Submission.Status.READY,
-        )
-        for seat in seats
-    ]
-    deal: Deal = seats[0]
-    return runner.Deal(deal.engine, deal.rules, deal.component_set, deal.clock, int(deal.seed, 16)), entrants
+    entrants = [entrant_for(seat.name, seat.source_id, seat.status) for seat in seats]
+    return deal_for(seats[0], seats[0].seed), entrants
+
+
+def deal_for(terms: Terms, seed: str) -> runner.Deal:
+    return runner.Deal(terms.engine, terms.rules, terms.component_set, terms.clock, int(seed, 16))
+
+
+def entrant_for(name: str, source: str, status: str) -> runner.Entrant:
+    """`source` and `status` are the submission's."""
+    return runner.Entrant(name, source, partial(_bundle, source), validated=status == Submission.Status.READY)
 
 
 def _bundle(source: str) -> Bundle:

@@ -1,15 +1,15 @@
 """A finished match as one viewpoint saw it: the frames that the viewer draws."""
 
-from collections.abc import Sequence
-from itertools import chain
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 from typing import Any
 
 from arena.naming import told_apart
 from arena.replay.deltas import encoded
 from arena.replay.outcome import outcome, what_it_did
 from arena.replay.playback import ReplayError, positions, replaying
-from arena.runner.record import components_of
-from engines import Event, Game, Json, State
+from arena.runner.record import components_of, first_state
+from engines import GAMES, Event, Game, Json, State
 
 EVERYTHING = "all"
 PUBLIC = "public"
@@ -31,26 +31,47 @@ def frames(record: Json, viewpoint: str = EVERYTHING) -> Json:
     """
     if viewpoint not in (known := viewpoints(len(record["seats"]))):
         raise ReplayError(f"There is no viewpoint {viewpoint!r:.20}. This match has: {', '.join(known)}.")
-    faults = [seat["fault"] for seat in record["seats"]]
     with replaying(record) as game:
-        steps = positions(record)
-        state, opening = next(steps)  # Each step changes this one state, so it ends as the final position.
-        turns = zip([None, *record["moves"]], chain([opening], (events for _, events in steps)), strict=True)
-        deltas = encoded(_frame(game, viewpoint, state, move, events) for move, events in turns)
-        return {
-            "game": {"slug": game.slug, "title": game.title, "aim": game.aim},
-            "components": components_of(record).data,
-            "viewpoint": viewpoint,
-            "seats": [{key: seat[key] for key in PUBLIC_OF_A_SEAT} for seat in record["seats"]],
-            "names": _names(record["seats"]),
-            "faults": [
-                {**fault, "seat": seat, "did": what_it_did(fault)}
-                for seat, fault in enumerate(faults)
-                if fault
-            ],
-            "frames": deltas,
-            "outcome": outcome(state, faults),
-        }
+        return _document(game, record, viewpoint, positions(record), 0)
+
+
+def frames_so_far(record: Json, seat: int | None, first: int = 0) -> Json:
+    """As `frames`, for a match that may not be over, as one seat or the public has seen it.
+
+    Its frames start afresh with frame `first`. A later part than the first leaves out the components.
+    """
+    state = first_state(record)
+    steps = chain(
+        [(state, state.opening())], ((state, state.apply(move["move"])) for move in record["moves"])
+    )
+    viewpoint = PUBLIC if seat is None else str(seat)
+    document = _document(GAMES.require(record["game"]), record, viewpoint, steps, first)
+    if first:
+        del document["components"]
+    return document | {"first": first}
+
+
+def _document(
+    game: Game[Any], record: Json, viewpoint: str, steps: Iterator[tuple[State, Sequence[Event]]], first: int
+) -> Json:
+    faults = [seat["fault"] for seat in record["seats"]]
+    state, opening = next(steps)  # Each step changes this one state, so it ends as the last position.
+    turns = zip([None, *record["moves"]], chain([opening], (events for _, events in steps)), strict=True)
+    deltas = encoded(
+        _frame(game, viewpoint, state, move, events) for move, events in islice(turns, first, None)
+    )
+    return {
+        "game": {"slug": game.slug, "title": game.title, "aim": game.aim},
+        "components": components_of(record).data,
+        "viewpoint": viewpoint,
+        "seats": [{key: seat[key] for key in PUBLIC_OF_A_SEAT} for seat in record["seats"]],
+        "names": _names(record["seats"]),
+        "faults": [
+            {**fault, "seat": seat, "did": what_it_did(fault)} for seat, fault in enumerate(faults) if fault
+        ],
+        "frames": deltas,
+        "outcome": outcome(state, faults) if record["seats"][0]["rank"] else [],
+    }
 
 
 def _names(seats: Sequence[Json]) -> list[str]:

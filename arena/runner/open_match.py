@@ -213,6 +213,8 @@ class OpenMatch:
             for number, bot in self._bots.items():
                 bot.finish(end_message(self._record))
                 entries[number].update(log=bot.log.text(), peak_memory_kib=bot.peak_kib)
+                if bot.params:
+                    entries[number]["params"] = bot.params
         return self._record
 
     def close(self) -> None:

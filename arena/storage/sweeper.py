@@ -7,6 +7,7 @@ from django.db.models import Exists, Max, OuterRef, QuerySet
 
 from arena.accounts.models import User
 from arena.ladders.models import Entry
+from arena.live.models import LiveMatch, LiveSeat
 from arena.matches.models import Match, Seat, SeatLog
 from arena.storage.freeing import NOT_OVER
 from arena.storage.logs import delete_logs
@@ -68,6 +69,7 @@ def _unneeded_sources() -> QuerySet[Source]:
     needs = (
         Submission.objects.filter(source=OuterRef("pk")).exclude(status=Submission.Status.DELETED),
         Seat.objects.filter(submission__source=OuterRef("pk"), match__status__in=unplayed),
+        LiveSeat.objects.filter(submission__source=OuterRef("pk"), live__status=LiveMatch.Status.PLAYING),
         Entry.objects.filter(rating__submission__source=OuterRef("pk")),
         Entrant.objects.filter(submission__source=OuterRef("pk"), tournament__status__in=NOT_OVER),
     )

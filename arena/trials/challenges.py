@@ -176,7 +176,8 @@ def matches_of(challenge: Challenge) -> list[Match]:
 
 def showings(matches: Sequence[Match]) -> list[Showing]:
     """Gives the challenger's results, then each opponent's in the order given."""
-    lineup = [Showing(seat.submission) for seat in sorted(matches[0].seats.all(), key=lambda s: s.entrant)]
+    seats = sorted(matches[0].seats.all(), key=lambda seat: seat.entrant)
+    lineup = [Showing(seat.submission) for seat in seats if seat.submission]
     for match in matches:
         if match.status == Match.Status.FINISHED:
             for seat, share in zip(match.seats.all(), win_shares(summary_of(match)), strict=True):

@@ -23,6 +23,14 @@ BOTYARD_LEASE_SECONDS = environment.number("BOTYARD_LEASE_SECONDS", 30, least=2)
 BOTYARD_LOG_DAYS = environment.number("BOTYARD_LOG_DAYS", 30)  # 0 keeps bots' private logs for ever.
 BOTYARD_STALL_SECONDS = environment.number("BOTYARD_STALL_SECONDS", 30, least=2)
 
+# Live matches
+
+BOTYARD_LIVE_PER_PERSON = environment.number("BOTYARD_LIVE_PER_PERSON", 10, least=1)
+BOTYARD_LIVE_PER_SITE = environment.number("BOTYARD_LIVE_PER_SITE", 1000, least=1)
+BOTYARD_LIVE_VISITORS_PER_HOUR = environment.number("BOTYARD_LIVE_VISITORS_PER_HOUR", 100, least=1)
+BOTYARD_LIVE_WARM = environment.number("BOTYARD_LIVE_WARM", 40, least=1)
+BOTYARD_LIVE_MEMORY_MIB = environment.number("BOTYARD_LIVE_MEMORY_MIB", 3072, least=1)
+
 # Accounts
 
 BOTYARD_SIGN_UPS_PER_HOUR = environment.number("BOTYARD_SIGN_UPS_PER_HOUR", 250, least=1)
@@ -79,6 +87,7 @@ INSTALLED_APPS = [
     "arena.submissions",
     "arena.matches",
     "arena.trials",
+    "arena.live",
     "arena.ladders",
     "arena.tournaments",
     "arena.replay",  # For its static files.

@@ -8,6 +8,9 @@ from arena.ladders.configuration import create_ladder
 from arena.ladders.deadlines import replay_finals
 from arena.ladders.entries import enter
 from arena.ladders.scheduling import advance_ladders
+from arena.live.players import Player
+from arena.live.showing import state_for
+from arena.live.starting import start
 from arena.matches.models import SeatLog
 from arena.submissions.house import install_house_bots
 from arena.submissions.models import Submission
@@ -18,6 +21,7 @@ from tests.access.sending import encoded
 from tests.access.table import TEAM, USERS
 from tests.cast import GAME, PASSWORD, ready, upload
 from tests.ladders.league import open_matches, pass_deadline, play_queue
+from tests.live.scenes import play_randomly
 from tests.tournaments.event import hold
 from tests.web.playing import SECRET, contest, play
 
@@ -85,6 +89,22 @@ def _teams(owner):
     }
 
 
+def _live_matches(owner, theirs):
+    """One in which the owner has moved and is to move again, one with an open seat, and one that is over."""
+    player = Player(owner)
+    live, over = (start(player, GAME, [theirs.pk], seat=0) for _ in range(2))
+    live = play_randomly(live, until=lambda live: live.turn and live.waiting_for == 0)
+    friendly = start(player, GAME, [None], seat=0)
+    return {
+        "live": live.pk,
+        "live_turn": live.turn,
+        "live_move": state_for(live, player)["legal"][0],
+        "friendly": friendly.pk,
+        "live_invitation": friendly.seats.get(number=1).invitation,
+        "live_match": play_randomly(over).match_id,
+    }
+
+
 def _populate(owner, rival, staff):
     install_house_bots()
     create_ladder(GAME, GAME, "Kyoto Protocol")
@@ -123,4 +143,5 @@ def _populate(owner, rival, staff):
         "entrant": running.entrants.get(bot=mine.bot).pk,
         "open": hold([], entry="open").pk,
         **_teams(owner),
+        **_live_matches(owner, theirs),
     }

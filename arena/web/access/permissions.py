@@ -20,11 +20,12 @@ def user_of(request: HttpRequest) -> User:
     return request.user
 
 
-def manages(request: HttpRequest, owner_id: int) -> bool:
-    return isinstance(request.user, User) and request.user.may_manage(owner_id)
+def manages(request: HttpRequest, owner_id: int | None) -> bool:
+    """A person's seat in a match has no owner, and nothing to manage."""
+    return owner_id is not None and isinstance(request.user, User) and request.user.may_manage(owner_id)
 
 
-def is_own(request: HttpRequest, owner_id: int) -> bool:
+def is_own(request: HttpRequest, owner_id: int | None) -> bool:
     """Whether the owner is the user, or one of their teams."""
     return isinstance(request.user, User) and owner_id in request.user.owner_ids
 

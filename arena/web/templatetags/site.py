@@ -13,7 +13,7 @@ from arena.ladders.queries import default_ladders
 from arena.ladders.standings import Standing
 from arena.matches import games, verdicts
 from arena.matches.models import Match, Seat
-from arena.matches.names import seat_names
+from arena.matches.names import name_among, seat_names
 from arena.submissions.quotas import in_units
 from arena.web.views import ladders
 from engines import GAMES, Json
@@ -152,7 +152,7 @@ def bot_names(matches: Iterable[Match]) -> dict[int, str]:
 
 @register.filter
 def named_in(seat: Seat, names: dict[int, str]) -> str:
-    return names[seat.submission_id]
+    return name_among(seat, names)
 
 
 @register.filter

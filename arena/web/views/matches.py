@@ -40,9 +40,7 @@ def match(request: HttpRequest, match_id: int) -> HttpResponse:
         "voided": voided_among([match]).get(match.pk),
         "at_table": table_match_of(match),
         "challenge": challenge_of(match),
-        "seats": [
-            (seat, changes.get(seat.number), manages(request, seat.submission.owner_id)) for seat in seats
-        ],
+        "seats": [(seat, changes.get(seat.number), manages(request, seat.owner_id)) for seat in seats],
         "rotations": match.deal.match_ids(),
         "replay": embedding(request, match, about=about) if finished else None,
         "waiting": where_it_stands(match),

@@ -18,10 +18,10 @@ from django.views.decorators.http import conditional_page
 
 from arena import replay
 from arena.matches.game_code import reading_files, run_game_code
-from arena.matches.models import Match
+from arena.matches.models import Match, Seat
+from arena.matches.names import name_among, seat_names
 from arena.matches.queries import private_log, replayable
 from arena.matches.records import record_of
-from arena.naming import told_apart
 from arena.submissions.games import GameUnavailable, require_game
 from arena.web.access.permissions import is_own, manages, require_manager
 from arena.web.rendering.downloads import attachment
@@ -37,6 +37,7 @@ def embedding(request: HttpRequest, match: Match, **more_settings: object) -> Js
         seats, version = list(match.seats.all()), f"?v={_version(match.game)}"
     except GameUnavailable:
         return None
+    names = seat_names(seats)
     played = f"&t={match.finished_at:%Y%m%d%H%M%S}"  # A site started afresh gives out the same ids again.
     return {
         "script": reverse("replay_script", args=[match.game]) + version,
@@ -49,18 +50,21 @@ def embedding(request: HttpRequest, match: Match, **more_settings: object) -> Js
             "authors": {
                 seat.number: reverse("author_data", args=[match.pk, seat.number])
                 for seat in seats
-                if manages(request, seat.submission.owner_id)
+                if manages(request, seat.owner_id)
             },
-            "own": [seat.number for seat in seats if is_own(request, seat.submission.owner_id)],
-            "names": told_apart(
-                (each.bot.name, each.owner.username, f"v{each.version}")
-                for each in (seat.submission for seat in seats)
-            ),
+            "own": [seat.number for seat in seats if is_own(request, seat.owner_id or seat.person_id)],
+            "names": [name_among(seat, names) for seat in seats],
             "rules": reverse("game", args=[match.game]),
-            "links": [reverse("bot", args=[seat.submission.bot_id]) for seat in seats],
+            "links": [_page_of(seat) for seat in seats],
             **more_settings,
         },
     }
+
+
+def _page_of(seat: Seat) -> str | None:
+    if seat.submission:
+        return reverse("bot", args=[seat.submission.bot_id])
+    return reverse("owner", args=[seat.person.username]) if seat.person else None
 
 
 def script(request: HttpRequest, game: str) -> HttpResponse:

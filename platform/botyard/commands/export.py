@@ -28,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     only.add_argument("--game", type=_text, metavar="GAME", help="a name, or the path of a game's folder")
     only.add_argument("--ladder", type=_text, metavar="SLUG")
     only.add_argument("--bot", type=_text, help="a name, owner/name or id: the matches that it sat in")
+    only.add_argument("--purpose", type=_text, help="such as ladder; live matches are taken only with live")
     only.add_argument("--since", type=_moment, metavar="DATE", help="finished then or later; UTC by default")
     only.add_argument("--until", type=_moment, metavar="DATE", help="finished before then")
     only.add_argument(
@@ -53,9 +54,9 @@ def _moment(text: str) -> datetime:
 
 
 def run(args: argparse.Namespace) -> int:
-    wanted = Selection(_slug(args), args.ladder, args.bot, args.since, args.until, args.after)
+    wanted = Selection(_slug(args), args.ladder, args.bot, args.since, args.until, args.after, args.purpose)
     shape: Shape = "rows" if args.rows or args.state else "records"
-    if args.files and (args.site or args.ladder or args.since or args.until or args.after):
+    if args.files and (args.site or args.ladder or args.since or args.until or args.after or args.purpose):
         raise UsageError("Files can be filtered by --game and --bot only, and go without --site.")
     if args.files:
         numbered = _from_files(args.files, wanted)

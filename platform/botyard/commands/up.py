@@ -1,4 +1,4 @@
-"""Run the whole site: Postgres, the web server, a worker and the scheduler.
+"""Run the whole site: Postgres, the web server, the workers and the scheduler.
 
 Data lives in BOTYARD_DATA. DATABASE_URL and CELERY_BROKER_URL replace the embedded database and broker.
 Ctrl-C stops everything.
@@ -68,6 +68,7 @@ def _children(listener: socket.socket, workers: int) -> list[Child]:
     ]
     if workers:
         children.append(Child("worker", [*botyard, "worker", f"--workers={workers}"]))
+        children.append(Child("live worker", [*botyard, "worker", "--live"]))
     return children
 
 

@@ -1,4 +1,7 @@
-"""Run a Celery worker alone. It builds submissions and plays matches."""
+"""Run a Celery worker alone. It builds submissions and plays matches.
+
+With --live it runs the bots of live matches instead. A site needs one worker of each kind.
+"""
 
 import argparse
 import os
@@ -14,6 +17,7 @@ from botyard.hosting.games import load_games_and_warn
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     preflight.add_worker_arguments(parser)
+    parser.add_argument("--live", action="store_true", help="serve live matches, all in one process")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -22,6 +26,7 @@ def run(args: argparse.Namespace) -> int:
     preflight.check_sandbox(no_sandbox=args.no_sandbox)
     load_games_and_warn()
     with database():
+        from arena.live.tasks import QUEUE
         from botyard.celery import app
 
         preflight.check_broker()
@@ -29,9 +34,10 @@ def run(args: argparse.Namespace) -> int:
         os.environ["CELERY_SKIP_CHECKS"] = "1"  # Django's checks would import every view.
         # Celery warns of root because tasks might be pickles. Ours are JSON, and bots run in the sandbox.
         warnings.filterwarnings("ignore", message="You're running the worker with superuser privileges")
-        app.conf.worker_concurrency = args.workers
+        app.conf.worker_concurrency = 1 if args.live else args.workers
         worker = app.Worker(
             pool="prefork",
+            queues=[QUEUE if args.live else app.conf.task_default_queue],
             quiet=True,
             without_gossip=True,
             without_heartbeat=True,

@@ -11,6 +11,8 @@ from arena.accounts.cleanup import AccountSweeper
 from arena.ladders.configuration import install_default_ladders
 from arena.ladders.entries import clocks_awaiting
 from arena.ladders.scheduling import advance_ladders
+from arena.live.limits import abandon_idle_matches
+from arena.live.tasks import LiveAlarm
 from arena.matches import games
 from arena.matches.expiry import LogSweeper
 from arena.matches.leases import release_expired
@@ -37,6 +39,8 @@ STEPS = (
     LogSweeper().sweep,
     StorageSweeper().sweep,
     AccountSweeper().sweep,
+    abandon_idle_matches,
+    LiveAlarm().ring,
     Alarm().ring,  # This comes last, to wake workers for the matches that the other steps queued.
 )
 

@@ -1,0 +1,39 @@
+import pytest
+
+from arena.live.players import Player
+from arena.live.worker import LiveWorkerProcess
+from arena.runner import Runner
+from arena.sandbox import choose_confinement
+from arena.submissions.house import house_submission, install_house_bots
+from tests.cast import GAME
+
+
+@pytest.fixture(scope="package")
+def runner(tmp_path_factory):
+    with Runner(tmp_path_factory.mktemp("bots"), choose_confinement()) as runner:
+        yield runner
+
+
+@pytest.fixture
+def live_worker(runner, db):
+    """What the Celery task serves with, here in the test's own process and transaction."""
+    worker = LiveWorkerProcess(runner, ["python"])
+    worker.beat()
+    yield worker
+    worker.close()
+
+
+@pytest.fixture
+def greedy(db):
+    install_house_bots([GAME])
+    return house_submission(GAME, "greedy").pk
+
+
+@pytest.fixture
+def ann(owner, greedy):
+    return Player(owner)
+
+
+@pytest.fixture
+def bob(rival, greedy):
+    return Player(rival)
