@@ -130,10 +130,10 @@ class Stack:
         return [p for p in psutil.Process(self.process.pid).children(recursive=True) if is_alive(p)]
 
     def part(self, name):
-        """The main process of "web", "worker", "scheduler" or "botyard.hosting.postgres.keeper", or None."""
+        """The main process of "web", "worker", "--live", "scheduler" or Postgres's keeper module, or None."""
         for child in psutil.Process(self.process.pid).children():
             with suppress(psutil.Error):
-                if name in child.cmdline():
+                if name in (words := child.cmdline()) and (name == "--live") == ("--live" in words):
                     return child
         return None
 

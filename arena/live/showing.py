@@ -109,7 +109,7 @@ def state_for(
             list(state.legal()) if you is not None and you == live.waiting_for else [],
         )
         told = [told for step in events[first:] for event in step if (told := event.view(you))]
-        shown = {"view": view, "events": told, "legal": legal}
+        shown: Json = {"view": view, "events": told, "legal": legal}
         if record:
             question = _as_json(game.ask(view, legal, components)) if legal else None
             shown |= {"replay": frames_so_far(record, you, first), "question": question}

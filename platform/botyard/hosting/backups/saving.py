@@ -12,7 +12,7 @@ from botyard.errors import CommandError
 from botyard.hosting.backups import archive
 from botyard.hosting.backups.archive import Manifest, Table
 
-LEFT_OUT = {"django_session", "matches_worker"}
+LEFT_OUT = {"django_session", "live_liveworker", "matches_worker"}
 """Sessions need the secret key, which a backup does not hold. Workers register again when they start."""
 CHUNK_BYTES = 1 << 20
 
