@@ -5,17 +5,21 @@ the start, with the same code, so it gives the same numbers.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import count
+from operator import attrgetter
 from typing import NamedTuple
 
-from django.db.models import Q, QuerySet
+import orjson
+from django.db import connection
+from django.db.models import Model, Q, QuerySet
 
 from arena.ladders.models import Ladder, LadderMatch, Rating
 from arena.matches.models import Match, Seat
 from arena.stats.matchmaker import rated_seats
 from arena.stats.rater import UNKNOWN, Skill, successor
 
-BATCH = 500
+BATCH = 2000
 """A batch takes about a second, so that a rebuild does not delay the scheduler's other work."""
 BENCH_FAULTS, BENCH_MATCHES = 10, 20
 """A submission is benched once it has this many faults in this many consecutive matches."""
@@ -40,11 +44,9 @@ class _Result(NamedTuple):
 def number_ended_matches(ladder: Ladder) -> int:
     """Gives each ended match its place in the rating order. A failed one waits, as it may be retried."""
     waiting = ladder.matches.filter(order=None).order_by("match__finished_at", "pk")
-    ended = list(waiting.filter(match__status__in=[Match.Status.FINISHED, Match.Status.CANCELLED]))
-    if ended:
-        for order, link in enumerate(ended, ladder.numbered + 1):
-            link.order = order
-        _save_links(ended, "order")
+    over = waiting.filter(match__status__in=[Match.Status.FINISHED, Match.Status.CANCELLED])
+    if ended := list(over.values_list("pk", flat=True)):
+        _update_rows(LadderMatch, ("match_id", "order"), zip(ended, count(ladder.numbered + 1)))
         ladder.update(numbered=ladder.numbered + len(ended))
     return len(ended)
 
@@ -72,10 +74,9 @@ def rate_batch(ladder: Ladder) -> None:
         by_match[result.match].append(result)
 
     batch = _Batch(ladder, {result.submission for results in by_match.values() for result in results})
-    for link in links:
-        link.changes = batch.rate(link, by_match[link.pk]) or None
+    changes = [(link.pk, batch.rate(link, by_match[link.pk]) or None) for link in links]
     batch.save()
-    _save_links(links, "changes")
+    _update_rows(LadderMatch, ("match_id", "changes"), changes)
     ladder.update(rated=last)
 
 
@@ -134,9 +135,8 @@ class _Batch:
             if (skill := self._skill(rating)) != rating.skill:  # Its predecessor's rating has changed.
                 rating.mu, rating.sigma = skill
                 self._changed.add(rating)
-        Rating.objects.bulk_create(
-            self._changed, update_conflicts=True, unique_fields=["pk"], update_fields=DERIVED
-        )
+        columns = ("id", *DERIVED)
+        _update_rows(Rating, columns, map(attrgetter(*columns), self._changed))
 
 
 def _extend_history(rating: Rating) -> None:
@@ -157,6 +157,16 @@ def _watch_faults(rating: Rating, seat: _Result) -> None:
         )
 
 
-def _save_links(links: list[LadderMatch], field: str) -> None:
-    # An upsert, because `bulk_update` spends longer building its SQL than rating takes.
-    LadderMatch.objects.bulk_create(links, update_conflicts=True, unique_fields=["pk"], update_fields=[field])
+def _update_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Updates many rows in one statement. The first column is the primary key.
+
+    The values go as JSON, because Django and the driver take longer to quote arrays than rating takes.
+    """
+    table, key, *changed = map(connection.ops.quote_name, (model._meta.db_table, *columns))
+    given = [dict(zip(columns, row, strict=True)) for row in rows]
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"UPDATE {table} SET {', '.join(f'{name} = given.{name}' for name in changed)} "
+            f"FROM json_populate_recordset(NULL::{table}, %s) given WHERE {table}.{key} = given.{key}",
+            [orjson.dumps(given).decode()],
+        )

@@ -1,11 +1,11 @@
-"""How much a ladder or a tournament may have queued, so that all of them take turns on the workers."""
+"""How much a ladder or a tournament may have queued."""
 
 from collections.abc import Collection, Iterable
 from math import ceil
 
 from arena.matches.workers import languages_by_worker
 
-MOST_DEALS = 64
+MOST_DEALS = 256
 """The most that one pass queues for one ladder or tournament."""
 
 
@@ -13,7 +13,7 @@ class Backlog:
     """Allows two queued matches for each worker, and two more for each match that ended since the last pass.
 
     With quick matches the backlog grows, so that no worker is idle. With slow ones it stays short, so that
-    other ladders and tournaments do not wait long.
+    line-ups are drawn from recent ratings.
     """
 
     def __init__(self) -> None:

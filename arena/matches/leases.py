@@ -18,7 +18,7 @@ from django.db.models.functions import Now
 from arena.matches.games import resume
 from arena.matches.models import FailedAttempt, Match
 from arena.matches.records import columns_of
-from arena.matches.turns import MATCHES, ORDER, UNSETTLED, Priority
+from arena.matches.turns import IN_LANE, LANES, PLACE_IN_LANE, UNSETTLED, Priority
 from engines import GAMES, Json
 
 MOST_ATTEMPTS = 5
@@ -35,13 +35,17 @@ WITH {UNSETTLED}, claimed AS (
     UPDATE matches_match
     SET status = 'running', attempts = attempts + 1, held_until = statement_timestamp() + %(lease)s
     WHERE id = (
-        SELECT match.id FROM {MATCHES}
-        WHERE status = 'queued' AND (held_until IS NULL OR held_until <= statement_timestamp())
-            AND languages <@ %(languages)s::varchar[]
-            AND (SELECT rules FROM matches_deal WHERE id = match.deal_id) <= (%(games)s::jsonb ->> game)::int
-            AND game NOT IN (SELECT slug FROM matches_knowngame WHERE paused_until > statement_timestamp())
-        ORDER BY {ORDER}
-        LIMIT 1 FOR NO KEY UPDATE OF match SKIP LOCKED
+        SELECT head.id FROM ({LANES}) lane, LATERAL (
+            SELECT id FROM matches_match match
+            WHERE {IN_LANE} AND (held_until IS NULL OR held_until <= statement_timestamp())
+                AND languages <@ %(languages)s::varchar[]
+                AND (SELECT rules FROM matches_deal WHERE id = deal_id) <= (%(games)s::jsonb ->> game)::int
+                AND game NOT IN (
+                    SELECT slug FROM matches_knowngame WHERE paused_until > statement_timestamp()
+                )
+            ORDER BY {PLACE_IN_LANE} LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED
+        ) head
+        ORDER BY lane.place LIMIT 1
     )
     RETURNING id, attempts, game, share, priority, held_until
 ), stint AS (

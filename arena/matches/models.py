@@ -90,7 +90,15 @@ class Match(models.Model):
         indexes = [
             models.Index(fields=["priority", "id"], condition=Q(status="queued"), name="match_queue"),
             models.Index(
-                fields=["share", "id"], condition=Q(status="queued", priority=0), name="match_urgent"
+                "share",
+                "priority",
+                models.Case(
+                    models.When(priority=0, then=-models.F("id")),
+                    default="id",
+                    output_field=models.BigIntegerField(),
+                ),
+                condition=Q(status="queued"),
+                name="match_in_lane",
             ),
             models.Index(fields=["status", "id"], condition=~Q(status="finished"), name="match_unfinished"),
             models.Index(fields=["game", "id"], name="match_by_game"),

@@ -11,7 +11,7 @@ from django.db.models.functions import Now
 
 from arena.matches.games import installed, paused_games
 from arena.matches.models import Deal, Match
-from arena.matches.turns import MATCHES, ORDER, UNSETTLED
+from arena.matches.turns import IN_LANE, LANES, PLACE_IN_LANE, UNSETTLED
 from arena.matches.turns import Priority as Priority
 from arena.submissions.models import Submission
 from engines import GAMES
@@ -38,8 +38,8 @@ SELECT id FROM new ORDER BY id
 
 _PLACE = f"""
 WITH {UNSETTLED}, queue AS (
-    SELECT match.id, row_number() OVER (ORDER BY {ORDER}) - 1 AS ahead
-    FROM {MATCHES} WHERE status = 'queued' AND game = ANY(%(games)s)
+    SELECT match.id, row_number() OVER (ORDER BY lane.place, {PLACE_IN_LANE}) - 1 AS ahead
+    FROM ({LANES}) lane, matches_match match WHERE {IN_LANE} AND game = ANY(%(games)s)
 )
 SELECT ahead FROM queue WHERE id = %(id)s
 """

@@ -15,6 +15,9 @@ from arena.matches.models import Share, Stint
 from arena.matches.queue import claimable
 from arena.matches.turns import ALL_OWNERS, NEWCOMER_AFTER, Priority
 
+MOST_OWED_SECONDS = 60
+"""The most time that owners are owed for waiting behind ladders and tournaments."""
+
 
 def leads(used: Mapping[str, float], waiting: Collection[str]) -> dict[str, float]:
     """How far each share of one side is ahead of the waiting share that has used least."""
@@ -42,7 +45,8 @@ def settle_shares() -> None:
             account.lead += amount
             in_progress[account.name] += amount if stint.until > now else 0
 
-    owners.lead = max(owners.lead, 0) if waiting[True] else 0
+    most_owed = MOST_OWED_SECONDS if waiting[False] else 0
+    owners.lead = max(owners.lead, -most_owed) if waiting[True] else 0
     for routine, names in waiting.items():
         side = [share for share in shares.values() if share.routine == routine and share is not owners]
         for name, lead in leads({share.name: share.lead for share in side}, names).items():

@@ -41,24 +41,29 @@ stints AS (
     FROM stints
 )"""
 
-MATCHES = """
-matches_match match
-LEFT JOIN matches_share settled ON settled.name = match.share
-LEFT JOIN unsettled ON unsettled.share = match.share"""
+# A lane is the queued matches of one share and one priority. Only lanes are sorted, since they are few.
+LANES = f"""
+SELECT lane.share, lane.priority, row_number() OVER (ORDER BY
+    -- A newcomer's validation goes first.
+    (priority = {Priority.URGENT} AND unsettled.share IS NULL AND coalesce(
+        settled.used_at < statement_timestamp() - interval '{NEWCOMER_AFTER.total_seconds()} seconds', true
+    )) DESC,
+    -- Then comes the side whose turn it is, and on that side the share that has used the least time.
+    (priority < {Priority.ROUTINE}) = (SELECT have_the_turn FROM owners) DESC,
+    coalesce(settled.lead, 0) + coalesce(unsettled.seconds, 0),
+    settled.used_at NULLS FIRST,
+    priority,
+    oldest
+) AS place
+FROM (
+    SELECT share, priority, min(id) AS oldest
+    FROM matches_match WHERE status = 'queued' GROUP BY share, priority
+) lane
+LEFT JOIN matches_share settled ON settled.name = lane.share
+LEFT JOIN unsettled ON unsettled.share = lane.share
+ORDER BY place"""
 
-ORDER = f"""
--- A newcomer's validation goes first.
-(priority = {Priority.URGENT} AND unsettled.share IS NULL AND coalesce(
-    settled.used_at < statement_timestamp() - interval '{NEWCOMER_AFTER.total_seconds()} seconds', true
-)) DESC,
--- Then comes the side whose turn it is, and on that side the share that has used the least time.
-(priority < {Priority.ROUTINE}) = (SELECT have_the_turn FROM owners) DESC,
-coalesce(settled.lead, 0) + coalesce(unsettled.seconds, 0),
-settled.used_at NULLS FIRST,
-priority,
--- Shares that are level go in the order of their oldest waiting validations. Within one, the newest is first.
-CASE WHEN priority = {Priority.URGENT} THEN (
-    SELECT min(id) FROM matches_match
-    WHERE status = 'queued' AND priority = {Priority.URGENT} AND share = match.share
-) END,
-CASE WHEN priority = {Priority.URGENT} THEN -match.id ELSE match.id END"""
+IN_LANE = "match.status = 'queued' AND match.share = lane.share AND match.priority = lane.priority"
+
+# Validations go newest first, and other matches oldest first. The index `match_in_lane` has this order.
+PLACE_IN_LANE = f"CASE WHEN match.priority = {Priority.URGENT} THEN match.id * -1 ELSE match.id END"

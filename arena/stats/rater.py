@@ -1,15 +1,12 @@
 """TrueSkill for bots: skill never drifts, ties are symmetric, and no result can make it fail."""
 
-import warnings
 from collections import defaultdict
 from collections.abc import Sequence
-from math import erfc, exp, hypot, pi, sqrt
-from statistics import NormalDist, fmean
+from math import hypot
+from statistics import fmean
 from typing import NamedTuple
 
-with warnings.catch_warnings():
-    warnings.filterwarnings("ignore", "invalid escape sequence")  # In a docstring, when first compiled.
-    import trueskill
+from arena.stats.inference import Model
 
 MARGIN = 2
 """Sigmas on either side of mu that hold the true skill about 95% of the time."""
@@ -69,12 +66,7 @@ class Rater:
         self._beta = beta
         self._widest_gap = widest_gap
         self._weight = match_weight
-        self._trueskill = trueskill.TrueSkill(
-            beta=beta,
-            tau=0,  # A submission never changes.
-            draw_probability=min(max(draw_probability, FEWEST_DRAWS), MOST_DRAWS),
-            backend=(_cdf, _pdf, NormalDist().inv_cdf),
-        )
+        self._model = Model(beta, min(max(draw_probability, FEWEST_DRAWS), MOST_DRAWS))
 
     def rate(self, skills: Sequence[Skill], ranks: Sequence[int]) -> list[Skill]:
         """The skills after one match. A lower rank is better; the order of the seats does not matter."""
@@ -102,10 +94,10 @@ class Rater:
     def _rate_within(self, gap: float, seats: Sequence[tuple[int, Skill]]) -> list[Skill]:
         ranks, skills = zip(*seats, strict=True)
         near = self._drawn_together(skills, gap)
-        teams = [(trueskill.Rating(mu, skill.sigma),) for mu, skill in zip(near, skills, strict=True)]
+        after = self._model.update([(mu, skill.sigma) for mu, skill in zip(near, skills, strict=True)], ranks)
         return [
-            self._weighed(skill, after.mu - mu, after.sigma)
-            for skill, mu, (after,) in zip(skills, near, self._trueskill.rate(teams, ranks), strict=True)
+            self._weighed(skill, new_mu - mu, sigma)
+            for skill, mu, (new_mu, sigma) in zip(skills, near, after, strict=True)
         ]
 
     def _weighed(self, before: Skill, shift: float, sigma: float) -> Skill:
@@ -123,12 +115,3 @@ class Rater:
 
 def _mean(skills: Sequence[Skill]) -> Skill:
     return skills[0] if len(skills) == 1 else Skill(*map(fmean, zip(*skills, strict=True)))
-
-
-# The package's own normal distribution is an approximation, too coarse in the tails for a great upset.
-def _cdf(x: float) -> float:
-    return erfc(-x / sqrt(2)) / 2
-
-
-def _pdf(x: float) -> float:
-    return exp(-x * x / 2) / sqrt(2 * pi)

@@ -1,24 +1,29 @@
 """One side of `tests.benchmarks.scheduler`. It runs the Botyard in the current folder, of either version.
 
-For each line of input, the stand-in workers each store two matches, and the scheduler makes one pass. The
-answer is the matches stored, the seconds that the pass took, and its CPU seconds outside Postgres.
+For each line of input, the stand-in workers claim and store every queued match, and the scheduler pauses
+and makes a pass, as its command does. The answer is a line of JSON, with the seconds spent on each match.
 """
 
+import json
 import sys
 import time
 from importlib import import_module
 from pathlib import Path
 
+import psutil
+
 GAME, BOTS, WORKERS = "kyoto-protocol", 200, 64
 
 
 def serve(change_ladder, schedule_once):
+    from django.db import connection
     from django.db.models.functions import Now
 
     from arena.ladders.models import Ladder
     from arena.matches import leases
     from arena.matches.models import Match, Worker
     from arena.submissions.uploads import conclude
+    from botyard.commands.scheduler import BUSY_PAUSE_SECONDS
     from tests.cast import random_record
     from tests.drills import inside
 
@@ -30,14 +35,26 @@ def serve(change_ladder, schedule_once):
     )
     schedule_once()
     records, done = [random_record(match) for match in Match.objects.all()[:32]], 0
+    postgres = psutil.Process(connection.connection.info.backend_pid)
+
+    def cpu_seconds():
+        return time.process_time(), sum(postgres.cpu_times()[:2])
+
     for _ in sys.stdin:
-        Worker.objects.update(seen_at=Now())
-        for _ in range(2 * WORKERS):
-            assert leases.finish(leases.claim(["python"]), records[done % len(records)])
+        before, (_, database_before) = done, cpu_seconds()
+        while attempt := leases.claim(["python"]):
+            assert leases.finish(attempt, records[done % len(records)])
             done += 1
-        start, cpu = time.monotonic(), time.process_time()
+        Worker.objects.update(seen_at=Now())
+        start, cpu = time.monotonic(), cpu_seconds()
+        time.sleep(BUSY_PAUSE_SECONDS)
         schedule_once()
-        print(2 * WORKERS, time.monotonic() - start, time.process_time() - cpu, flush=True)
+        spent = {
+            "wall": time.monotonic() - start,
+            "cpu": sum(cpu_seconds()) - sum(cpu),
+            "storing": cpu[1] - database_before,
+        }
+        print(json.dumps({name: seconds / (done - before) for name, seconds in spent.items()}), flush=True)
         ladder.refresh_from_db()
         assert ladder.rated == done
 

@@ -4,7 +4,8 @@ from random import Random
 
 import pytest
 
-from arena.stats.rater import UNKNOWN, Rater, Skill, successor, trueskill
+from arena.stats.inference import trueskill
+from arena.stats.rater import UNKNOWN, Rater, Skill, successor
 
 RATER = Rater(beta=6, draw_probability=0.05)
 

@@ -1,5 +1,6 @@
 import pytest
 
+from arena.accounts import tokens
 from arena.ladders.configuration import create_ladder
 from arena.ladders.models import Rating
 from arena.ladders.scheduling import advance_ladders
@@ -11,7 +12,7 @@ from arena.submissions.house import house_submission
 from arena.submissions.uploads import set_retired
 from arena.trials.challenges import challenge, challenges_left, matches_of, showings
 from botyard.hosting.scheduler import schedule_once
-from tests.cast import GAME, finish_next, ready, upload
+from tests.cast import GAME, finish_next, random_record, ready, upload
 
 
 def test_each_deal_is_played_from_every_seat_and_added_up(owner, rival):
@@ -92,6 +93,22 @@ def test_cancelling_keeps_what_was_played_and_is_safe_to_repeat(owner, rival, cl
         assert "Cancel the challenge" not in page
     answer = client.get(f"/api/v1/challenges/{made.pk}").json()
     assert (answer["status"], answer["cancelled"], finish_next()) == ("finished", True, None)
+
+
+def test_only_the_asker_cancels_through_the_api_and_a_running_result_is_dropped(owner, rival, client):
+    made = challenge(owner, ready(owner).pk, [ready(rival).pk])
+    running = leases.claim(["python"])
+
+    def cancel_as(user):
+        headers = {"Authorization": f"Bearer {tokens.issue(user)}"}
+        return client.post(f"/api/v1/challenges/{made.pk}/cancel", headers=headers)
+
+    assert cancel_as(rival).status_code == 403
+    assert not Match.objects.filter(status="cancelled").exists()
+    answer = cancel_as(owner).json()
+    assert (answer["status"], answer["cancelled"]) == ("finished", True)
+    assert not leases.finish(running, random_record(Match.objects.get(pk=running.match_id)))
+    assert finish_next() is None
 
 
 def test_retiring_a_bot_cancels_its_own_challenges_and_not_those_against_it(owner, rival):

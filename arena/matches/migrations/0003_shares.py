@@ -2,6 +2,17 @@
 
 from django.db import migrations, models
 
+# The first entrant of a validation or a challenge is the bot that asked for it. Ladders and tournaments keep
+# only a short backlog, so those matches can have one share for each purpose.
+GIVE_SHARES = """
+UPDATE matches_match match SET share = coalesce((
+    SELECT 'owner ' || submission.owner_id
+    FROM matches_seat seat JOIN submissions_submission submission ON submission.id = seat.submission_id
+    WHERE seat.match_id = match.id AND seat.entrant = 0 AND match.priority < 2
+), purpose)
+WHERE status IN ('queued', 'running', 'failed')
+"""
+
 
 class Migration(migrations.Migration):
     dependencies = [
@@ -58,13 +69,16 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="match",
             index=models.Index(
-                condition=models.Q(("priority", 0), ("status", "queued")),
-                fields=["share", "id"],
-                name="match_urgent",
+                models.F("share"),
+                models.F("priority"),
+                models.Case(
+                    models.When(priority=0, then=-models.F("id")),
+                    default="id",
+                    output_field=models.BigIntegerField(),
+                ),
+                condition=models.Q(("status", "queued")),
+                name="match_in_lane",
             ),
         ),
-        migrations.RunSQL(
-            "UPDATE matches_match SET share = purpose WHERE status IN ('queued', 'running', 'failed')",
-            migrations.RunSQL.noop,
-        ),
+        migrations.RunSQL(GIVE_SHARES, migrations.RunSQL.noop),
     ]
