@@ -28,6 +28,7 @@ PACKAGES_FOR: "dict[str, tuple[str, ...]]" = {
     **dict.fromkeys(["--help", "--version", "-h", "help"], ()),
     **dict.fromkeys(["new", "new-game", "rules"], TO_READ),
     **dict.fromkeys(["check-game", "compare", "doctor", "play"], TO_PLAY),
+    "league": (*TO_PLAY, "six", "trueskill"),
     **dict.fromkeys(["export", "reproduce", "submit"], TO_CALL_A_SITE),
 }
 

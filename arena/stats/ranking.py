@@ -1,11 +1,12 @@
 """From skills to a leaderboard: its order, the ranks that each bot might truly hold, and close calls."""
 
 from collections.abc import Sequence
-from math import hypot
+from math import hypot, log, sqrt
 
 import numpy
 
 from arena.stats.rater import MARGIN, Skill
+from arena.stats.sequential import RISK
 
 
 def too_close_to_call(one: Skill, other: Skill) -> bool:
@@ -31,3 +32,14 @@ def rank_ranges(skills: Sequence[Skill], field: Sequence[Skill]) -> list[tuple[i
         better, worse = numpy.count_nonzero(leads > MARGIN), numpy.count_nonzero(leads < -MARGIN)
         ranges.append((1 + int(better), len(field) - int(worse)))
     return ranges
+
+
+def for_repeated_looks(skill: Skill, matches: int) -> Skill:
+    """Widens sigma for a watched table: in time, chance alone makes any gap look clear at two sigmas.
+
+    The margin grows slowly with the matches, from about three sigmas. It is Robbins's normal mixture
+    boundary, which a random walk ever crosses with a chance of at most 5%.
+    """
+    spans = max(matches, 1) / 30  # This makes the margin narrowest at about 250 matches.
+    sigmas = sqrt((1 + 1 / spans) * (2 * log(1 / RISK) + log(1 + spans)))
+    return Skill(skill.mu, skill.sigma * sigmas / MARGIN)

@@ -30,6 +30,8 @@ class Verdict(StrEnum):
 class Comparison:
     """Takes one difference in win share for each deal, from -1 to 1.
 
+    For another measure, give the `bound` that its differences lie within, either side of 0.
+
     >>> comparison = Comparison()
     >>> while comparison.verdict is Verdict.UNDECIDED:
     ...     comparison.add(0.75)
@@ -37,18 +39,21 @@ class Comparison:
     ('better', True)
     """
 
-    def __init__(self, margin: float = MARGIN) -> None:
-        self.margin = margin
+    def __init__(self, margin: float = MARGIN, bound: float = 1) -> None:
+        self.margin, self.bound = margin, bound
         self.deals = 0
         self._sum = self._sum_of_squares = 0.0
         self._log_stakes = numpy.zeros_like(_EFFECTS)
 
     def add(self, difference: float) -> None:
-        if not -1 <= difference <= 1:
-            raise ValueError(f"A difference in win share lies from -1 to 1, not at {difference}.")
+        if not abs(difference) <= self.bound:
+            raise ValueError(
+                f"A difference lies from {-self.bound:g} to {self.bound:g}, not at {difference}."
+            )
+        difference /= self.bound  # The sums and the candidate effects are in units of the bound.
         # Each bet is sized on earlier deals alone, and one imagined deal that keeps the first bets modest.
         edge = self._sum / (self.deals + 1) - _EFFECTS
-        variance = (self.variance * self.deals + 0.25) / (self.deals + 1)
+        variance = (self.variance / self.bound**2 * self.deals + 0.25) / (self.deals + 1)
         bets = numpy.clip(edge / (variance + edge**2), -_BOLDEST / (1 - _EFFECTS), _BOLDEST / (1 + _EFFECTS))
         self._log_stakes += numpy.log1p(bets * (difference - _EFFECTS))
         self.deals += 1
@@ -57,18 +62,26 @@ class Comparison:
 
     @property
     def effect(self) -> float:
-        return self._sum / (self.deals or 1)
+        return self.bound * self._sum / (self.deals or 1)
 
     @property
     def variance(self) -> float:
         """The variance of one deal's difference."""
-        return max(0.0, self._sum_of_squares / (self.deals or 1) - self.effect**2)
+        return max(0.0, self.bound**2 * self._sum_of_squares / (self.deals or 1) - self.effect**2)
 
     @property
     def interval(self) -> tuple[float, float]:
-        plausible = _EFFECTS[self._log_stakes < log(1 / RISK)]
+        plausible = self.bound * _EFFECTS[self._log_stakes < log(1 / RISK)]
         low, high = plausible.min(initial=self.effect), plausible.max(initial=self.effect)
-        return max(-1.0, float(low) - _STEP / 2), min(1.0, float(high) + _STEP / 2)
+        half_step = self.bound * _STEP / 2
+        return max(-self.bound, float(low) - half_step), min(self.bound, float(high) + half_step)
+
+    @property
+    def deals_expected(self) -> int:
+        """A rough guess at the deals that a verdict takes in all, if the results go on as they have."""
+        # The interval must shrink to leave out 0, or to fit within the margin, whichever is nearer.
+        room = max(abs(self.effect), self.margin - abs(self.effect))
+        return max(self.deals + 1, round(10 * self.variance / room**2 + 3.5 * self.bound / room))
 
     @property
     def verdict(self) -> Verdict:

@@ -1,8 +1,10 @@
 """The house bots: those in `any_game/`, those in the folder named after a game, and the game's own."""
 
+import ast
+from contextlib import suppress
 from pathlib import Path
 
-from engines import GAMES
+from engines import GAMES, Json
 
 _HERE = Path(__file__).parent
 
@@ -13,6 +15,16 @@ def house_bots(game: str) -> dict[str, Path]:
     if game in GAMES:
         folders += filter(None, [folder_beside(game), GAMES[game].folder / "bots"])
     return {file.stem: file for folder in folders for file in sorted(folder.glob("[a-z]*.py"))}
+
+
+def house_params(file: Path) -> Json:
+    """A house bot is one file, with no bot.toml. Its parameters' defaults are in a dict called PARAMS."""
+    with suppress(SyntaxError, ValueError):  # Playing the bot reports an error in its source.
+        for statement in ast.parse(file.read_bytes()).body:
+            match statement:
+                case ast.Assign([ast.Name("PARAMS")], ast.Dict() as defaults):
+                    return dict(ast.literal_eval(defaults))
+    return {}
 
 
 def folder_beside(game: str) -> Path | None:

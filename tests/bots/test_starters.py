@@ -71,18 +71,26 @@ PRINT_THE_VIEW = {
     "javascript": 'console.log(JSON.stringify(turn.view)); process.stdout.write("x");',
     "java": 'System.out.println(turn.view()); System.out.print("x");',
 }
+PRINT_THE_PARAMS = {
+    "python": 'import json; print("params", json.dumps(turn.params))',
+    "cpp": 'std::cout << "params " << turn.params << "\\n";',
+    "rust": 'println!("params {}", turn.params);',
+    "javascript": 'console.log("params", JSON.stringify(turn.params));',
+    "java": 'System.out.println("params " + turn.params());',
+}
+DEFAULTS = {"depth": 2, "weight": 0.5, "quick": True, "book": "none"}
 
 
 def edited(language):
-    """The starter with the example in its comment put to use, and then PRINT_THE_VIEW."""
+    """The starter with the example in its comment put to use, and then printing its parameters and view."""
     bundle = starter(language)
     source = bundle.files[bundle.entry].decode()
     example = re.findall(r"^ *(?:#|///?|\*) {5}(.*)|^ +\* (Json me.*|me\.fields.*)", source, re.MULTILINE)
     assert example, "the comment has lost its example"
-    lines = [*map("".join, example), PRINT_THE_VIEW[language]]
+    lines = [*map("".join, example), PRINT_THE_PARAMS[language], PRINT_THE_VIEW[language]]
     choice = re.search(r"^ +(return turn\.|let index)", source, re.MULTILINE).start()
     source = source[:choice] + "".join(f"    {line}\n" for line in lines) + source[choice:]
-    return replace(bundle, files={**bundle.files, bundle.entry: source.encode()})
+    return replace(bundle, files={**bundle.files, bundle.entry: source.encode()}, params=DEFAULTS)
 
 
 @pytest.mark.parametrize("language", EACH_LANGUAGE)
@@ -97,6 +105,17 @@ def test_the_example_in_a_starter_works_and_the_view_arrives_whole(runner, langu
     sent = [message["view"] for seat, message in messages(record) if seat == 0 and "view" in message]
     assert sent
     assert [json.loads(line) for line in lines if line.startswith('{"')] == sent
+
+
+@pytest.mark.parametrize("language", EACH_LANGUAGE)
+def test_each_kit_gives_the_defaults_and_their_overrides_from_one_build(runner, workspace, language):
+    entrant = Entrant.of(language, edited(language))
+    game = GAMES["kyoto-protocol"]
+    deal = Deal(game, game.rules, game.components, Clock(), seed=5)
+    record = runner.play(deal, [entrant, replace(entrant, params={"depth": 3})])
+    for seat, params in zip(record["seats"], [DEFAULTS, {**DEFAULTS, "depth": 3}], strict=True):
+        assert json.loads(re.search(r"params (.*)", seat["log"])[1]) == seat["params"] == params
+    assert len(list((workspace / entrant.hash).glob("build-*"))) <= 1
 
 
 @pytest.mark.parametrize("ascii_only", [True, False])

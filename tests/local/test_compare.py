@@ -13,7 +13,7 @@ def compare(*words):
 
 @pytest.mark.parametrize("opponents", [[2], [2, 3], [2, 3, 4, 5, 6], [OLD, 2]])
 def test_both_bots_take_every_seat_against_the_same_opponents(opponents):
-    tables = [match.seating for match in Pairs(4, opponents).matches_of(9)]
+    tables = [match.seating for match in Pairs(4, opponents, range(7)).matches_of(9)]
     with_new = [seating for seating in tables if NEW in seating]
     assert [seating.index(NEW) for seating in with_new] == [0, 1, 2, 3]
     assert {tuple(OLD if e == NEW else e for e in seating) for seating in with_new} == set(tables) - set(

@@ -1,19 +1,17 @@
 """The arguments that say what to play, and the series of matches they describe."""
 
 import argparse
-import os
 import secrets
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from arena.intake import IntakeError, from_path
-from arena.runner import Clock, Deal, Entrant, HostFailure
+from arena.runner import Clock, Deal, HostFailure
 from arena.runner.series import Series
 from arena.sandbox import Confinement, NoSandbox, SandboxError, choose_confinement
-from bots.house import house_bots
 from botyard.authoring.cache import local_workspace
+from botyard.authoring.entrants import find_entrant
 from botyard.errors import CommandError, UsageError
 from botyard.processes import usable_cores
 from engines import GAMES, ComponentError, ComponentSet, Game, UnknownGame
@@ -82,51 +80,20 @@ def add_series_options(parser: argparse.ArgumentParser) -> None:
         )
 
 
+def add_players(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--players", type=int, metavar="N", help="players in a match (default: the ladder's)")
+
+
+def chosen_players(args: argparse.Namespace) -> int:
+    game = GAMES[args.game]
+    players: int = game.usual_players if args.players is None else args.players
+    check_table_size(game, players)
+    return players
+
+
 def check_table_size(game: Game[Any], seats: int) -> None:
     if seats not in game.players:
         raise UsageError(f"{game.title} needs {game.table_sizes} bots, not {seats}.")
-
-
-def find_entrant(game: Game[Any], word: str) -> Entrant:
-    """A house bot's name means the house bot; `./greedy` means a folder called that."""
-    house = house_bots(game.slug)
-    path = house.get(word) or Path(word)
-    if not word or not os.path.lexists(path):
-        raise UsageError(f"{word!r} is no file or folder, and not a house bot ({', '.join(house)}).")
-    try:
-        return Entrant.of(word if word in house else name_of(path), from_path(path))
-    except IntakeError as error:
-        raise CommandError(f"{word}: {error}") from None
-
-
-def name_of(path: Path) -> str:
-    path = path.resolve()
-    name = path.name if path.is_dir() else path.name.removesuffix(".tar.gz").rsplit(".", 1)[0]
-    name = path.parent.name if name.lower() == "main" else name
-    return os.fsencode(name).decode(errors="replace") or "bot"
-
-
-def names_as_typed(words: Sequence[str], entrants: Sequence[Entrant]) -> list[str]:
-    """The entrants' names. Different bots of one name go by what was typed, such as `old/bot.py`."""
-    names = []
-    for word, entrant in zip(words, entrants, strict=True):
-        namesakes = {
-            typed for typed, other in zip(words, entrants, strict=True) if other.name == entrant.name
-        }
-        names.append(_shortest_ending(word, namesakes) if len(namesakes) > 1 else entrant.name)
-    return names
-
-
-def _shortest_ending(word: str, words: Iterable[str]) -> str:
-    """As few of the path's last parts as tell it from the other paths.
-
-    >>> _shortest_ending("/a/old/bot", ["/a/new/bot"]), _shortest_ending("./greedy", ["greedy"])
-    ('old/bot', './greedy')
-    """
-    parts, others = Path(word).parts, [Path(other).parts for other in words if other != word]
-    lengths = (n for n in range(1, len(parts)) if all(other[-n:] != parts[-n:] for other in others))
-    ending = next((Path(*parts[-length:]) for length in lengths), word)
-    return os.fsencode(ending).decode(errors="replace")
 
 
 def _components(game: Game[Any], path: Path | None) -> ComponentSet[Any]:

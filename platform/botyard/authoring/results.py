@@ -10,6 +10,14 @@ from engines import Json
 COLUMNS = ("Bot", "Wins", "Win share", "Mean rank", "Mean score", "Faults", "Least time left", "Peak memory")
 
 
+def aligned(rows: Sequence[Sequence[str]]) -> str:
+    """A table whose first column is set to the left, and the others to the right."""
+    name_width, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+    return "\n".join(
+        "  ".join([name.ljust(name_width), *map(str.rjust, cells, widths)]) for name, *cells in rows
+    )
+
+
 @dataclass
 class Totals:
     name: str
@@ -70,10 +78,7 @@ class Results:
             )
             for totals in sorted(self.totals, key=lambda totals: (-totals.wins, totals.ranks))
         ]
-        name_width, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
-        return "\n".join(
-            "  ".join([name.ljust(name_width), *map(str.rjust, cells, widths)]) for name, *cells in rows
-        )
+        return aligned(rows)
 
     def by_seat(self) -> str:
         return "Win share by seat: " + ", ".join(

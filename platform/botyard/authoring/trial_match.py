@@ -6,7 +6,8 @@ from itertools import cycle, islice
 from arena.replay import frames
 from arena.runner import Clock, Deal, GameFailure, Runner
 from bots.house import house_bots
-from botyard.authoring.options import find_entrant, this_host
+from botyard.authoring.entrants import find_entrant
+from botyard.authoring.options import this_host
 from botyard.cli import program
 from engines import GAMES, Json
 from engines.conformance.faults import explained

@@ -5,7 +5,6 @@ Each deal is played once from every seat. A shared first place splits the win.
 
 import argparse
 import sys
-from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
@@ -13,6 +12,8 @@ import orjson
 
 from botyard.authoring import options
 from botyard.authoring.deals import rotated_matches, seed_text
+from botyard.authoring.entrants import names_as_typed, version_of
+from botyard.authoring.interruption import Interruption
 from botyard.authoring.progress import progress
 from botyard.authoring.results import Results
 from botyard.errors import CommandError, UsageError
@@ -40,25 +41,27 @@ def run(args: argparse.Namespace) -> int:
 
     with options.series_of(args, args.bots) as series:
         results = Results([entrant.name for entrant in series.entrants])
-        planned = islice(rotated_matches(series.deal.seed, len(args.bots)), args.matches)
-        with closing(series.play(planned, min(args.jobs, args.matches))) as records:
+        planned = islice(
+            rotated_matches(series.deal.seed, list(map(version_of, series.entrants))), args.matches
+        )
+        with Interruption(series.play(planned, min(args.jobs, args.matches))) as records:
             for number, record in enumerate(progress(records, args.matches)):
                 results.add(record)
                 if args.json:
                     sys.stdout.buffer.write(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE))
                     sys.stdout.flush()
                 if args.replay and number == 0:
-                    names = options.names_as_typed(args.bots, series.entrants)
+                    names = names_as_typed(args.bots, series.entrants)
                     _write_replay(record, [names[seat["entrant"]] for seat in record["seats"]], args.replay)
 
-    if not args.json:
-        heading = f"{series.deal.game.title}, {counted(args.matches, 'match', 'matches')}"
+    if results.matches and not args.json:
+        heading = f"{series.deal.game.title}, {counted(results.matches, 'match', 'matches')}"
         parts = [f"{heading}, seed {seed_text(series.deal.seed)}", results.summary()]
-        parts += [results.by_seat()] if args.matches > 1 else []
+        parts += [results.by_seat()] if results.matches > 1 else []
         print(*parts, *results.faults(), sep="\n\n")
-    if args.replay:
+    if results.matches and args.replay:
         print(f"The replay is in {args.replay}.", file=sys.stderr)
-    return 0
+    return records.status
 
 
 def _write_replay(record: Json, names: list[str], path: Path) -> None:

@@ -4,15 +4,19 @@ The inputs stay the recorded ones whatever the bot plays, so every turn can be c
 """
 
 import argparse
+import json
 import sys
 from itertools import islice
 from pathlib import Path
 
+from arena.intake import IntakeError
+from arena.intake.params import checked_params
 from arena.runner.debugging import rehearse_unclocked
 from arena.runner.log import by_turn
 from arena.runner.reproduction import Rehearsal, as_lines, inputs_of, rehearse
 from arena.sandbox import Sandbox
 from botyard.authoring import options
+from botyard.authoring.entrants import TypedBot, find_bot
 from botyard.authoring.records import read_records
 from botyard.errors import CommandError, UsageError
 from engines import GAMES, Json
@@ -51,8 +55,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     record = _record(args.source, args.match)
-    entrant = options.find_entrant(GAMES[record["game"]], args.bot)
-    seat = _seat(record, args.seat, entrant.name)
+    bot = find_bot(GAMES[record["game"]], args.bot)
+    entrant, seat = bot.entrant, _seat(record, args.seat, bot.name)
+    _set_params(record["seats"][seat], bot)
     inputs = inputs_of(record, seat, args.turn)
     if args.inputs:
         try:
@@ -83,12 +88,28 @@ def _record(source: str, which: int) -> Json:
 
 def _seat(record: Json, chosen: int | None, name: str) -> int:
     names = [str(seat.get("bot")) for seat in record["seats"]]
-    if chosen is None and names.count(name) == 1:
-        return names.index(name)
+    plain = [other.partition("@")[0] for other in names]
+    for candidates, wanted in ((names, name), (plain, name.partition("@")[0])):
+        if chosen is None and candidates.count(wanted) == 1:
+            return candidates.index(wanted)
     if chosen is None or chosen >= len(names):
         seats = ", ".join(f"{number} is {bot!r}" for number, bot in enumerate(names))
         raise UsageError(f"Say which seat to take, with --seat: {seats}.")
     return chosen
+
+
+def _set_params(seat: Json, bot: TypedBot) -> None:
+    """The match's parameters replace the bot's defaults, and those that were typed replace both."""
+    try:
+        recorded = checked_params(seat.get("params", {}))
+    except IntakeError as error:
+        raise CommandError(f"The record's parameters are not valid. {error}") from None
+    seat["params"] = {**bot.bundle.params, **recorded, **bot.typed}
+    if kept := [
+        name for name in recorded if name not in bot.typed and recorded[name] != bot.defaults.get(name)
+    ]:
+        values = ",".join(f"{name}={json.dumps(recorded[name])}" for name in kept)
+        print(f"It plays with {values}, as in the match.", file=sys.stderr)
 
 
 def _wait(pid: int) -> None:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from arena.intake import IntakeError, from_path
 from botyard.authoring import options
+from botyard.authoring.entrants import name_of, split_params
 from botyard.authoring.site import Site, Unavailable
 from botyard.errors import CommandError, UsageError
 from engines import Json
@@ -35,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     site, archive = _site(args), _packed(args.bot)
-    fields = {"game": args.game, "name": args.name or options.name_of(args.bot)}
+    fields = {"game": args.game, "name": args.name or name_of(args.bot)}
     try:
         # A site refuses a wrong token without reading the upload, which would look like a lost connection.
         me = site.call("me")
@@ -74,6 +75,8 @@ def _team(name: str, me: Json) -> str:
 
 
 def _packed(path: Path) -> bytes:
+    if (settings := split_params(str(path))[1]) is not None:
+        raise UsageError(f"A site plays a bot's defaults. Set {settings} in its bot.toml, under [params].")
     try:
         return from_path(path).pack()
     except IntakeError as error:
