@@ -1,7 +1,6 @@
 """Makes a bundle from the entries of an archive or a folder. Sizes and names are checked before reading."""
 
 import re
-import sys
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
@@ -15,6 +14,7 @@ from arena.intake.limits import MAX_DEPTH, MAX_FILES, MAX_NAME_BYTES, MAX_PATH_B
 from arena.intake.litter import is_litter, is_node_module, tool_output
 from arena.intake.manifest import MANIFEST, Manifest, read_manifest
 from arena.intake.members import Member
+from arena.intake.projects.python import package_name
 from arena.intake.projects.tree import Tree
 from arena.intake.source import clean_source
 
@@ -46,23 +46,11 @@ def assemble(members: Iterable[Member]) -> Bundle:
         names[entry] = usual
     if language.name == "python" and manifest.entry is None:
         wrapper = wrapped[-1].path.removesuffix(kept[-1].path).rstrip("/").rpartition("/")[2]
-        if _imports_itself(wrapper, files, entry):
-            names = {path: f"{wrapper}/{name}" for path, name in names.items()}
+        if package := package_name(Tree(files), entry, wrapper):
+            names |= {path: f"{package}/{name}" for path, name in names.items() if name != MANIFEST}
     _check_names(names.values())
     renamed = {names[path]: data for path, data in files.items()}
     return Bundle(renamed, names[entry], language.name, manifest.params)
-
-
-def _imports_itself(folder: str, files: dict[str, bytes], entry: str) -> bool:
-    """Whether a wrapper folder is really a Python package, which the entry file imports by its name."""
-    taken = {*sys.stdlib_module_names, "bots", "engines", "numpy", "orjson"}
-    taken.update(part.removesuffix(".py") for path in files for part in path.split("/"))
-    statement = rf"^(from {folder}(\.[\w.]+)? import|import {folder})\b".encode()
-    return (
-        folder.isidentifier()
-        and folder not in taken
-        and bool(re.search(statement, files[entry], re.MULTILINE))
-    )
 
 
 def _without_litter(members: list[Member]) -> list[Member]:

@@ -6,7 +6,8 @@ from pathlib import PurePosixPath
 from arena.intake.errors import IntakeError, listed, shown
 from arena.intake.languages import LANGUAGES, Language, language_of
 from arena.intake.manifest import Manifest
-from arena.intake.projects.entries import is_config, project_entry
+from arena.intake.projects.entries import entry_instead_of, project_entry
+from arena.intake.projects.node import is_config, is_uncompiled_typescript
 from arena.intake.projects.tree import Tree
 
 _USUAL_NAMES = "main.py, main.cpp, main.rs, main.js or Main.java"
@@ -46,7 +47,7 @@ def _search(tree: Tree, wanted: Language | None) -> str:
     sources = [path for path in paths if (language := language_of(path)) and wanted in (None, language)]
     if len(paths) > 1:
         sources = [path for path in sources if is_main(path) or not is_config(tree, path)]
-    if not sources and tree.ending(".ts", ".mts", ".cts"):
+    if is_uncompiled_typescript(tree, sources):
         raise IntakeError(
             "This is TypeScript, which is not compiled here. Compile it first, with npx tsc, "
             "and send the JavaScript that it makes together with package.json."
@@ -60,19 +61,19 @@ def _search(tree: Tree, wanted: Language | None) -> str:
     mains = [path for path in sources if is_main(path)]
     top = min((path.count("/") for path in mains), default=0)
     mains = [path for path in mains if path.count("/") == top]
-    if len(mains) != 1 and (entry := project_entry(tree, sources)):
+    if len(mains) == 1:
+        return entry_instead_of(tree, mains[0], sources) or mains[0]
+    if entry := project_entry(tree, sources):
         return entry
     if not mains:
         raise IntakeError(
             f"No entry file ({_USUAL_NAMES}) was found. The source files are: {listed(sources)}. "
             f"Rename the one that starts the bot, or {_HOW_TO_NAME.format(shown(min(sources)))}"
         )
-    if len(mains) > 1:
-        raise IntakeError(
-            f"More than one file could be the entry file: {listed(mains)}. "
-            f"Keep only the one that starts the bot, or {_HOW_TO_NAME.format(shown(min(mains)))}"
-        )
-    return mains[0]
+    raise IntakeError(
+        f"More than one file could be the entry file: {listed(mains)}. "
+        f"Keep only the one that starts the bot, or {_HOW_TO_NAME.format(shown(min(mains)))}"
+    )
 
 
 def _supported() -> str:

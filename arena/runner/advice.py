@@ -121,6 +121,16 @@ def _packages(bot: Evidence) -> str | None:
     return sentence if bot.said(sign) else None
 
 
+def _module_type(bot: Evidence) -> str | None:
+    sign = r"in ES module scope|provide an export named|import statement outside|ERR_REQUIRE_ESM"
+    if bot.language == "javascript" and bot.said(sign):
+        return (
+            'Where package.json has "type": "module", a .js file uses import and export, and elsewhere '
+            "require: rename a file that differs to .cjs or .mjs, as with the starter's kit.cjs."
+        )
+    return None
+
+
 _STACKS = {
     "python": "Python allows 1,000 nested calls until sys.setrecursionlimit raises that, and the stack's "
     "size cannot be changed: recurse less deeply, or in a thread started after threading.stack_size.",
@@ -248,6 +258,7 @@ BUILD_RULES: tuple[Rule, ...] = (_packages, _no_run)
 RUN_RULES: tuple[Rule, ...] = (
     _taken_name,
     _packages,
+    _module_type,
     _stack,
     _network,
     _processes,

@@ -4,20 +4,22 @@ import re
 import shutil
 import tempfile
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from arena.intake import Bundle
 from arena.runner.failures import Fault, FaultKind, HostFailure
 from arena.runner.host import check_room, out_of_memory_kills
 from arena.runner.toolchains import Toolchain
-from arena.runner.toolchains.recipes import Recipe
+from arena.runner.toolchains.recipes import GENERATED_FOLDER, Recipe, Step
 from arena.sandbox import Sandbox, Scratch, Spec
 from arena.sandbox.build import run_build
 from arena.sandbox.launcher.confine import THREADS
 from arena.sandbox.spec import MIB
 
 OUTPUT = "compiler-output"
+VERSION = 2
+"""Raise it when a build leaves different files, so that no cache serves the old ones."""
 
 
 @dataclass(frozen=True)
@@ -72,80 +74,82 @@ def _build_once(sandbox: Sandbox, toolchain: Toolchain, bundle: Bundle, folder: 
 
 
 def _try_recipes(sandbox: Sandbox, toolchain: Toolchain, bundle: Bundle, folder: Path, scratch: Path) -> str:
-    """The plain build comes first, so that a stored bot is always built as it was when it was validated."""
-    plain = Recipe([toolchain.build_command(bundle, scratch / "out")])
-    try:
-        return _follow(plain, sandbox, toolchain, folder, scratch)
-    except _WorthRepeating:
-        raise
-    except Fault as fault:
-        first = fault
-    tried, faults = [plain], []
-    for recipe in toolchain.project_recipes(bundle, scratch / "out") if len(bundle.files) > 1 else ():
-        if recipe not in tried:
-            tried.append(recipe)
-            try:
-                return _follow(recipe, sandbox, toolchain, folder, scratch)
-            except Fault as fault:
-                faults.append(type(fault)(FaultKind.START, fault.message + recipe.advice, fault.detail))
-    raise faults[0] if faults else first
+    """Returns the warnings of the first recipe that works. The plain one has a CPU limit to itself."""
+    plain, project = (_Builder(sandbox, toolchain, folder, scratch) for _ in range(2))
+    tried: list[list[Step]] = []
+    for recipe in toolchain.recipes(bundle, scratch / "out"):
+        if recipe.steps not in tried:
+            tried.append(recipe.steps)
+            if (output := (plain if recipe.is_plain else project).follow(recipe)) is not None:
+                return recipe.warning + output
+    # The project's own errors are those that its author would see at home.
+    raise (project.faults or plain.faults)[0]
 
 
-def _follow(recipe: Recipe, sandbox: Sandbox, toolchain: Toolchain, folder: Path, scratch: Path) -> str:
-    if scratch.exists():
-        shutil.rmtree(scratch)
-    for made in (scratch, scratch / "out"):
-        made.mkdir()
-        made.chmod(0o777)
-    headers = {path: text.encode() for path, text in recipe.files.items()}
-    with suppress(OSError, ValueError):  # The compiler will name a header whose path could not be written.
-        Bundle(headers, "", "").write_to(scratch / "generated")
-    return "".join(
-        _compile(sandbox, toolchain, command, recipe.environment, folder, scratch)
-        for command in recipe.commands
-    )
+@dataclass
+class _Builder:
+    """Follows recipes, which share one limit on CPU time."""
 
+    sandbox: Sandbox
+    toolchain: Toolchain
+    folder: Path
+    scratch: Path
+    spent_s: float = 0
+    faults: list[Fault] = field(default_factory=list)
 
-def _compile(
-    sandbox: Sandbox,
-    toolchain: Toolchain,
-    command: list[str],
-    variables: dict[str, str],
-    folder: Path,
-    scratch: Path,
-) -> str:
-    limits = BUILD_LIMITS
-    spec = Spec(
-        limits.memory_mib * MIB,
-        folder,
-        command=tuple(command),
+    def follow(self, recipe: Recipe) -> str | None:
+        """Returns what the compiler said, or None if the recipe failed."""
+        if self.spent_s >= BUILD_LIMITS.cpu_s:
+            return None
+        if self.scratch.exists():
+            shutil.rmtree(self.scratch)
+        for made in (self.scratch, self.scratch / "out"):
+            made.mkdir()
+            made.chmod(0o777)
+        headers = {path: text.encode() for path, text in recipe.files.items()}
+        with suppress(OSError, ValueError):  # The compiler will name a header that could not be written.
+            Bundle(headers, "", "").write_to(self.scratch / GENERATED_FOLDER)
+        try:
+            return "".join(map(self._compile, recipe.steps))
+        except _WorthRepeating:
+            raise
+        except Fault as fault:
+            self.faults.append(fault)
+            return None
+
+    def _compile(self, step: Step) -> str:
+        limits, tools = BUILD_LIMITS, self.toolchain.tools
         # The date is fixed, so that a bot cannot pass validation today and refuse to compile tomorrow.
-        environment={
-            **variables,
-            **toolchain.tools.environment,
-            "TMPDIR": str(scratch),
-            "SOURCE_DATE_EPOCH": "0",
-        },
-        readable=toolchain.tools.readable,
-        scratch=Scratch(scratch, limits.disk_mib * MIB, limits.cpu_s),
-    )
-    kills_before = out_of_memory_kills()
-    result = run_build(sandbox, spec)
-    output = result.output.replace(f"{scratch}/", "")
-    if result.code == 0 and not result.exceeded:
-        return output
+        ours = {"TMPDIR": str(self.scratch), "SOURCE_DATE_EPOCH": "0"}
+        spec = Spec(
+            limits.memory_mib * MIB,
+            self.folder,
+            command=tuple(step.command),
+            environment={**step.environment, **tools.environment, **ours},
+            readable=tools.readable,
+            scratch=Scratch(self.scratch, limits.disk_mib * MIB, limits.cpu_s, self.spent_s),
+        )
+        kills_before = out_of_memory_kills()
+        result = run_build(self.sandbox, spec)
+        # The time of a compiler's helpers is lost when it is stopped, so it counts as having used all.
+        self.spent_s += limits.cpu_s if result.exceeded else result.cpu_s
+        output = result.output.replace(f"{self.scratch}/", "")
+        if result.code == 0 and not result.exceeded:
+            return output
 
-    detail, ending = f"The compiler said:\n{output}" if output else "", output[-2048:]
-    if result.exceeded:
-        raise Fault(FaultKind.START, f"The build {result.exceeded}.", detail)
-    _check_host(scratch, kills_before)
-    if "File size limit exceeded" in ending:
-        reason = f"The build filled its {limits.disk_mib} MiB of disk."
-    elif _OUT_OF_MEMORY.search(ending):
-        reason = f"The build ran out of its {limits.memory_mib} MiB of memory."
-    else:
-        reason = "The bot did not compile."
-    raise (_WorthRepeating if _MAYBE_INTERRUPTED.search(ending) else Fault)(FaultKind.START, reason, detail)
+        detail, ending = f"The compiler said:\n{output}" if output else "", output[-2048:]
+        if result.exceeded:
+            raise Fault(FaultKind.START, f"The build {result.exceeded}.", detail)
+        _check_host(self.scratch, kills_before)
+        if "File size limit exceeded" in ending:
+            reason = f"The build filled its {limits.disk_mib} MiB of disk."
+        elif _OUT_OF_MEMORY.search(ending):
+            reason = f"The build ran out of its {limits.memory_mib} MiB of memory."
+        else:
+            reason = "The bot did not compile."
+        raise (_WorthRepeating if _MAYBE_INTERRUPTED.search(ending) else Fault)(
+            FaultKind.START, reason, detail
+        )
 
 
 def _check_host(scratch: Path, kills_before: int) -> None:

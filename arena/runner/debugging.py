@@ -12,6 +12,7 @@ from arena.runner.programs import Entrant, Programs
 from arena.runner.reader import Reader, is_move_for, is_ready
 from arena.runner.reproduction import Rehearsal, as_lines
 from arena.sandbox import Sandbox, Spec, runtime
+from arena.sandbox.launcher import scripts
 from engines import GAMES, Json
 from engines.sources import SETTING
 
@@ -49,7 +50,7 @@ def _launch(spec: Spec, game: str) -> "subprocess.Popen[bytes]":
         environment.setdefault("PYTHONBREAKPOINT", "bots.terminal_debugger.set_trace")
         if (source := GAMES.source(game)) and source.is_folder:
             environment[SETTING] = source.path
-    command = spec.command or (sys.executable, spec.script)
+    command = spec.command or (sys.executable, "-P", scripts.__file__, spec.script, spec.call)
     return subprocess.Popen(
         command, cwd=spec.folder, env=environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE
     )

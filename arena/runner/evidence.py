@@ -10,6 +10,8 @@ from pathlib import PurePosixPath
 
 from arena.intake import LANGUAGES
 from arena.intake.limits import MIB
+from arena.intake.litter import is_node_module
+from arena.intake.projects.tree import is_kit
 from arena.runner.toolchains import Installed
 
 SOURCE_BYTES = MIB
@@ -82,5 +84,4 @@ def read_files(bot: Installed) -> dict[str, str]:
 
 def is_authors(path: str) -> bool:
     """False for a starter's kit, and for a library that was uploaded with the bot."""
-    file = PurePosixPath(path)
-    return file.stem.lower() not in ("kit", "json") and "node_modules" not in file.parts
+    return not is_kit(path) and not is_node_module(path)

@@ -75,7 +75,8 @@ class Programs:
         built, warnings = bot.folder, ""
         if toolchain.build_flags:
             # An unconfined compiler can read files that a confined one cannot, so each has its own build.
-            recipe = (tools.version, toolchain.build_flags, self._sandbox.confinement is Confinement.NONE)
+            unconfined = self._sandbox.confinement is Confinement.NONE
+            recipe = (builds.VERSION, tools.version, toolchain.build_flags, unconfined)
             built = bot.folder.with_name(f"build-{hashlib.sha256(repr(recipe).encode()).hexdigest()[:16]}")
             if not built.exists():
                 self._build(entrant, toolchain, bot.folder, built)

@@ -18,6 +18,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from arena.intake import Bundle
+from arena.intake.projects.python import function_to_call
+from arena.intake.projects.tree import Tree
 from arena.runner.toolchains import Installed
 from arena.sandbox.spec import MIB
 
@@ -37,9 +39,8 @@ def install(workspace: Path, content_hash: str, load: Callable[[], Bundle]) -> I
         _write(load(), place)
         _make_room(workspace)
     about = json.loads((place / "about.json").read_bytes())
-    return Installed(
-        place / "bot", about["entry"], about["language"], about["numpy"], about.get("params", {})
-    )
+    params, function = about.get("params", {}), about.get("function", "")
+    return Installed(place / "bot", about["entry"], about["language"], about["numpy"], params, function)
 
 
 @contextmanager
@@ -68,6 +69,8 @@ def _write(bundle: Bundle, place: Path) -> None:
     numpy = any(re.search(rb"\b(numpy|Features)\b", source) for source in sources)
     size = sum(map(len, bundle.files.values()))
     about = {"entry": bundle.entry, "language": bundle.language, "numpy": numpy, "bytes": size}
+    if bundle.language == "python":
+        about["function"] = function_to_call(Tree(bundle.files), bundle.entry)
     with tempfile.TemporaryDirectory(prefix="draft-", dir=place.parent) as temporary:
         draft = Path(temporary, "draft")
         bundle.write_to(draft / "bot")

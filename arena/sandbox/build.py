@@ -34,6 +34,7 @@ class Built:
     output: str
     exceeded: str | None
     """The limit that it was stopped for, to follow "The build": "took more than 60 s of CPU time"."""
+    cpu_s: float
 
 
 def run_build(sandbox: Sandbox, spec: Spec) -> Built:
@@ -44,7 +45,7 @@ def run_build(sandbox: Sandbox, spec: Spec) -> Built:
         output = _Output(process)
         try:
             exceeded = _watch(process, spec.scratch, output)
-            code = process.kill().code
+            code, cpu_us, _ = process.kill()
         except SandboxError:
             # The launcher is gone and took the compiler along, but not what the compiler had started.
             with suppress(OSError):
@@ -54,7 +55,7 @@ def run_build(sandbox: Sandbox, spec: Spec) -> Built:
             pass
     if exceeded is None and -code in _FROM_OUTSIDE:
         raise SandboxError(f"the compiler was killed from outside, by {signal.Signals(-code).name}")
-    return Built(code, output.text(), exceeded or _disk_exceeded(spec.scratch))
+    return Built(code, output.text(), exceeded or _disk_exceeded(spec.scratch), cpu_us / 1e6)
 
 
 class _Output:
@@ -95,7 +96,7 @@ def _watch(process: Process, scratch: Scratch, output: _Output) -> str | None:
         looked, cpu_before, (cpu, asleep) = now, cpu, _family_state(process.pid)
         # Counted a tick at a time, so that a stall of the host adds none.
         idle += TICK if asleep and cpu == cpu_before else 0
-        if cpu > scratch.cpu_s:
+        if scratch.spent_s + cpu > scratch.cpu_s:
             return f"took more than {scratch.cpu_s} s of CPU time"
         if idle > IDLE_S:
             return f"did nothing but wait for {IDLE_S:g} s"

@@ -38,6 +38,8 @@ class Scratch:
     """Bytes."""
     cpu_s: int
     """For all its processes together."""
+    spent_s: float = 0
+    """How much of that CPU time the build's earlier commands have used."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ class Spec:
     """Its working directory, read-only, somewhere in the sandbox's workspace."""
     script: str = ""
     call: str = ""
-    """As `package.module:function`."""
+    """As `package.module:function`. With a script, it is the script's own function, to call at the end."""
     preload: tuple[str, ...] = ()
     """Names that the launcher resolves once, so that each process it forks starts with them loaded."""
     prepare: tuple[str, ...] = ()

@@ -62,6 +62,7 @@ WITHOUT_A_TRACE = [
     ("python", "import sys; [line for line in sys.stdin]", PROTOCOL),
     ("python", "input(); print('ready')", PROTOCOL),
     ("javascript", "module.exports = (turn) => turn.legal[0];", RUN),
+    ("javascript", "import os from 'os';", "rename a file that differs"),
     ("javascript", "fetch('http://127.0.0.1:PORT');", NETWORK),
     ("java", "new com.google.gson.Gson();", "Java's standard library"),
     ("java", "f();", STACK),

@@ -1,52 +1,77 @@
 """Projects laid out for their language's usual tool play as they are."""
 
+from dataclasses import replace
+
 import pytest
 
-from arena.runner import Entrant
-from tests.intake.packing import refusal, upload, zipped
+from arena.runner import Entrant, builds
+from arena.runner.debugging import rehearse_unclocked
+from arena.sandbox import Confinement, Sandbox
+from tests.intake.layouts import LAYOUTS
+from tests.intake.packing import upload, zipped
 from tests.runner.installed import NEEDS
-from tests.runner.scripted import deal, house
+from tests.runner.scripted import KYOTO, deal, house
 
-CPP = {
-    "src/app.cpp": '#include <stdio.h>\n#include "plan.h"\nint main() { printf("got %d\\n", plan()); }',
-    "include/plan.h": 'extern "C" int plan();',
-    "src/plan.c": "int plan(void) { int new = DEPTH; return new; }",
-    "tests/check.cpp": "#ifndef X\nint main() {}\n#endif",
+SWITCHED = {
+    "cpp": {
+        "Makefile": "bot: main.cpp\n\tg++ -DLOCAL -DUNUSED main.cpp",
+        "main.cpp": "int main() {\n#ifndef LOCAL\nreturn 7;\n#endif\n}",
+    },
+    "rust": {
+        "Cargo.toml": '[features]\ndefault = ["LOCAL", "UNUSED"]\nLOCAL = []\nUNUSED = []',
+        "src/main.rs": 'fn main() { if !cfg!(feature = "LOCAL") { std::process::exit(7) } }',
+    },
 }
-CMAKE = """file(GLOB C src/*.c)
-add_library(core ${C})
-target_compile_definitions(core PRIVATE DEPTH=7)
-add_executable(app src/app.cpp)
-target_link_libraries(app core)"""
-MAKE = "OBJS = $(patsubst %.c,%.o,$(wildcard src/*.c))\napp: src/app.o $(OBJS)\n\t$(CXX) -DDEPTH=7 -o $@ $^"
-PROJECTS = [
-    ("cpp", CPP | {"CMakeLists.txt": CMAKE}),
-    ("cpp", CPP | {"Makefile": MAKE}),
-    ("rust", {
-        "Cargo.toml": '[package]\nname = "my-bot"\nversion = "7.0.0"\nedition = "2021"',
-        "src/lib.rs": 'pub const N: &str = env!("CARGO_PKG_VERSION");',
-        "src/main.rs": 'fn main() { println!("got {}", my_bot::N); }',
-    }),
-    ("java", {
-        "pom.xml": "<project/>",
-        "src/main/java/a/App.java": "package a; public class App { public static void main(String[] s) throws"
-        ' Exception { System.out.println("got " + (char) App.class.getResourceAsStream("/n").read()); } }',
-        "src/main/resources/n": "7",
-        "src/test/java/a/AppTest.java": "import org.junit.Test; class AppTest {}",
-    }),
-    ("javascript", {"package.json": '{"main": "a/b"}', "a/b.js": "console.log('got 7')", "c.js": "1"}),
-    ("python", {"heron/main.py": "from heron.plan import N\nprint('got', N)", "heron/plan.py": "N = 7"}),
-    ("python", {"heron/__main__.py": "from .plan import N\nprint('got', N)", "heron/plan.py": "N = 7"}),
-    ("python", {"main.py": "from resource import N\nprint('got', N)", "resource.py": "N = 7"}),
-    ("python", {"main.py": "import random\nprint('got', random.choice([7]))", "random.py": "1 / 0"}),
-]  # fmt: skip
 
 
-@pytest.mark.parametrize("files", [pytest.param(files, marks=NEEDS[name]) for name, files in PROJECTS])
-def test_a_project_is_built_and_started_as_it_is(runner, files):
-    bot = Entrant.of("bot", upload(zipped(files)))
-    assert "[start] got 7" in runner.play(deal(), [bot, house()])["seats"][0]["log"]
+def entrant(files):
+    return Entrant.of("bot", upload(zipped(files)))
 
 
-def test_typescript_is_told_to_compile_first_and_its_config_is_not_run():
-    assert "Compile it first" in refusal(zipped({"src/main.ts": "1", "jest.config.js": "export default {}"}))
+def seat_of(runner, files):
+    return runner.play(deal(), [entrant(files), house()])["seats"][0]
+
+
+@pytest.mark.parametrize(
+    "layout", [pytest.param(each, marks=NEEDS[each.language], id=each.title) for each in LAYOUTS]
+)
+def test_a_project_is_built_and_started_as_it_is(runner, layout):
+    assert "[start] got 7" in seat_of(runner, layout.files)["log"]
+
+
+@pytest.mark.parametrize("layout", [each for each in LAYOUTS if each.language == "python"][1:5])
+def test_a_python_package_also_starts_under_a_debugger(tmp_path, capsys, layout):
+    start = {"type": "start", "game": KYOTO.slug, "clock": {"memory_mib": 512}}
+    with Sandbox(tmp_path, Confinement.NONE) as sandbox:
+        rehearse_unclocked(sandbox, entrant(layout.files), [start], print)
+    assert capsys.readouterr().err == "got 7\n"
+
+
+@pytest.mark.parametrize("language", [pytest.param(name, marks=NEEDS[name]) for name in SWITCHED])
+def test_a_bot_that_builds_plainly_keeps_that_build_and_is_told_what_was_not_set(runner, language):
+    log = seat_of(runner, SWITCHED[language])["log"]
+    assert "these are not set: LOCAL." in log
+    assert "status 7" in log
+
+
+@NEEDS["cpp"]
+@pytest.mark.parametrize(
+    ("files", "cost_s", "spent_before"),
+    [
+        ({"main.cpp": "wrong", "kit.hpp": ""}, 1, [0]),
+        ({"main.cpp": "wrong", "a.cpp": "", "tests/b.cpp": "", "Makefile": "bot: main.o"}, 25, [0, 0, 25]),
+        ({"main.cpp": "Wrong", "a.cpp": "", "tests/b.cpp": "", "Makefile": "bot: main.o"}, 60, [0, 0]),
+    ],
+)
+def test_no_build_is_repeated_and_those_of_a_project_share_one_limit(
+    runner, monkeypatch, files, cost_s, spent_before
+):
+    run_build, spent = builds.run_build, []
+
+    def costly(sandbox, spec):
+        spent.append(spec.scratch.spent_s)
+        return replace(run_build(sandbox, spec), cpu_s=cost_s)
+
+    monkeypatch.setattr(builds, "run_build", costly)
+    assert seat_of(runner, files)["fault"]["message"] == "The bot did not compile."
+    assert spent == spent_before

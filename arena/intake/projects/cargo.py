@@ -3,10 +3,14 @@
 import posixpath
 import re
 from dataclasses import dataclass
+from typing import Any
 
 from arena.intake.projects.tree import Tree, field, is_aside, joined
 
-_MOST_LIBRARIES = 6
+MOST_LIBRARIES = 20
+_MOST_NAMES = 50
+"""The most features or dependencies that are read of one crate."""
+_FACTS = ("name", "version", "description", "license", "repository", "homepage")
 
 
 @dataclass(frozen=True)
@@ -16,14 +20,13 @@ class Crate:
     edition: str
     features: list[str]
     uses: dict[str, str]
-    """The crates that it may name, and each one's own name."""
+    """The names by which it knows other crates, and each one's own name."""
     environment: dict[str, str]
-    needs_registry: bool
 
 
 def declared_entries(tree: Tree) -> list[str]:
     entries = []
-    for path in [path for path in tree.named("Cargo.toml") if not is_aside(path)][: _MOST_LIBRARIES + 1]:
+    for path in [path for path in tree.named("Cargo.toml") if not is_aside(path)][: MOST_LIBRARIES + 1]:
         folder, manifest = posixpath.dirname(path), tree.toml(path)
         roots = [joined(folder, field(each, str, "path")) for each in field(manifest, list, "bin")]
         roots += [each for each in tree.ending(".rs") if posixpath.dirname(each) == joined(folder, "src/bin")]
@@ -37,59 +40,73 @@ def crates(tree: Tree, entry: str) -> list[Crate]:
     above = [path for path in tree.named("Cargo.toml") if entry.startswith(path.removesuffix("Cargo.toml"))]
     if not above:
         return []
-    workspace, top = field(tree.toml(above[0]), dict, "workspace"), posixpath.dirname(above[0])
-    libraries: dict[str, Crate | None] = {}
+    workspace = _Workspace(tree, posixpath.dirname(above[0]))
+    program = workspace.crate(posixpath.dirname(above[-1]), "bot_program", entry, ["default"])
+    return [*workspace.libraries, program]
 
-    def library(folder: str) -> Crate | None:
-        if folder not in libraries and len(libraries) < _MOST_LIBRARIES:
-            libraries[folder] = None
-            manifest = tree.toml(joined(folder, "Cargo.toml"))
+
+class _Workspace:
+    def __init__(self, tree: Tree, folder: str) -> None:
+        self._tree, self._folder = tree, folder
+        self._shared = field(self._manifest(folder), dict, "workspace")
+        self._by_folder: dict[str, Crate | None] = {}
+        self.libraries: list[Crate] = []
+        """Each comes after those that it uses."""
+
+    def crate(self, folder: str, name: str, root: str, wanted: list[Any]) -> Crate:
+        """`wanted` holds the features that are asked of it."""
+        manifest = self._manifest(folder)
+        uses = {own.name: own.name} if (own := self._library(folder, wanted)) else {}
+        for alias, dependency in list(field(manifest, dict, "dependencies").items())[:_MOST_NAMES]:
+            base = folder
+            if field(dependency, bool, "workspace"):
+                base, dependency = self._folder, field(self._shared, dict, "dependencies", alias) | dependency
+            if path := field(dependency, str, "path"):
+                default = ["default"] if dependency.get("default-features", True) else []
+                if used := self._library(joined(base, path), default + field(dependency, list, "features")):
+                    uses[_identifier(alias) if "package" in dependency else used.name] = used.name
+        edition = self._fact(manifest, "edition")
+        edition = edition if re.fullmatch(r"20\d\d", edition) else "2015"
+        return Crate(name, root, edition, _features(manifest, wanted), uses, self._variables(folder))
+
+    def _library(self, folder: str, wanted: list[Any]) -> Crate | None:
+        if folder not in self._by_folder and len(self._by_folder) < MOST_LIBRARIES:
+            self._by_folder[folder] = None  # This stops a library from using itself.
+            manifest = self._manifest(folder)
             root = joined(folder, field(manifest, str, "lib", "path") or "src/lib.rs")
-            if root in tree:
+            if root in self._tree:
                 name = field(manifest, str, "lib", "name") or field(manifest, str, "package", "name")
-                ordered.append(crate(folder, _identifier(name), root))
-                libraries[folder] = ordered[-1]
-        return libraries.get(folder)
+                self._by_folder[folder] = library = self.crate(folder, _identifier(name), root, wanted)
+                self.libraries.append(library)
+        return self._by_folder.get(folder)
 
-    def crate(folder: str, name: str, root: str) -> Crate:
-        manifest = tree.toml(joined(folder, "Cargo.toml"))
-        facts = {
-            key: field(manifest, str, "package", key) or field(workspace, str, "package", key)
-            for key in ("name", "version", "description", "edition", "license", "repository", "homepage")
-        }
+    def _variables(self, folder: str) -> dict[str, str]:
+        """What Cargo sets for `env!` to read."""
+        manifest = self._manifest(folder)
+        facts = {key: self._fact(manifest, key) for key in _FACTS}
         facts["authors"] = ":".join(map(str, field(manifest, list, "package", "authors")))
         parts = re.split(r"[.+-]", facts["version"])
         facts |= zip(("version_major", "version_minor", "version_patch"), parts, strict=False)
-        environment = {
-            f"CARGO_PKG_{key.upper()}": text[:500].replace("\0", "") for key, text in facts.items()
-        }
-        uses, needs_registry = {}, False
-        if own := library(folder):
-            uses[own.name] = own.name
-        for alias, dependency in field(manifest, dict, "dependencies").items():
-            shared = field(dependency, bool, "workspace")
-            path = (
-                field(workspace, str, "dependencies", alias, "path")
-                if shared
-                else field(dependency, str, "path")
-            )
-            if path and (used := library(joined(top if shared else folder, path))):
-                uses[used.name if not field(dependency, str, "package") else _identifier(alias)] = used.name
-            needs_registry |= not path
-        features = [each for each in field(manifest, list, "features", "default") if isinstance(each, str)]
-        return Crate(
-            name,
-            root,
-            facts["edition"] if re.fullmatch(r"20\d\d", facts["edition"]) else "2015",
-            [each for each in features[:50] if re.fullmatch(r"[\w-]{1,64}", each)],
-            dict(list(uses.items())[:50]),
-            environment | {"CARGO_MANIFEST_DIR": folder or "."},
-            needs_registry,
-        )
+        variables = {f"CARGO_PKG_{key.upper()}": text[:500].replace("\0", "") for key, text in facts.items()}
+        return variables | {"CARGO_MANIFEST_DIR": folder or "."}
 
-    ordered: list[Crate] = []
-    program = crate(posixpath.dirname(above[-1]), "bot_program", entry)
-    return [*ordered, program]
+    def _fact(self, manifest: dict[str, Any], key: str) -> str:
+        return field(manifest, str, "package", key) or field(self._shared, str, "package", key)
+
+    def _manifest(self, folder: str) -> dict[str, Any]:
+        return self._tree.toml(joined(folder, "Cargo.toml"))
+
+
+def _features(manifest: dict[str, Any], wanted: list[Any]) -> list[str]:
+    """The wanted features, and those that they turn on."""
+    declared, enabled = field(manifest, dict, "features"), []
+    pending = wanted[:_MOST_NAMES]
+    while pending and len(enabled) < _MOST_NAMES:
+        name = str(pending.pop())
+        if name in declared and name not in enabled and re.fullmatch(r"[\w-]{1,64}", name):
+            enabled.append(name)
+            pending += field(declared, list, name)[:_MOST_NAMES]
+    return enabled
 
 
 def _identifier(name: str) -> str:

@@ -23,7 +23,6 @@ _HOST = {
     "CMAKE_BINARY_DIR": GENERATED,
 }
 _KEYWORDS = ("PRIVATE", "PUBLIC", "INTERFACE", "SYSTEM", "BEFORE", "AFTER")
-_COMES_WITH_THE_COMPILER = ("Threads", "OpenMP")
 _PLACEHOLDER = re.compile(r"@(\w++)@|\$\{(\w++)\}")
 _SWITCH = re.compile(r"^#cmakedefine(01)? ++(\w++)(.*)", re.MULTILINE)
 
@@ -74,7 +73,6 @@ class _Project(Interpreter):
             [flag.replace(_TOP, ".") for part in parts for flag in part.flags]
             + ["-fopenmp"] * ("OpenMP::OpenMP_CXX" in names),
             self._shared.generated,
-            self._shared.packages,
         )
 
     def perform(self, name: str, arguments: list[str]) -> None:
@@ -101,8 +99,6 @@ class _Project(Interpreter):
                 target.flags.append(f"-std=c++{arguments[arguments.index('CXX_STANDARD') + 1]}")
             case "configure_file" if rest:
                 self._configure(first, rest[0])
-            case "find_package" | "fetchcontent_declare" if first not in _COMES_WITH_THE_COMPILER:
-                self._shared.packages.append(first)
 
     def _describe(self, command: str, name: str, words: list[str]) -> None:
         target = self._targets[name]
@@ -125,6 +121,9 @@ class _Project(Interpreter):
                 target.flags += map(_definition, words)
             case "target_compile_options":
                 target.flags += words
+            case "target_precompile_headers":
+                headers = [word[1:-1] if word[0] == "<" else _from_top(self._path(word)) for word in words]
+                target.flags += [f"-include{header}" for header in headers if "REUSE_FROM" not in words]
             case "target_compile_features" if "cxx_std_23" in words:  # It sets a minimum.
                 target.flags.append("-std=c++23")
 

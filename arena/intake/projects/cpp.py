@@ -32,6 +32,11 @@ def declared_entries(tree: Tree) -> list[str]:
     return [path for path in sources if has_main(tree, path)]
 
 
+def programs(tree: Tree) -> list[str]:
+    """The files with a `main`."""
+    return [path for path in tree.ending(*SOURCE_SUFFIXES) if not is_aside(path) and has_main(tree, path)]
+
+
 def declared_program(tree: Tree, entry: str) -> Target | None:
     """The program of the project's CMakeLists.txt or Makefile that the entry file belongs to."""
     # Intake renames Main.cc and the like to main.cpp, while the manifest still has the old name.
@@ -50,9 +55,9 @@ def inferred_program(tree: Tree, entry: str) -> Target:
     """The program as the files alone suggest: without tests, old versions and other programs."""
     headers = _Headers(tree)
     sources = [path for path in tree.ending(*SOURCE_SUFFIXES) if path != entry]
-    programs = {path for path in sources if has_main(tree, path)}
+    other_programs = {path for path in sources if has_main(tree, path)}
     sources = sorted(
-        (path for path in sources if path not in programs),
+        (path for path in sources if path not in other_programs),
         key=lambda path: (is_aside(path), bool(_OLD_NAME.search(path)), -_closeness(path, entry)),
     )
     namesakes = defaultdict(list)
@@ -73,7 +78,9 @@ def inferred_program(tree: Tree, entry: str) -> Target:
                     reached.append(partner)
 
     # Any other file is linked too, unless it belongs elsewhere or defines a shared function a second time.
-    elsewhere = {posixpath.dirname(path) for path in programs} - {posixpath.dirname(path) for path in reached}
+    elsewhere = {posixpath.dirname(path) for path in other_programs} - {
+        posixpath.dirname(path) for path in reached
+    }
     declared = {word for path in (entry, *included) for word in re.findall(r"\w+", tree.code(path))}
     defined = {name for path in chosen for name in _functions(tree, path)}
     for path in sources:

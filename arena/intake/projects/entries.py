@@ -1,59 +1,80 @@
-"""Finds the entry file of a project that has no single `main` file, from its manifests and conventions."""
+"""Finds the entry file of a project whose `main` file is missing, is one of several, or is not the bot."""
 
-import json
-import posixpath
 import re
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Sequence
 
-from arena.intake.languages import LANGUAGES, java_outline, language_of
-from arena.intake.projects import cargo, cpp
-from arena.intake.projects.tree import Tree, field, is_aside, joined, stem, unique
+from arena.intake.languages import language_of, suffix
+from arena.intake.projects import cargo, cpp, java, node, python
+from arena.intake.projects.tree import Tree, is_aside, is_kit, is_test, speaks_protocol, stem, unique
 
-_CONFIG = re.compile(r"(\.conf(ig)?|(^|/)\.\w+rc|(^|/)(gulp|grunt)file)\.[cm]?js$", re.IGNORECASE)
-_PLAYS = re.compile(r"\bready\b|stdin|\brun\(")
+Rule = Callable[[Tree], Iterable[str]]
 
-
-def is_config(tree: Tree, path: str) -> bool:
-    """Whether a file holds a tool's settings, and is not a bot that merely has such a name."""
-    return bool(_CONFIG.search(path)) and not _PLAYS.search(tree.text(path))
+_EXPORTS = re.compile(r"^(def |export |(module\.)?exports\b)", re.MULTILINE)
+_DOES_SOMETHING = re.compile(
+    r"^((if|for|while|try|with|await|void|new)\b|[(;!]|@run\b|[\w$]++(\s*+\.[\w$]++){0,9} ?\()"
+    r"|^\w[^\n=]{0,80}= [\w.]{0,80}(run|main)\(",
+    re.MULTILINE,
+)
 
 
 def project_entry(tree: Tree, sources: list[str]) -> str | None:
-    """The first rule that fits exactly one of the sources decides."""
-    own = [path for path in sources if not is_aside(path)]
-    named = [path for path in own if stem(path).lower() in ("main", "__main__", "index")]
-    java = [path for path in own if path.endswith(".java")]
-    manifests = " ".join(map(tree.manifest, tree.named("pom.xml", "build.gradle", "build.gradle.kts")[:20]))
-    classes = re.findall(r"(?i)main-?class(?:name)?(?:\.set)?\W{1,12}([\w.]++)", manifests)
-    endings = tuple(f"/{name.replace('.', '/')}.java" for name in classes)
-    rules: tuple[Callable[[], list[str]], ...] = (
-        lambda: _node_entries(tree)[:1],
-        lambda: cpp.declared_entries(tree),
-        lambda: cargo.declared_entries(tree),
-        lambda: [path for path in java if f"/{path}".endswith(endings)],
-        lambda: [path for path in named if path.count("/") == named[0].count("/")],
-        lambda: [path for path in java if java_outline(tree.text(path).encode()).main_type],
-        lambda: [path for path in own if language_of(path) is LANGUAGES["cpp"] and cpp.has_main(tree, path)],
-        lambda: [path for path in own if stem(path) != "__init__"],
+    return _first_fit(tree, sources, (*_DECLARED, *_INFERRED))
+
+
+def entry_instead_of(tree: Tree, main: str, sources: list[str]) -> str | None:
+    """The project's entry file, but only if its top `main` file cannot be a bot that plays."""
+    if _only_defines(tree, main):
+        alike = [path for path in sources if language_of(path) is language_of(main)]
+        return _first_fit(tree, alike, (*_DECLARED, _named("__main__", "index")))
+    if speaks_protocol(tree, main) or not is_aside(main):
+        return None
+    others = [path for path in sources if path != main]
+    if is_test(main):
+        return project_entry(tree, others)
+    # A tool's or an example's `main` may start the bot through a library, so this needs more proof.
+    entry = _first_fit(tree, others, (cpp.declared_entries, cargo.declared_entries))
+    return entry if entry and speaks_protocol(tree, entry) else None
+
+
+def _only_defines(tree: Tree, path: str) -> bool:
+    """Whether a script gives functions to other files, and calls none itself."""
+    is_script = suffix(path) in (".py", ".js", ".mjs", ".cjs")
+    return (
+        is_script and bool(_EXPORTS.search(tree.text(path))) and not _DOES_SOMETHING.search(tree.text(path))
     )
+
+
+def _first_fit(tree: Tree, sources: list[str], rules: Sequence[Rule]) -> str | None:
+    """The first rule that fits one source decides. Among several, tests and the like lose to a bot."""
     allowed = set(sources)
     for rule in rules:
-        found = [path for path in unique(rule()) if path in allowed]
+        found = [path for path in unique(rule(tree)) if path in allowed]
         if len(found) > 1:
             found = [path for path in found if not is_aside(path)]
+        if len(found) > 1 and len(set(map(language_of, found))) == 1:
+            found = [path for path in found if speaks_protocol(tree, path)]
         if len(found) == 1:
             return found[0]
     return None
 
 
-def _node_entries(tree: Tree) -> list[str]:
-    package: object = {}
-    with suppress(ValueError, RecursionError):
-        package = json.loads(tree.manifest("package.json"))
-    start = field(package, str, "scripts", "start").rpartition("&&")[2].split()
-    words = [word.strip("\"'") for word in start[1:] if start[0] == "node" and not word.startswith("-")]
-    words += [field(package, str, "bin"), *map(str, field(package, dict, "bin").values())]
-    paths = [joined("", word) for word in (*words, field(package, str, "main")) if word]
-    spellings = (each for path in paths for each in (path, f"{path}.js", posixpath.join(path, "index.js")))
-    return [path for path in spellings if path in tree]
+def _named(*stems: str) -> Rule:
+    def nearest_the_top(tree: Tree) -> list[str]:
+        found = [path for path in tree.own_sources() if stem(path).lower() in stems]
+        return [path for path in found if path.count("/") == found[0].count("/")]
+
+    return nearest_the_top
+
+
+def _any_source(tree: Tree) -> list[str]:
+    return [path for path in tree.own_sources() if stem(path) != "__init__" and not is_kit(path)]
+
+
+_DECLARED: tuple[Rule, ...] = (
+    node.declared_entries,
+    cpp.declared_entries,
+    cargo.declared_entries,
+    java.declared_entries,
+    python.declared_entries,
+)
+_INFERRED: tuple[Rule, ...] = (_named("main", "__main__", "index"), java.programs, cpp.programs, _any_source)

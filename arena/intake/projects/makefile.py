@@ -267,6 +267,6 @@ def _words(command: str) -> list[str]:
 
 def _attached(words: list[str]) -> list[str]:
     """The options among the words, with `-I src` written as `-Isrc`."""
-    prefixes = {"-I": "-I", "-isystem": "-I", "-iquote": "-I", "-D": "-D"}
+    prefixes = {"-I": "-I", "-isystem": "-I", "-iquote": "-I", "-D": "-D", "-include": "-include"}
     options = (prefixes.get(before, "") + word for before, word in zip(["", *words], words, strict=False))
     return [option for option in options if option.startswith("-") and option not in prefixes]

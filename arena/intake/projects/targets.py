@@ -22,8 +22,6 @@ class Target:
     """As the manifest gives them. They are the author's text, and must be checked before use."""
     generated: dict[str, str] = field(default_factory=dict)
     """Headers to write, by their paths under GENERATED."""
-    packages: list[str] = field(default_factory=list)
-    """Third-party packages that the manifest asks for."""
 
 
 class TooMuchWork(Exception):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from arena.intake.languages import suffix
+from arena.intake.languages import language_of, suffix
 from arena.intake.limits import MAX_PROJECT_FILE_BYTES, MAX_SOURCE_BYTES, MIB
 from engines.text import to_text, with_lf
 from engines.toml import TomlError, read_toml
@@ -15,15 +15,20 @@ T = TypeVar("T")
 
 _TEST = re.compile(
     r"(?i:(^|/)((unit|integration)[-_]?)?(tests?|testing|specs?|__tests__)/"
+    r"|(^|/)(bench|benches|benchmarks?|fuzz|xtask|buildSrc|\.storybook)/"
     r"|(^|/)(conftest|tests?|test_[^/]*)\.\w+$|[-_.](tests?|spec)\.\w+$)|[a-z]Tests?\.java$"
 )
-_TOOL = re.compile(r"(^|/)(bench|benches|benchmarks?|tools?|scripts?|docs?|fuzz|xtask)/", re.IGNORECASE)
 _SPARE = re.compile(
     r"(^|/)(\.[^/]+|old([-_ \d][^/]*)?|[^/]*[-_ ]old|backups?|archived?|attic|legacy|previous|versions?|v\d+"
+    r"|tools?|scripts?|docs?"
     r"|examples|samples|experiments|build|target|out)/|^(setup|noxfile)\.py$|(^|/)build\.rs$",
     re.IGNORECASE,
 )
 _JAVA_PACKAGES = re.compile(r"(?<=main/java/).*")
+_READY = re.compile(r"""["']ready\b|\bready(:|=True)""")
+_KIT = re.compile(r"\bkit\b", re.IGNORECASE)
+_RUN = re.compile(r"\brun ?\(")
+_TEST_LIBRARY = re.compile(r"gtest|doctest|[Cc]atch2|catch\.hpp|junit|pytest|unittest|node:test|#\[test\]")
 _PROSE = re.compile(
     r'//[^\n]*|/\*.*?(?:\*/|\Z)|(?P<string>"(?:\\.|[^"\\\n])*+"?|\'(?:\\.|[^\'\\\n])*+\'?)', re.DOTALL
 )
@@ -44,6 +49,13 @@ class Tree:
 
     def ending(self, *suffixes: str) -> list[str]:
         return [path for path in self.paths if suffix(path) in suffixes]
+
+    def own_sources(self) -> list[str]:
+        """The files that could be an entry file, without tests, old versions and the like."""
+        return [path for path in self.paths if language_of(path) and not is_aside(path)]
+
+    def words(self, *suffixes: str) -> set[str]:
+        return {word for path in self.ending(*suffixes) for word in re.findall(r"\w+", self.code(path))}
 
     def text(self, path: str) -> str:
         """The file's first MiB. It is empty if the file is missing or is not text."""
@@ -91,13 +103,22 @@ def unique(items: Iterable[str]) -> tuple[str, ...]:
 
 
 def is_test(path: str) -> bool:
+    """Whether its name marks a file as a test, a benchmark or a helper of the build, and so never a bot."""
     return _TEST.search(_JAVA_PACKAGES.sub("", path)) is not None
-
-
-def is_tool(path: str) -> bool:
-    return _TOOL.search(_JAVA_PACKAGES.sub("", path)) is not None
 
 
 def is_aside(path: str) -> bool:
     """Whether its name marks a file as a test, a tool, an example, an old version or a build's output."""
-    return is_test(path) or is_tool(path) or _SPARE.search(_JAVA_PACKAGES.sub("", path)) is not None
+    return is_test(path) or _SPARE.search(_JAVA_PACKAGES.sub("", path)) is not None
+
+
+def is_kit(path: str) -> bool:
+    """Whether it is one of the files that a starter brings."""
+    return stem(path).lower() in ("kit", "json")
+
+
+def speaks_protocol(tree: Tree, path: str) -> bool:
+    """Whether the file seems to answer the start message, by itself or through a kit's `run`."""
+    text = tree.text(path)
+    answers = _READY.search(text) or (_KIT.search(text) and _RUN.search(text))
+    return bool(answers) and not (is_test(path) and _TEST_LIBRARY.search(text))

@@ -7,6 +7,7 @@ from pathlib import Path, PurePosixPath
 
 from arena.intake import Bundle
 from arena.intake.languages import java_outline
+from arena.intake.projects.java import resource_folders
 from arena.intake.projects.tree import Tree
 from arena.runner.toolchains.recipes import Recipe, java_recipes
 from arena.runner.toolchains.toolchain import (
@@ -29,6 +30,7 @@ RUNTIME_MIB = 640
 """Address space beside the heap: the class library, compiled code and stacks."""
 
 _MAIN_CLASS = "main-class"
+_RESOURCES = "resource-path"
 _JVM = (
     "-XX:+UseSerialGC",
     "-XX:ActiveProcessorCount=1",
@@ -74,29 +76,25 @@ class Java(Toolchain):
         heap = memory_mib + HEAP_SLACK_MIB + YOUNG_MIB
         return (f"-Xms{heap}m", f"-Xmx{heap}m", f"-Xmn{YOUNG_MIB}m", *_JVM)
 
-    def build_command(self, bundle: Bundle, out: Path) -> list[str]:
+    def recipes(self, bundle: Bundle, out: Path) -> Iterable[Recipe]:
         jvm = [f"-J{flag}" for flag in ("-Xmx1024m", "-XX:TieredStopAtLevel=1", *_JVM)]
-        sources = [f"./{path}" for path in bundle.files if path.endswith(".java")]
         # By default the class path is the bot's folder, where javac would look for plug-ins.
         folders = ["-cp", str(out), "-d", str(out)]
-        return [str(self.tools.program.with_name("javac")), *jvm, *self.build_flags, *folders, *sources]
-
-    def project_recipes(self, bundle: Bundle, out: Path) -> Iterable[Recipe]:
-        compiler = [word for word in self.build_command(bundle, out) if not word.startswith("./")]
-        return java_recipes(Tree(bundle.files), bundle.entry, compiler)
+        javac = str(self.tools.program.with_name("javac"))
+        return java_recipes(bundle, [javac, *jvm, *self.build_flags, *folders])
 
     def finish_build(self, bundle: Bundle, out: Path) -> None:
         outline = java_outline(bundle.files[bundle.entry])
         # The file's name is the author's text, and must not pass for one of the JVM's options.
         name = outline.main_type or re.sub(r"[^\w$]", "_", PurePosixPath(bundle.entry).stem)
         (out / _MAIN_CLASS).write_bytes(".".join(filter(None, (outline.package, name))).encode())
+        folders = [each for each in resource_folders(Tree(bundle.files), bundle.entry) if ":" not in each]
+        (out / _RESOURCES).write_bytes(":".join([".", *folders]).encode())
 
     def spec(self, bot: Installed, built: Path, game: str, memory_mib: int) -> Spec:
         main = (built / _MAIN_CLASS).read_bytes().decode()
-        module, maven, _ = bot.entry.partition("main/java/")
-        resources = f"{module}main/resources" if maven and ":" not in module else "resources"
-        # Relative, because a colon in the workspace's path would split it. The folder is there for resources.
-        classes = f"{os.path.relpath(built, bot.folder)}:.:{resources}"
+        # The path is relative, because a colon in the workspace's path would split it.
+        classes = f"{os.path.relpath(built, bot.folder)}:{(built / _RESOURCES).read_bytes().decode()}"
         return Spec(
             self.ceiling_mib(memory_mib) * MIB,
             bot.folder,

@@ -1,16 +1,13 @@
 """C++ and Rust: each is built into one executable."""
 
-import re
 import struct
 import sys
 from collections.abc import Iterable
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from arena.intake import Bundle
-from arena.intake.languages import language_of
-from arena.intake.projects.tree import Tree
 from arena.runner.failures import Fault, FaultKind
-from arena.runner.toolchains.recipes import Recipe, cargo_recipes, cpp_recipes
+from arena.runner.toolchains.recipes import Recipe, cpp_recipes, rust_recipes
 from arena.runner.toolchains.toolchain import Installed, Toolchain, Tools, ask, existing, locate, require
 from arena.sandbox import Spec
 from arena.sandbox.spec import MIB
@@ -18,9 +15,6 @@ from arena.sandbox.spec import MIB
 EXECUTABLE = "bot"
 RUNTIME_MIB = 64
 """Address space for the code, the libraries and a few stacks."""
-
-_INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*"([^"\n]+)"', re.MULTILINE)
-_MAIN = re.compile(rb"^(?:int|auto|signed)\s+main\s*\(", re.MULTILINE)
 
 
 class Native(Toolchain):
@@ -52,15 +46,8 @@ class Cpp(Native):
         require("g++", ask(compiler.program, "-dumpversion"), (10,))
         return compiler
 
-    def build_command(self, bundle: Bundle, out: Path) -> list[str]:
-        # After the system's folders, or a data file called "random" would hide <random>.
-        headers = ["-idirafter", ".", "-idirafter", "include"]
-        sources = ["-x", "c++", *map(_argument, _translation_units(bundle))]
-        return [str(self.tools.program), *self.build_flags, *headers, *sources, "-o", str(out / EXECUTABLE)]
-
-    def project_recipes(self, bundle: Bundle, out: Path) -> Iterable[Recipe]:
-        compiler = [str(self.tools.program), *self.build_flags, *self.tools.flags]
-        return cpp_recipes(Tree(bundle.files), bundle.entry, compiler, out / EXECUTABLE)
+    def recipes(self, bundle: Bundle, out: Path) -> Iterable[Recipe]:
+        return cpp_recipes(bundle, [str(self.tools.program), *self.build_flags], out / EXECUTABLE)
 
 
 class Rust(Native):
@@ -81,19 +68,9 @@ class Rust(Native):
         readable = existing([program, root / "lib", *linker.readable])
         return Tools(version, program, readable, _environment(linker.program, readable), tuple(flags))
 
-    def build_command(self, bundle: Bundle, out: Path) -> list[str]:
-        target = ["--crate-type=bin", f"--crate-name={EXECUTABLE}", "--out-dir", str(out)]
-        return [
-            str(self.tools.program),
-            *self.build_flags,
-            *self.tools.flags,
-            *target,
-            _argument(bundle.entry),
-        ]
-
-    def project_recipes(self, bundle: Bundle, out: Path) -> Iterable[Recipe]:
+    def recipes(self, bundle: Bundle, out: Path) -> Iterable[Recipe]:
         compiler = [str(self.tools.program), *self.build_flags, *self.tools.flags]
-        return cargo_recipes(Tree(bundle.files), bundle.entry, compiler, out / EXECUTABLE)
+        return rust_recipes(bundle, compiler, out / EXECUTABLE)
 
 
 def _c_compiler(name: str) -> Tools:
@@ -119,29 +96,6 @@ def _environment(compiler: Path, readable: tuple[Path, ...]) -> dict[str, str]:
     """Programs find their own libraries through /proc, which the sandbox hides."""
     own = [str(path) for path in readable if path.name in ("lib", "lib64") and path.parent != Path("/usr")]
     return {"PATH": f"{compiler.parent}:/usr/bin"} | ({"LD_LIBRARY_PATH": ":".join(own)} if own else {})
-
-
-def _argument(path: str) -> str:
-    """A compiler would take these for an option, or for a file of options."""
-    return f"./{path}" if path.startswith(("-", "@")) else path
-
-
-def _translation_units(bundle: Bundle) -> list[str]:
-    """Every source file, except those that another includes and those that are programs of their own."""
-    sources = {
-        path: source
-        for path, source in bundle.files.items()
-        if (language := language_of(path)) and language.name == "cpp"
-    }
-    included = {
-        PurePosixPath(name.decode()).name for source in sources.values() for name in _INCLUDE.findall(source)
-    }
-    return [
-        path
-        for path, source in sources.items()
-        if path == bundle.entry
-        or not (PurePosixPath(path).name in included or (_MAIN.search(source) and b"#if" not in source))
-    ]
 
 
 def _static_bytes(executable: Path) -> int:

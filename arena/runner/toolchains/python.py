@@ -26,4 +26,4 @@ class Python(Toolchain):
     def spec(self, bot: Installed, built: Path, game: str, memory_mib: int) -> Spec:
         preload = ("numpy", "numpy.random") if bot.numpy else ()
         memory = self.ceiling_mib(memory_mib, bot.numpy) * MIB
-        return with_game(Spec(memory, bot.folder, script=bot.entry, preload=preload), game)
+        return with_game(Spec(memory, bot.folder, script=bot.entry, call=bot.function, preload=preload), game)

@@ -45,6 +45,8 @@ class Installed:
     numpy: bool
     params: Params = field(default_factory=dict)
     """The defaults in its bot.toml."""
+    function: str = ""
+    """What to call once a Python bot's entry file has run, if anything."""
 
 
 class Toolchain(ABC):
@@ -73,13 +75,9 @@ class Toolchain(ABC):
     def run_flags(self, memory_mib: int) -> tuple[str, ...]:
         return ()
 
-    def build_command(self, bundle: Bundle, out: Path) -> list[str]:
-        """Runs in the bot's folder, and leaves in `out` all that `spec` will need."""
+    def recipes(self, bundle: Bundle, out: Path) -> Iterable[Recipe]:
+        """The ways to build the bot into `out`, in the order to try them."""
         raise NotImplementedError
-
-    def project_recipes(self, bundle: Bundle, out: Path) -> Iterable[Recipe]:
-        """What to try, in order, if `build_command` fails."""
-        return ()
 
     def finish_build(self, bundle: Bundle, out: Path) -> None:  # noqa: B027 (most have nothing to do)
         """Called outside the sandbox, on a copy of what a successful build left."""

@@ -12,10 +12,9 @@ from contextlib import suppress
 from importlib.machinery import ModuleSpec
 from importlib.util import spec_from_file_location
 from pathlib import Path
-from types import ModuleType
 from typing import NoReturn
 
-from . import imports
+from . import scripts
 
 
 class _PackageFinder:
@@ -49,7 +48,7 @@ def run(script: str, call: str) -> NoReturn:
     status = 0
     try:
         if script:
-            _run_script(Path(script).absolute())
+            scripts.run_script(Path(script).absolute(), call)
         else:
             pkgutil.resolve_name(call)()
         for thread in threading.enumerate():
@@ -83,19 +82,10 @@ def _start_afresh() -> None:
         numpy_random.seed()
 
 
-def _run_script(script: Path) -> None:
-    program = sys.modules["__main__"] = ModuleType("__main__")
-    program.__file__ = str(script)
-    sys.argv = [str(script)]
-    source = script.read_bytes()
-    program.__package__ = imports.prepare(script, source)
-    exec(compile(source, script, "exec"), program.__dict__)
-
-
 def _report(error: BaseException) -> None:
     """Prints the traceback without our own frames, naming the bot's files as its author knows them."""
     frames = error.__traceback__
-    while frames and frames.tb_frame.f_globals is globals():
+    while frames and frames.tb_frame.f_code.co_filename in (__file__, scripts.__file__):
         frames = frames.tb_next
     try:
         text = "".join(traceback.format_exception(type(error), error, frames))
