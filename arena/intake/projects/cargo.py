@@ -99,7 +99,8 @@ class _Workspace:
 
 def _features(manifest: dict[str, Any], wanted: list[Any]) -> list[str]:
     """The wanted features, and those that they turn on."""
-    declared, enabled = field(manifest, dict, "features"), []
+    declared = field(manifest, dict, "features")
+    enabled: list[str] = []
     pending = wanted[:_MOST_NAMES]
     while pending and len(enabled) < _MOST_NAMES:
         name = str(pending.pop())

@@ -11,6 +11,10 @@ from arena.intake.projects.targets import SOURCE_SUFFIXES, Target
 from arena.intake.projects.tree import Tree, is_aside, joined, stem, unique
 
 _INCLUDE = re.compile(r'^[ \t]*+#[ \t]*+include[ \t]*+["<]([^">\n]++)', re.MULTILINE)
+# A test library supplies `main` itself.
+_TEST_HEADER = re.compile(
+    r'^#include *["<](gtest/|gmock/|catch2/|benchmark/|boost/test/|doctest/)', re.MULTILINE
+)
 _LANDMARK = re.compile(
     r"^[ \t]*+#[ \t]*+(?P<directive>if|ifdef|ifndef|elif|else|endif|define)\b(?P<rest>.*)"
     r'|"(?:\\.|[^"\\\n])*+"?|(?P<main>\b(?:int|int32_t|auto|signed)\s++main\s*+\()',
@@ -55,7 +59,9 @@ def inferred_program(tree: Tree, entry: str) -> Target:
     """The program as the files alone suggest: without tests, old versions and other programs."""
     headers = _Headers(tree)
     sources = [path for path in tree.ending(*SOURCE_SUFFIXES) if path != entry]
-    other_programs = {path for path in sources if has_main(tree, path)}
+    other_programs = {
+        path for path in sources if has_main(tree, path) or _TEST_HEADER.search(tree.code(path))
+    }
     sources = sorted(
         (path for path in sources if path not in other_programs),
         key=lambda path: (is_aside(path), bool(_OLD_NAME.search(path)), -_closeness(path, entry)),
