@@ -72,6 +72,14 @@ PAGES = [
         ("GET /matches/", {"owner": "owner"}),
         "GET /matches/{match}/",
         "GET /matches/{live_match}/",
+        "GET /play/",
+        "GET /play/{live}/",
+        ("GET /games/{game}/play/", {"players": 2, "against": "{theirs}"}),
+        ("POST /games/{game}/play/", {"players": 2, "seat": 0, "opponent_1": "{house_bot}"}),
+        ("GET /matches/{live_match}/play/", {"turn": 2}),
+        ("POST /matches/{live_match}/play/", {"turn": 2}),
+        "GET /play/{friendly}/join/{live_invitation}/",
+        "POST /play/{friendly}/join/{live_invitation}/",
         "GET /matches/{match}/frames/public.json",
         ("GET /ladders/", {"page": 1}),
         ("GET /ladders/{game}/", {"q": "a", "sort": "rank", "page": 1}),
@@ -107,6 +115,7 @@ PAGES = [
         ("POST /submit/", TEAM_UPLOAD),
         ("GET /account/storage/", {"team": TEAM}),
     ),
+    *rows(OWNER, "POST /play/{live}/leave/"),
     *rows(
         OWNER_AND_STAFF,
         "GET /submissions/{submission}/source.zip",
@@ -255,4 +264,16 @@ API = [
     ),
 ]
 
-TABLE = PAGES + API
+# What a live match's page calls from its script. These answer with JSON, but know the caller by the session.
+SCRIPT_CALLS = [
+    *rows(ANYONE, ("GET /play/{live}/state/", {"after": 0, "epoch": 0, "since": 1})),
+    *rows(
+        OWNER,
+        ("POST /play/{live}/move/", {"turn": "{live_turn}", "move": "{live_move}"}),
+        ("POST /play/{live}/hint/", {"turn": "{live_turn}"}),
+        ("POST /play/{live}/take-back/", {"turn": "{live_turn}"}),
+        ("POST /play/{friendly}/replace/", {"seat": 1}),
+    ),
+]
+
+TABLE = PAGES + SCRIPT_CALLS + API

@@ -10,7 +10,7 @@ from arena.ladders.entries import enter
 from arena.ladders.scheduling import advance_ladders
 from arena.live.players import Player
 from arena.live.showing import state_for
-from arena.live.starting import start
+from arena.live.starting import default_opponent, start
 from arena.matches.models import SeatLog
 from arena.submissions.house import install_house_bots
 from arena.submissions.models import Submission
@@ -91,11 +91,12 @@ def _teams(owner):
 
 def _live_matches(owner, theirs):
     """One in which the owner has moved and is to move again, one with an open seat, and one that is over."""
-    player = Player(owner)
-    live, over = (start(player, GAME, [theirs.pk], seat=0) for _ in range(2))
+    player, house_bot = Player(owner), default_opponent(GAME)
+    live, over = (start(player, GAME, [opponent.pk], seat=0) for opponent in (theirs, house_bot))
     live = play_randomly(live, until=lambda live: live.turn and live.waiting_for == 0)
     friendly = start(player, GAME, [None], seat=0)
     return {
+        "house_bot": house_bot.pk,
         "live": live.pk,
         "live_turn": live.turn,
         "live_move": state_for(live, player)["legal"][0],

@@ -6,7 +6,7 @@ from arena.accounts.users import named
 from arena.filtering import MatchFilter
 from arena.ladders.models import Ladder
 from arena.matches.games import absent_games
-from arena.matches.models import Match
+from arena.matches.models import LIVE, Match
 from arena.submissions.queries import find_bots
 from arena.web.forms.fields import IdField, game_choices
 from arena.web.rendering.feedback import refusals_on
@@ -25,6 +25,7 @@ class MatchFilterForm(forms.Form):
     bot = forms.CharField(max_length=150, required=False)
     outcome = forms.ChoiceField(choices=[("", "Any"), ("won", "Won"), ("lost", "Lost")], required=False)
     status = forms.ChoiceField(choices=[("", "Any"), *Match.Status.choices], required=False)
+    purpose = forms.ChoiceField(label="Played by", choices=[("", "Bots"), (LIVE, "People")], required=False)
     fault = forms.BooleanField(label="With a fault", required=False)
     submission = IdField(required=False)
     before = IdField(required=False)

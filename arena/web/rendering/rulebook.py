@@ -40,6 +40,13 @@ def rulebook(game: str) -> Rulebook:
         return render_rules(rules_markdown(GAMES[game]))
 
 
+def anchor_of(game: str, heading: str) -> str:
+    """The id of that heading on the game's page, or "" if the page has none like it."""
+    return next(
+        (each.anchor for each in rulebook(game).contents if each.title == heading.replace("`", "")), ""
+    )
+
+
 @lru_cache
 def render_rules(markdown: str) -> Rulebook:
     parser = MarkdownIt("commonmark", {"html": False}).enable("table")

@@ -44,6 +44,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("matches/<id:match_id>/seats/<id:number>.log", replays.seat_log, name="seat_log"),
     path("games/<slug:game>/replay.js", replays.script, name="replay_script"),
     path("games/<slug:game>/replay.css", replays.stylesheet, name="replay_stylesheet"),
+    path("", include("arena.web.urls.live")),
     # Ladders
     path("ladders/", ladders.ladders, name="ladders"),
     path("ladders/<slug:slug>/", ladders.ladder, name="ladder"),

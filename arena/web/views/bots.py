@@ -14,6 +14,7 @@ from arena.ladders import entries
 from arena.ladders.models import Entry
 from arena.ladders.queries import default_ratings
 from arena.ladders.standings import current_standing
+from arena.live.queries import finished_matches_of, open_matches_of
 from arena.matches.results import recent_results
 from arena.matches.search import find_matches
 from arena.participation import participations, plays_on
@@ -21,6 +22,7 @@ from arena.submissions.models import Bot
 from arena.submissions.queries import bots_of, find_bots, find_submissions
 from arena.trials.challenges import challenges_by
 from arena.web.access.permissions import is_own, manages, require_manager
+from arena.web.access.players import player_of
 from arena.web.forms.submissions import RenameForm
 from arena.web.rendering.charts import rating_chart
 from arena.web.rendering.feedback import outcome_message
@@ -97,6 +99,8 @@ def owner(request: HttpRequest, username: str) -> HttpResponse:
         "challenges": challenges_by(owner)[:RECENT_CHALLENGES] if is_own(request, owner.pk) else (),
         "matches": find_matches(submissions=playing, status="finished", size=RECENT_MATCHES).matches,
         "marked": playing,
+        "in_person": finished_matches_of(owner)[:RECENT_MATCHES],
+        "own": open_matches_of(player_of(request)) if owner == request.user else (),
         "is_own": is_own(request, owner.pk),
         "manages": manages(request, owner.pk),
     }

@@ -2,6 +2,7 @@
 
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
 
 from arena.caching.serving import personal_page
 from arena.ladders.history import effect_of
@@ -33,6 +34,7 @@ def match(request: HttpRequest, match_id: int) -> HttpResponse:
     changes = effect.changes if effect else {}
     seats = sorted(match.seats.all(), key=lambda seat: (finished and seat.rank) or 0)
     about = {"text": f"About match {match.pk}", "href": "#details"}
+    play = reverse("play_from", args=[match.pk])
     context = {
         "match": match,
         "finished": finished,
@@ -42,7 +44,7 @@ def match(request: HttpRequest, match_id: int) -> HttpResponse:
         "challenge": challenge_of(match),
         "seats": [(seat, changes.get(seat.number), manages(request, seat.owner_id)) for seat in seats],
         "rotations": match.deal.match_ids(),
-        "replay": embedding(request, match, about=about) if finished else None,
+        "replay": embedding(request, match, about=about, play=play) if finished else None,
         "waiting": where_it_stands(match),
     }
     return render(request, "matches/match.html", context)

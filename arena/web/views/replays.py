@@ -67,6 +67,19 @@ def _page_of(seat: Seat) -> str | None:
     return reverse("owner", args=[seat.person.username]) if seat.person else None
 
 
+def live_embedding(game: str, **settings: object) -> Json | None:
+    """Like `embedding`, for a live match, whose frames the player fetches as they are made."""
+    try:
+        version = f"?v={_version(game)}"
+    except GameUnavailable:
+        return None
+    return {
+        "script": reverse("replay_script", args=[game]) + version,
+        "stylesheet": reverse("replay_stylesheet", args=[game]) + version,
+        "settings": {"rules": reverse("game", args=[game]), **settings},
+    }
+
+
 def script(request: HttpRequest, game: str) -> HttpResponse:
     return _public(request, _assets(game)[0], "text/javascript; charset=utf-8")
 

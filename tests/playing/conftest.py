@@ -1,0 +1,55 @@
+import pytest
+from django.conf import settings
+from django.db import transaction
+from django.test import Client
+
+from arena.live import playing
+from arena.live.queries import find
+from tests.browser import chromium_for_a_while
+from tests.live.conftest import live_worker, runner  # noqa: F401
+from tests.live.scenes import play_randomly
+from tests.playing.browsers import WIDE
+
+HURRY = "localStorage.getItem('live-speed') ?? localStorage.setItem('live-speed', 16)"
+
+
+@pytest.fixture(scope="package")
+def browser():
+    yield from chromium_for_a_while()
+
+
+@pytest.fixture
+def visit(browser, live_server):
+    """Opens a path in a new browser, as that user or as a visitor. An error in a script fails the test."""
+    contexts, errors = [], []
+
+    def open_page(path, user=None, device=WIDE):
+        contexts.append(context := browser.new_context(base_url=live_server.url, **device))
+        context.on("weberror", lambda thrown: errors.append(thrown.error.stack))
+        context.set_default_timeout(120_000)
+        context.add_init_script(HURRY)
+        if user:
+            (client := Client()).force_login(user)
+            name = settings.SESSION_COOKIE_NAME
+            context.add_cookies([{"name": name, "value": client.cookies[name].value, "url": live_server.url}])
+        page = context.new_page()
+        page.goto(path)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not errors
+
+
+@pytest.fixture
+def instant_bots(monkeypatch):
+    """Random moves for the bots, made before a person's move is answered. It keeps whole games quick."""
+    move = playing.move
+
+    @transaction.atomic
+    def move_and_answer(player, live_id, *arguments):
+        move(player, live_id, *arguments)
+        play_randomly(find(live_id), until=lambda live: live.waiting_for is not None)
+
+    monkeypatch.setattr(playing, "move", move_and_answer)
