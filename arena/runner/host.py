@@ -25,5 +25,8 @@ def check_room(folder: Path) -> None:
 
 def out_of_memory_kills() -> int:
     """How many processes the kernel has killed for lack of memory, in any cgroup. 0 if it does not say."""
-    counts = _KERNEL_COUNTS.read_text() if _KERNEL_COUNTS.exists() else ""
+    try:
+        counts = _KERNEL_COUNTS.read_text()
+    except OSError:
+        return 0
     return int(found[1]) if (found := re.search(r"^oom_kill (\d+)", counts, re.MULTILINE)) else 0

@@ -22,7 +22,7 @@ def starter_files(game: str, language: str) -> dict[str, bytes]:
     """The starter's source and README, by file name. Raises ValueError for an unknown game or language."""
     title = GAMES.require(game).title
     if language not in STARTERS:
-        raise ValueError(f"There is no starter in {language!r}. Choose from: {', '.join(STARTERS)}.")
+        raise ValueError(f"There is no starter in {language!r}. Choose one of: {', '.join(STARTERS)}.")
     names = STARTERS[language]
     readme = Template((_HERE / "README.template.md").read_text(encoding="utf-8")).substitute(
         title=title,

@@ -173,5 +173,5 @@ def test_new_explains_a_folder_that_is_a_file(tmp_path, capsys):
 
 @pytest.mark.parametrize(("game", "language"), [("chess", "python"), (FIRST_GAME, "../python")])
 def test_there_is_no_starter_for_an_unknown_game_or_language(game, language):
-    with pytest.raises(ValueError, match="Choose from"):
+    with pytest.raises(ValueError, match="Choose one of"):
         starter_files(game, language)

@@ -58,7 +58,7 @@ def lend_out_a_list(state, view, seat):
         (peek_before_the_passive_move, "passive", "leaks"),
         (share_the_hands, "clone", "clone"),
         (share_the_fines, "clone", "clone"),
-        (lose_the_played_cards, "_play", "invariants"),
+        (lose_the_played_cards, "_play_cards", "invariants"),
         (lend_out_a_list, "view", "json"),
     ],
     ids=lambda value: getattr(value, "__name__", value)[:32],
