@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shlex
+import subprocess
 from dataclasses import replace
 
 import pytest
@@ -17,7 +18,7 @@ from arena.sandbox import Sandbox, choose_confinement
 from bots.starters import STARTERS, starter_files
 from botyard.cli import main
 from engines import GAMES
-from tests.runner.installed import EACH_LANGUAGE
+from tests.runner.installed import EACH_LANGUAGE, NEEDS
 from tests.sandbox.running import read_line
 
 FIRST_GAME = next(iter(GAMES))
@@ -61,6 +62,23 @@ def test_a_starter_repeats_itself_in_the_same_deal(runner, language):
         [move["move"] for move in play(runner, starter(language), FIRST_GAME)["moves"]] for _ in "12"
     )
     assert first == second
+
+
+@NEEDS["javascript"]
+@pytest.mark.parametrize("kind", ["commonjs", "module"])
+def test_the_javascript_starter_plays_as_either_type_of_package(runner, kind):
+    bundle = starter("javascript")
+    bundle = replace(bundle, files={**bundle.files, "package.json": json.dumps({"type": kind}).encode()})
+    seats = play(runner, bundle, FIRST_GAME)["seats"]
+    assert {(str(seat["fault"]), seat["log"]) for seat in seats} == {("None", "")}
+
+
+@NEEDS["rust"]
+def test_the_rust_starter_has_no_error_or_warning_in_edition_2024(tmp_path):
+    starter("rust").write_to(tmp_path)
+    check = ["rustc", "--edition=2024", "--emit=metadata", "main.rs"]
+    said = subprocess.run(check, cwd=tmp_path, capture_output=True, text=True)
+    assert (said.returncode, said.stderr) == (0, "")
 
 
 # Each prints the view, then an unfinished line that must not spoil the reply.
