@@ -37,6 +37,10 @@ def being_played(game: str | None = None) -> QuerySet[LiveMatch]:
     return _listed(playing().filter(given(game=game), moved_at__gt=Now() - SLEEP_AFTER))
 
 
+def failing() -> QuerySet[LiveMatch]:
+    return playing().filter(failures__gt=1)
+
+
 def finished_matches_of(user: User) -> QuerySet[Match]:
     """The stored matches that they played to the end, the newest first."""
     return records.with_seats(Match.objects.filter(seats__person=user)).order_by("-pk")

@@ -1,5 +1,6 @@
 """The Celery task that serves live matches. It has a queue of its own, so it never waits for a ladder."""
 
+import resource
 import time
 from functools import cache
 
@@ -15,6 +16,9 @@ QUEUE = "live"
 
 @cache
 def _this_process() -> LiveWorkerProcess:
+    # Each warm bot has three pipes, and many systems allow a process only 1,024 open files until it asks.
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     runner, _, languages = equipment()
     process = LiveWorkerProcess(runner, languages)
     process.keep_beating()

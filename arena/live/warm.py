@@ -2,7 +2,7 @@
 
 import time
 
-from django.db.models import F, Q
+from django.db.models import Q
 
 from arena.live.models import LiveMatch
 from arena.live.opponents import adviser
@@ -10,6 +10,7 @@ from arena.live.storing import store
 from arena.matches.workers import deal_for, entrant_for
 from arena.runner import Entrant, Past, Person, Runner
 from arena.submissions.models import Submission
+from engines import Json
 
 NEWS_EVERY_SECONDS = 0.25
 """While bots play, those who wait are told this often. Each is told at once when a person is to move."""
@@ -60,15 +61,19 @@ class WarmMatch:
     def finish(self) -> None:
         store(self.live, self._match.finish())
 
-    def rest(self) -> None:
-        """Gives the hint, if one is wanted, and leaves the match to the person who must decide."""
+    def rest(self) -> bool:
+        """Gives any hint that is wanted, and leaves the match to the person who must decide.
+
+        Returns False if the row has changed meanwhile, and must be read again.
+        """
         live, seat = self.live, self._match.waiting_for
+        idle: Json = {"due": False, "failures": 0}
         if live.hint_wanted:
             bot = adviser(live.game)
             hint = bot and self._match.hint(_entrant(bot))
-            live.change(hint=hint or "", hint_wanted=False, due=False, failures=0)
-        elif not live.unchanged().filter(waiting_for=seat).update(due=F("hint_wanted"), failures=0):
-            live.change(Q(waiting_for=None), waiting_for=seat, due=False, failures=0)
+            return live.change(hint=hint or "", hint_wanted=False, **idle)
+        as_expected = live.unchanged().filter(waiting_for=seat, hint_wanted=False)
+        return bool(as_expected.update(**idle)) or live.change(~Q(waiting_for=seat), waiting_for=seat, **idle)
 
     def _store_moves(self) -> None:
         live, match = self.live, self._match

@@ -102,12 +102,9 @@ class LiveWorkerProcess:
             self._let_go(pk)
 
     def _take_a_turn(self) -> None:
-        pk, began = self._next(), time.monotonic()
+        pk = self._next()
         try:
-            if self._advance(pk):
-                self._due[pk] += time.monotonic() - began
-            else:
-                self._due.pop(pk, None)
+            self._advance(pk)
         except Outdated:
             self._end_bots(pk)  # Its next turn starts them again, from the row as it is then.
         except (InterfaceError, OperationalError):
@@ -119,9 +116,8 @@ class LiveWorkerProcess:
         """The match that has had the least time. While there is no room, none is started."""
         self._make_room(for_another=not self._due.keys() <= self._warm.keys())
         running = [pk for pk in self._warm if pk in self._due]
-        if running and self._is_full(for_another=True):
-            return running[0]
-        return min(self._due, key=self._due.__getitem__)
+        can_run = running if running and self._is_full(for_another=True) else list(self._due)
+        return min(can_run, key=self._due.__getitem__)
 
     def _is_full(self, for_another: bool) -> bool:
         too_many = len(self._warm) + for_another > settings.BOTYARD_LIVE_WARM
@@ -136,33 +132,34 @@ class LiveWorkerProcess:
             if self._is_full(for_another):
                 self._let_go(pk)
 
-    def _advance(self, pk: int) -> bool:
-        """Returns whether the match has more to do."""
-        if not self._due[pk] or pk not in self._warm:
-            rows = playing().filter(pk=pk)
-            if (row := (rows if pk in self._warm else with_seats(rows)).first()) is None:
-                self._let_go(pk)
-                return False
-            if pk in self._warm:
-                self._warm[pk].follow(row)
-            elif self._games.passes(row.game):
-                self._warm[pk] = WarmMatch(self._runner, row)
-            else:
-                self._let_go(pk)
-                return False
-        warm = self._warm[pk]
-        if warm.advance(SLICE_SECONDS):
-            return True
-        if warm.is_over:
+    def _advance(self, pk: int) -> None:
+        began = time.monotonic()
+        is_up_to_date = pk in self._warm and self._due[pk] > 0
+        if not (is_up_to_date or self._read_row(pk)):
+            self._let_go(pk)
+        elif (warm := self._warm[pk]).advance(SLICE_SECONDS):
+            self._due[pk] += time.monotonic() - began
+        elif warm.is_over:
             if self._games.is_edited(warm.live.game):  # It may have been played by code that is unchecked.
                 raise Outdated
             warm.finish()
             self._let_go(pk)
-        else:
-            warm.rest()
+        elif warm.rest():
             del self._due[pk]
             self._make_room(for_another=False)
-        return False
+        else:
+            self._due[pk] = 0
+
+    def _read_row(self, pk: int) -> bool:
+        """Brings the match's bots up to date with it. Returns whether this worker can still play it."""
+        rows = playing().filter(pk=pk)
+        if (row := (rows if pk in self._warm else with_seats(rows)).first()) is None:
+            return False
+        if pk in self._warm:
+            self._warm[pk].follow(row)
+        elif self._games.passes(row.game):
+            self._warm[pk] = WarmMatch(self._runner, row)
+        return pk in self._warm
 
     def _fail(self, pk: int, error: Exception) -> None:
         """No bot is blamed. The match is tried again at once, and then after ever longer waits."""

@@ -20,8 +20,13 @@ from django.utils import timezone
 from arena.accounts.models import User
 from arena.ladders import moderation
 from arena.ladders.models import Ladder
+from arena.live.limits import ABANDON_AFTER
+from arena.live.models import LiveMatch
+from arena.live.queries import find
+from arena.live.storing import store
 from arena.matches import leases
 from arena.matches.models import Match
+from arena.matches.records import record_of
 from arena.matches.tasks import play_matches
 from arena.trials.validation import validate_submissions
 from botyard.hosting.scheduler import STEPS
@@ -69,6 +74,13 @@ def leave_work_due(world):
     return played
 
 
+def live_work(world):
+    """A live match for a worker to move in, and one for it to store. Another is due to be abandoned."""
+    LiveMatch.objects.filter(pk=world.names["friendly"]).update(moved_at=timezone.now() - ABANDON_AFTER)
+    live = find(world.names["live"])
+    return live, (live, record_of(Match.objects.get(pk=world.names["live_match"])))
+
+
 def actions_in(world):
     """Each writing action by its name. One that fails raises, or logs an error."""
 
@@ -82,12 +94,15 @@ def actions_in(world):
         return step.__func__(copy.copy(step.__self__)) if hasattr(step, "__self__") else step()
 
     played = leave_work_due(world)
+    live, over = live_work(world)
     record = random_record(Match.objects.get(pk=played.match_id), logs={0: "[start] Hello.\n"})
     writing = [row for row in TABLE + VARIANTS if row.method != "GET"]
     return {
         **{f"{row.method} {row.path} {row.fields}": partial(request, row) for row in writing},
         **{f"scheduler: {step}": partial(run_afresh, step) for step in STEPS},
         "command: rerate": lambda: moderation.rerate(Ladder.objects.get(slug=GAME)),
+        "live worker: move": lambda: live.change(**live.adding([live.moves[-1]])),
+        "live worker: store": lambda: store(*over),
         "worker: claim": lambda: leases.claim(["python"]),
         "worker: renew": lambda: leases.renew(played),
         "worker: finish": lambda: leases.finish(played, record),

@@ -4,6 +4,7 @@ from django.db import connection
 
 from arena.ladders.models import Ladder, LadderMatch
 from arena.ladders.moderation import rerate
+from arena.live.models import LiveMatch
 from arena.matches.models import FailedAttempt, Match, Seat
 from arena.matches.records import record_of, with_moves
 from arena.replay.playback import positions
@@ -58,6 +59,23 @@ def findings():
         ],
         "every submission is ready": list(Submission.objects.exclude(status="ready")),
         "no bot is blamed": list(Seat.objects.exclude(fault="").values_list("match", "fault_message")),
+    }
+
+
+def live_findings(person):
+    """The same, for what a `people.Person` was told while playing."""
+    played = {live.pk: live for live in LiveMatch.objects.all()}
+    stored = {pk: record_of(live.match)["moves"] for pk, live in played.items() if live.match}
+    theirs = {
+        (pk, turn, move["move"])
+        for pk, moves in stored.items()
+        for turn, move in enumerate(moves)
+        if move["by"] == "person"
+    }
+    return {
+        "a person played, and got no error": person.errors + ["no move was made"] * (not person.made),
+        "every live match that was begun has finished": [pk for pk in person.matches if pk not in stored],
+        "a live match holds each move that a person sent, once, and no other": list(theirs ^ person.made),
     }
 
 

@@ -1,4 +1,4 @@
-"""Plays ladders and tournaments on the real stack while breaking it, then audits what was stored.
+"""Plays ladders, tournaments and live matches on the real stack while breaking it, then audits the data.
 
 The seed fixes the order and spacing of the failures. Exits with status 1 if the audit finds anything.
 """
@@ -18,6 +18,7 @@ import psutil
 from engines import GAMES
 from tests.drills import inside
 from tests.drills.inside import patiently
+from tests.drills.people import Person
 from tests.stack import Stack, redis_server, wait_for
 
 OWNERS, MOST_MATCHES_BETWEEN_FAILURES = 6, 20
@@ -56,6 +57,22 @@ def workload(matches):
             yield lambda number=number, game=game: inside.upload(f"owner{number}", game)
     for format, game in TOURNAMENTS.items():
         yield lambda format=format, game=game: hold(format, game)
+
+
+def person_token():
+    from arena.accounts import tokens
+    from arena.accounts.models import User
+
+    return tokens.issue(User.objects.get_or_create(username="person")[0])
+
+
+def against_dice(person):
+    """The next live match's request, once there are bots to play against."""
+    bots = person.call("GET", "bots?owner=owner0")[1]["items"]
+    if ready := [bot for bot in bots if bot["current"]]:
+        bot = person.rng.choice(ready)
+        return {"game": bot["game"], "opponents": [bot["current"]] * (GAMES[bot["game"]].players[0] - 1)}
+    return None
 
 
 def play_on():
@@ -104,10 +121,16 @@ def drill(folder, socket, matches, seed):
     site.start()
     try:
         audit.count_finishes()
+        person = Person(site.url, patiently(person_token), against_dice, seed).start()
         landed = inject(Failures(site, socket, rng).all(), matches, rng)
+        person.finish()
         wait_for(lambda: site.get("/healthz")[0] == 200, "the site to answer")
         found, played, spoilt = patiently(
-            lambda: (audit.findings(), audit.finished(), audit.spoilt_attempts())
+            lambda: (
+                audit.findings() | audit.live_findings(person),
+                audit.finished(),
+                audit.spoilt_attempts(),
+            )
         )
     finally:
         site.stop()
@@ -118,6 +141,7 @@ def drill(folder, socket, matches, seed):
     found[f"at least {matches} matches were played"] = [played] * (played < matches)
 
     print(f"{played} matches in {time.monotonic() - start:.0f} s. Spoilt attempts: {spoilt}.")
+    print(f"Of those, {len(person.matches)} were live, with {len(person.made)} moves by a person.")
     print(f"{landed.total()} failures: {dict(landed)}")
     return audit.report(found)
 

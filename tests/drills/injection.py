@@ -42,6 +42,18 @@ class Failures:
     def kill_a_launcher(self):
         return self._kill([programs[0].parent() for _, programs in self._playing()])
 
+    def kill_the_live_worker(self):
+        """Either the process that holds its bots, or Celery's own."""
+        return self._kill(
+            [each for process, _ in self._playing("--live") for each in (process, process.parent())]
+        )
+
+    def kill_a_live_bot_or_engine(self):
+        return self._kill([each for _, programs in self._playing("--live") for each in programs])
+
+    def kill_the_web_server(self):
+        return self._kill([self._site.part("web")])
+
     def kill_the_scheduler(self):
         return self._kill([self._site.part("scheduler")])
 
@@ -83,9 +95,9 @@ class Failures:
         with suppress(BrokerError, psycopg.Error):
             app.send_task("arena.matches.tasks.play_matches")
 
-    def _playing(self):
+    def _playing(self, part="worker"):
         """Each worker process that is in a match, with its engine and then its bots."""
-        worker, children = self._site.part("worker"), defaultdict(list)
+        worker, children = self._site.part(part), defaultdict(list)
         # One look at all processes: a bot is gone again before several could be taken.
         for process in sorted(psutil.process_iter(["ppid", "create_time"]), key=_age):
             children[process.info["ppid"]].append(process)

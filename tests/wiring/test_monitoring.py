@@ -10,6 +10,7 @@ from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
 from arena.accounts import tokens
+from arena.live.worker import LiveWorkerProcess
 from arena.matches import leases
 from arena.matches.models import Match, Worker
 from arena.matches.queue import queue_deal
@@ -68,6 +69,8 @@ def test_prometheus_reads_every_figure(client, staff, troubled):
         "workers bubblewrap": 0,
         "workers none": 1,
         "workers_able": 1,
+        "live_workers": 0,
+        "live_matches": 0,
         "matches_queued": 4,
         "matches_running": 1,
         "matches_set_aside": 1,
@@ -95,7 +98,15 @@ def test_a_scheduler_is_alive_while_it_holds_its_lock_and_keeps_working(db, monk
 def test_the_page_names_each_problem(client, staff, troubled):
     client.force_login(staff)
     text = client.get("/status/").text
-    for words in ("No scheduler", "no sandbox", "No room.", "&lt;b&gt;The last error.", "10 min", "a:1"):
+    for words in (
+        "No scheduler",
+        "No live worker",
+        "no sandbox",
+        "No room.",
+        "&lt;b&gt;The last error.",
+        "10 min",
+        "a:1",
+    ):
         assert words in text
     assert "gone:1" not in text
     assert "All is well" not in text
@@ -103,6 +114,7 @@ def test_the_page_names_each_problem(client, staff, troubled):
 
 def test_the_page_says_when_all_is_well(client, staff):
     Worker.objects.create(name="a:1", languages=["python"], confinement="landlock", seen_at=timezone.now())
+    LiveWorkerProcess(None, ["python"]).beat()
     client.force_login(staff)
     with a_scheduler():
         assert "All is well" in client.get("/status/").text

@@ -9,6 +9,8 @@ from django.views.decorators.http import require_safe
 
 from arena.accounts import tokens
 from arena.api.errors import error
+from arena.live import queries as live
+from arena.live.models import playing
 from arena.matches.status import Status, current_status
 from arena.sandbox import Confinement
 from botyard.hosting.monitoring.server import Server, server_facts
@@ -35,6 +37,8 @@ def _exposition(status: Status, server: Server) -> str:
         ("scheduler_up", "1 if a scheduler is at work.", int(server.scheduler_alive)),
         ("workers", "Worker processes present, by kind of sandbox.", workers),
         ("workers_able", "Those whose host can play a match.", status.able_workers),
+        ("live_workers", "Live workers present.", live.present_workers().count()),
+        ("live_matches", "Live matches that are open, awake or asleep.", playing().count()),
         ("matches_queued", "Matches waiting for a worker.", status.queued),
         ("queue_age_seconds", "How long the oldest has waited.", status.longest_wait.total_seconds()),
         ("matches_running", "Matches being played.", status.running),

@@ -6,6 +6,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from arena.live import queries as live
 from arena.matches import games, leases
 from arena.matches.models import Match
 from arena.matches.status import Status, current_status, recent_failures, set_aside
@@ -58,6 +59,12 @@ def _problems(status: Status, server: Server) -> list[str]:
             not server.scheduler_alive
         ),
         "No worker is running, so no match is played. Start one with up or worker.": not status.workers,
+        "No live worker is running, so nobody can play against bots. Start one with up or worker --live.": (
+            not live.present_workers().exists()
+        ),
+        "Some live matches keep failing. The reasons are in the admin, under Live matches.": (
+            live.failing().exists()
+        ),
         "A worker's host cannot play matches. The reason is under Workers.": (
             status.able_workers < len(status.workers)
         ),
