@@ -1,6 +1,6 @@
 """Turns a live match that is over into an ordinary stored match."""
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models.functions import Now
 
 from arena.live.models import LiveMatch
@@ -13,8 +13,6 @@ from engines import Json
 @transaction.atomic
 def store(live: LiveMatch, record: Json) -> bool:
     """Does nothing if the match has changed, or was stored already."""
-    with connection.cursor() as cursor:  # A worker that froze here would otherwise keep the match locked.
-        cursor.execute("SET LOCAL idle_in_transaction_session_timeout = '10s'")
     if not live.unchanged().select_for_update(no_key=True).values_list("pk"):
         return False
     match = Match.objects.create(

@@ -69,6 +69,8 @@ class LiveWorkerProcess:
     def _serve_while_connected(self, should_stop: Callable[[], object]) -> None:
         with connection.cursor() as cursor:
             cursor.execute(f"LISTEN {CHANNEL}")
+            # If this process froze while storing a match, it would otherwise keep that match locked.
+            cursor.execute("SET idle_in_transaction_session_timeout = '10s'")
         look_at = 0.0
         while not should_stop():
             if _news(0 if self._due else look_at - time.monotonic()) or time.monotonic() >= look_at:
