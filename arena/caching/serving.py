@@ -2,10 +2,12 @@
 
 import gzip
 import re
+import secrets
 import time
 from collections.abc import Callable
 from functools import partial, wraps
 from hashlib import sha256
+from io import BytesIO
 from threading import Lock
 from typing import Any
 
@@ -13,7 +15,6 @@ from django.contrib.messages.storage.cookie import CookieStorage
 from django.db import connection
 from django.http import HttpRequest, HttpResponse, HttpResponseNotModified
 from django.middleware.gzip import GZipMiddleware
-from django.utils.text import compress_string
 
 from arena.caching.copies import Copy, as_visitor
 from arena.caching.memory import Memory
@@ -223,9 +224,17 @@ def _response(
     if exposed or not _TAKES_GZIP.search(request.META.get("HTTP_ACCEPT_ENCODING", "")):
         return HttpResponse(content(), headers=frame.headers | headers)
     if (packed := gzipped.get(etag)) is None:
-        if private:
-            packed = compress_string(content(), max_random_bytes=GZipMiddleware.max_random_bytes)
-        else:  # This is done for each owner at each change, so it uses the fastest level.
-            packed = gzip.compress(content(), 1, mtime=0)
+        packed = _gzipped(content(), padded=private)
         gzipped.keep(etag, packed, len(packed))
     return HttpResponse(packed, headers=frame.headers | headers | {"Content-Encoding": "gzip"})
+
+
+def _gzipped(content: bytes, padded: bool) -> bytes:
+    """This is done for each reader at each change, so it uses the fastest level, which Django's cannot.
+
+    As in Django's, the padding against BREACH is a file name of random length.
+    """
+    name = "a" * secrets.randbelow(GZipMiddleware.max_random_bytes) if padded else ""
+    with gzip.GzipFile(name, "wb", compresslevel=1, fileobj=(packed := BytesIO()), mtime=0) as file:
+        file.write(content)
+    return packed.getvalue()

@@ -8,6 +8,7 @@ from arena.accounts.models import User
 from arena.matches.competition import Competition
 from arena.matches.models import Match
 from arena.matches.terms import between
+from arena.stats.inference import PackageModel
 from arena.stats.matchmaker import Rest
 from arena.stats.rater import FEWEST_DRAWS, MOST_DRAWS, SAFE_GAP, UNKNOWN, Rater, Skill
 from arena.submissions.models import Bot, Submission
@@ -140,7 +141,7 @@ class Ladder(Competition):
     @property
     def first_rater(self) -> Rater:
         """Rates the matches up to `first_rater_until` as release 0.1.0 did, to keep their numbers."""
-        return Rater(self.beta, self.draw_probability, self.match_weight, SAFE_GAP)
+        return Rater(self.beta, self.draw_probability, self.match_weight, SAFE_GAP, PackageModel)
 
     @property
     def rest(self) -> Rest:

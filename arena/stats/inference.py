@@ -26,7 +26,9 @@ class Model:
 
     def __init__(self, beta: float, draw_probability: float) -> None:
         self._luck = beta**2
-        package = trueskill.TrueSkill(beta=beta, backend=(_cdf, _pdf, NormalDist().inv_cdf))
+        package = self._package = trueskill.TrueSkill(
+            beta=beta, tau=0, draw_probability=draw_probability, backend=(_cdf, _pdf, NormalDist().inv_cdf)
+        )
         self._draw_margin = trueskill.calc_draw_margin(draw_probability, 2, package)
         self._win, self._tie = (package.v_win, package.w_win), (package.v_draw, package.w_draw)
 
@@ -78,6 +80,19 @@ class Model:
         weight = 1 / (1 + self._luck * performance[0])
         precision = sigma**-2 + weight * performance[0]
         return (mu * sigma**-2 + weight * performance[1]) / precision, precision**-0.5
+
+
+class PackageModel(Model):
+    """Leaves the update to the package, as release 0.1.0 did, and so gives its numbers to the last bit.
+
+    Even rounding matters there, since it can change the order in which tied bots are compared.
+    """
+
+    def update(
+        self, skills: Sequence[tuple[float, float]], ranks: Sequence[int]
+    ) -> list[tuple[float, float]]:
+        teams = [(trueskill.Rating(*skill),) for skill in skills]
+        return [(after.mu, after.sigma) for (after,) in self._package.rate(teams, ranks)]
 
 
 def _combined(one: Gaussian, other: Gaussian) -> Gaussian:

@@ -61,12 +61,17 @@ class Rater:
     """
 
     def __init__(
-        self, beta: float, draw_probability: float, match_weight: float = 1, widest_gap: float = WIDEST_GAP
+        self,
+        beta: float,
+        draw_probability: float,
+        match_weight: float = 1,
+        widest_gap: float = WIDEST_GAP,
+        model: type[Model] = Model,
     ) -> None:
         self._beta = beta
         self._widest_gap = widest_gap
         self._weight = match_weight
-        self._model = Model(beta, min(max(draw_probability, FEWEST_DRAWS), MOST_DRAWS))
+        self._model = model(beta, min(max(draw_probability, FEWEST_DRAWS), MOST_DRAWS))
 
     def rate(self, skills: Sequence[Skill], ranks: Sequence[int]) -> list[Skill]:
         """The skills after one match. A lower rank is better; the order of the seats does not matter."""

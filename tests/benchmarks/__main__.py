@@ -14,7 +14,7 @@ from importlib import import_module
 
 from tests.stack import ROOT
 
-PARTS = ("engines", "against_release", "local", "training", "site", "live", "centre", "scale")
+PARTS = ("engines", "against_release", "local", "training", "site", "live", "centre", "scheduler", "scale")
 
 
 def measure(part):

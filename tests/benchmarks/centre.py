@@ -47,7 +47,7 @@ def _measure():
     def postgres():
         return cpu_seconds(p for p in psutil.Process().children(recursive=True) if p.name() == "postgres")
 
-    before, scheduling, done = postgres(), 0.0, 0
+    before, done = postgres(), 0
     while done < MATCHES:
         Worker.objects.update(seen_at=Now())
         for _ in range(WORKERS):
@@ -55,9 +55,7 @@ def _measure():
             seating(attempt.match_id)
             leases.finish(attempt, records[done % len(records)])
             done += 1
-        start = time.monotonic()
         schedule_once()
-        scheduling += time.monotonic() - start
     database_ms = (postgres() - before) * 1000 / done
     ladder.refresh_from_db()
     assert ladder.rated == done
@@ -68,5 +66,4 @@ def _measure():
     message_ms = (time.monotonic() - start) * 1000 / 200
 
     yield Row("A match's cost to Postgres", f"{database_ms:.1f} ms of CPU")
-    yield Row("A match's cost to the scheduler, which also rates it", f"{scheduling * 1000 / done:.1f} ms")
     yield Row(f"Sending a wake-up, once in {SHIFT_SECONDS} s for a busy worker", f"{message_ms:.1f} ms")

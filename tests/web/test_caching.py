@@ -183,6 +183,17 @@ def test_a_page_with_a_secret_is_not_compressed_beside_text_from_its_address(bot
     assert Client().get(f"{CUP}?q=guess", headers=GZIP)["Content-Encoding"] == "gzip"
 
 
+def test_a_readers_own_copy_is_padded_at_random_when_it_is_compressed(bots, owner):
+    client, lengths = logged_in(owner), set()
+    client.get(CUP)
+    for _ in range(8):
+        serving.gzipped.clear()
+        packed = client.get(CUP, headers=GZIP).content
+        lengths.add(packed.index(b"\0", 10))  # The file's name follows a header of 10 bytes.
+        assert b"</html>" in gzip.decompress(packed)
+    assert len(lengths) > 1
+
+
 def test_a_large_tournament_is_paged_and_searched(client, monkeypatch):
     monkeypatch.setattr(tournaments, "PAGE_SIZE", 4)
     monkeypatch.setattr(tournaments, "TABLES_A_PAGE", 2)

@@ -31,8 +31,8 @@ def populate(bots, spectators):
 
 
 def play():
-    """Until it is stopped, or for at most five minutes."""
+    """Until it is stopped, or for at most half an hour."""
     print("playing", flush=True)
-    for _ in range(300 * MATCHES_A_SECOND):
+    for _ in range(1800 * MATCHES_A_SECOND):
         finish_next(event.newest_wins)
         time.sleep(1 / MATCHES_A_SECOND)

@@ -74,18 +74,19 @@ def watch(site, path, sessions, seconds, headers):
 
     def follow(number):
         etag, seen = "", float("inf")
-        with closing(browsers[number]) as browser:
+        # A site too busy to answer misses its target, and the drill goes on.
+        with closing(browsers[number]) as browser, suppress(TimeoutError):
             time.sleep(POLL_SECONDS * number / len(browsers))
             while time.monotonic() < began + seconds:
                 told, body = browser.get(path, headers | {"If-None-Match": etag})
                 etag, after = told["ETag"], told["X-Refresh-After"]
-                pause = (
-                    float(after) + 0.7 * number / len(browsers) if after else POLL_SECONDS
-                )  # As site.js does.
+                # This is how long site.js waits.
+                pause = float(after) + 0.7 * number / len(browsers) if after else POLL_SECONDS
                 if body and mark.encode() in gzip.decompress(body):
                     seen = min(seen, time.monotonic())
                 time.sleep(max(0, min(pause, began + seconds - time.monotonic())))
-        return seen
+            return seen
+        return float("inf")
 
     with ThreadPoolExecutor(len(browsers)) as pool:
         sightings = pool.map(follow, range(len(browsers)))
@@ -142,9 +143,8 @@ def run(drill):
     sizes = (12, 1) if drill.short else (100, SPECTATORS)
     made = json.loads(site.python(f"{INSIDE}populate{sizes}"))
     pages, sessions = made["pages"], made["sessions"]
-    time.sleep(
-        2 if drill.short else 6
-    )  # The scheduler queues the first matches, and then has nothing to write.
+    # The scheduler queues the first matches, and then has nothing to write.
+    time.sleep(2 if drill.short else 6)
     watched = [pages["ladder"], pages["tournament"]] + (
         [] if drill.short else ["/", f"/api/v1{pages['ladder'][:-1]}"]
     )
