@@ -99,15 +99,19 @@ def test_a_reopened_ladder_takes_uploads_plays_new_finals_and_keeps_the_earlier_
     assert [row["bot"] for row in listed["earlier"]["standings"]] == list(earlier)
 
 
-def test_reopening_during_the_finals_cancels_what_is_left_of_them(send, cup):
+def test_reopening_during_the_finals_cancels_what_is_left_of_them(client, send, cup):
     entered(cup, "mine"), pass_deadline(cup), advance_ladders()
     send("reopen", **REASON, **LATER)
     assert not open_matches().exists()
+    earlier = client.get(f"/ladders/cup/earlier/{cup.moderation.get().pk}/").text
+    assert ("unrated" in earlier, "<b>1</b>" in earlier) == (True, False)
     play_until_rest()
     assert (phase(), counts(cup)["mine"]) == ("open", 12)
 
 
-def test_finals_played_again_have_the_same_submissions_and_only_the_new_matches_count(send, cup, finalists):
+def test_finals_played_again_have_the_same_submissions_and_only_the_new_matches_count(
+    client, send, cup, finalists
+):
     first = list(Match.objects.filter(purpose="finals").values_list("pk", flat=True))
     ready(finalists[1].owner, "a", "print('late')")
     send("replay-finals", **REASON, finals_matches=12)
@@ -118,6 +122,7 @@ def test_finals_played_again_have_the_same_submissions_and_only_the_new_matches_
         finalists, 12
     )
     assert "No match was restored" in send("void", matches=first[0], restore="")
+    assert "Make it count again" not in client.get(f"/matches/{first[0]}/").text
     assert (phase(), rerate(cup)) == ("finished", 0)
 
 
@@ -127,6 +132,7 @@ def test_a_bot_reinstated_after_the_finals_plays_them(client, send, cup):
     pass_deadline(cup), play_until_rest()
     assert phase() == "finished"
     answer = client.post(f"/entries/{entry.pk}/ruling/", {"ruling": "reinstate"}, follow=True)
+    assert "strong is reinstated on Cup." in answer.text
     assert "go on until every bot has played" in answer.text
     assert phase() == "finals"
     play_until_rest()

@@ -127,15 +127,19 @@ def moderate_match(request: HttpRequest, match_id: int) -> HttpResponse:
 def moderate_entry(request: HttpRequest, entry_id: int) -> HttpResponse:
     entry, reason = get_object_or_404(Entry, pk=entry_id), request.POST.get("reason", "")
     as_it_was = ladder_at(entry.ladder.slug)
-    with outcome_message(request, f"The change to {entry} is made."):
+    with outcome_message(request):
         match request.POST.get("ruling"):
             case "disqualify":
                 moderation.disqualify(entry, reason)
+                outcome = "is disqualified from"
             case "reinstate":
                 moderation.reinstate(entry, reason)
+                outcome = "is reinstated on"
             case "unbench" if entry.rating:
                 moderation.unbench(entry.rating, reason)
+                outcome = "is off the bench on"
             case _:
                 raise BadRequest
+        messages.success(request, f"{entry.bot} {outcome} {entry.ladder}.")
     _say_if_finals_resume(request, as_it_was)
     return redirect("bot", entry.bot_id)
