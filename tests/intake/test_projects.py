@@ -76,6 +76,20 @@ def test_typescript_is_told_to_compile_first_and_nothing_else_is_run(others):
     assert "Compile it first" in refusal(zipped({"src/index.ts": "1", **others}))
 
 
+def test_a_java_project_may_have_its_own_folders_and_a_package_of_any_name():
+    files = {
+        "pom.xml": "<resource><directory>${basedir}/data</directory></resource>",
+        "src/heron/Main.java": "package heron;",
+        "src/heron/tools/Book.java": "package heron.tools;",
+        "test/heron/MainTest.java": "package heron;",
+        "test/resources/book.txt": "",
+        "old/heron/Main.java": "package heron;",
+    }
+    entry = "src/heron/Main.java"
+    assert java.sources(tree(files), entry) == [entry, "src/heron/tools/Book.java"]
+    assert java.resource_folders(tree(files), entry) == ["data", "src"]
+
+
 CMAKE = [
     "aux_source_directory(src S)\nlist(REMOVE_ITEM S src/b.cpp)\nADD_EXECUTABLE(x ${S})",
     "if(WIN32)\nset(S b)\nelse()\nset(S a)\nendif()\nadd_executable(x src/main.cpp src/${S}.cpp)",

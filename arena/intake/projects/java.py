@@ -6,6 +6,8 @@ import re
 from arena.intake.languages import java_outline
 from arena.intake.projects.tree import Tree, is_aside, is_test, joined, unique
 
+MAVEN_SOURCES = "main/java/"
+
 _MANIFESTS = ("pom.xml", "build.gradle", "build.gradle.kts")
 _MAIN_CLASS = re.compile(r"main-?class(?:name)?(?:\.set)?\W{1,12}([\w.]++)", re.IGNORECASE)
 _FOLDER = re.compile(r"(?:<directory>(?:\$\{[\w.]++\}/)?|srcDirs?\W{1,8})([\w./-]{1,200})")
@@ -28,8 +30,8 @@ def programs(tree: Tree) -> list[str]:
 def sources(tree: Tree, entry: str) -> list[str]:
     """The files to compile: no tests, tools or old versions. A package may have any name."""
     files = [path for path in tree.ending(".java") if posixpath.basename(path) != "module-info.java"]
-    if "main/java/" in entry:
-        files = [path for path in files if "main/java/" in path]
+    if MAVEN_SOURCES in entry:
+        files = [path for path in files if MAVEN_SOURCES in path]
     return sorted(
         path
         for path in files

@@ -140,12 +140,13 @@ def rust_recipes(bundle: Bundle, compiler: list[str], executable: Path) -> list[
     return [plain, Recipe(steps)] if read else [Recipe(steps), plain]
 
 
-def java_recipes(bundle: Bundle, compiler: list[str]) -> Iterator[Recipe]:
+def java_recipes(bundle: Bundle, compiler: list[str]) -> list[Recipe]:
     every = [path for path in bundle.files if path.endswith(".java")]
-    yield Recipe([Step([*compiler, *(f"./{path}" for path in every)])], is_plain=True)
-    yield Recipe(
-        [Step([*compiler, *(f"./{path}" for path in java.sources(Tree(bundle.files), bundle.entry))])]
-    )
+    needed = java.sources(Tree(bundle.files), bundle.entry)
+    plain = Recipe([Step([*compiler, *(f"./{path}" for path in every)])], is_plain=True)
+    project = Recipe([Step([*compiler, *(f"./{path}" for path in needed)])])
+    # In Maven's layout the tests would nearly always fail the plain build, for lack of their library.
+    return [project, plain] if java.MAVEN_SOURCES in bundle.entry else [plain, project]
 
 
 def _not_set(names: set[str], remedy: str) -> str:
