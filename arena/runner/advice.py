@@ -90,8 +90,9 @@ def _taken_name(bot: Evidence) -> str | None:
 _PACKAGES = {
     "python": (
         r"^ModuleNotFoundError",
-        "Bots can import only their own files, the standard library, numpy, orjson, engines and bots.kit: "
-        "no other package is installed, and requirements.txt is not read.",
+        "Bots can import only their own files, the standard library, numpy, orjson, engines, bots.kit and "
+        "the packages on the site's Languages page: requirements.txt is not read. To have those "
+        "packages on your own machine, set BOTYARD_BOT_PACKAGES.",
     ),
     "javascript": (
         r"Cannot find (module|package) '[^./]",

@@ -11,7 +11,7 @@ from arena.runner.log import Log
 from arena.runner.programs import Entrant, Programs
 from arena.runner.reader import Reader, is_move_for, is_ready
 from arena.runner.reproduction import Rehearsal, as_lines
-from arena.sandbox import Sandbox, Spec, runtime
+from arena.sandbox import Sandbox, Spec, added_packages, runtime
 from arena.sandbox.launcher import scripts
 from engines import GAMES, Json
 from engines.sources import SETTING
@@ -45,7 +45,8 @@ def rehearse_unclocked(
 def _launch(spec: Spec, game: str) -> "subprocess.Popen[bytes]":
     environment = {**os.environ, **runtime.ENVIRONMENT, **spec.environment}
     if spec.script:
-        environment["PYTHONPATH"] = str(runtime.python_packages()["bots"].parent)
+        folders = [runtime.python_packages()["bots"].parent, added_packages.folder()]
+        environment["PYTHONPATH"] = os.pathsep.join(str(folder) for folder in folders if folder)
         environment["PYTHONUNBUFFERED"] = environment["PYTHONDONTWRITEBYTECODE"] = "1"
         environment.setdefault("PYTHONBREAKPOINT", "bots.terminal_debugger.set_trace")
         if (source := GAMES.source(game)) and source.is_folder:

@@ -7,6 +7,7 @@ from arena.intake import LANGUAGES
 from arena.runner.builds import BUILD_LIMITS, BuildLimits
 from arena.runner.clock import Clock
 from arena.runner.toolchains import TOOLCHAINS, Unavailable
+from arena.sandbox import SandboxError, added_packages
 
 
 @dataclass(frozen=True)
@@ -39,8 +40,12 @@ def describe_languages(memory_mib: int = Clock.memory_mib) -> list[LanguageRepor
 
 def describe_language(name: str, memory_mib: int = Clock.memory_mib) -> LanguageReport:
     toolchain = TOOLCHAINS[name]
+    packages: tuple[str, ...] = ()
     try:
         found, problem = toolchain.tools.version, ""
+        packages = _python_packages() if name == "python" else ()
+    except SandboxError:
+        found, problem = "", f"{added_packages.SETTING} does not name a folder of packages"
     except Unavailable as error:
         found, problem = "", str(error)
     return LanguageReport(
@@ -56,9 +61,11 @@ def describe_language(name: str, memory_mib: int = Clock.memory_mib) -> Language
         run_flags=toolchain.run_flags(memory_mib),
         memory_mib=memory_mib,
         ceiling_mib=toolchain.ceiling_mib(memory_mib),
-        packages=_python_packages() if name == "python" else (),
+        packages=packages,
     )
 
 
 def _python_packages() -> tuple[str, ...]:
-    return ("bots.kit", "engines", *(f"{name} {version(name)}" for name in ("numpy", "orjson")))
+    ours = {name: version(name) for name in ("numpy", "orjson")}
+    added = {name: found for name, found in added_packages.versions().items() if name not in ours}
+    return ("bots.kit", "bots.features", "engines", *map(" ".join, (ours | added).items()))

@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from arena.sandbox import runtime
+from arena.sandbox import added_packages, runtime
 from arena.sandbox.connection import PATIENCE
 from arena.sandbox.process import Process
 from arena.sandbox.sandbox import Sandbox
@@ -112,6 +112,10 @@ def survey(bots_folder: Path | None = None) -> dict[Confinement, str | None]:
 
 def choose_confinement(bots_folder: Path | None = None) -> Confinement:
     """The best confinement that holds here, or the one that BOTYARD_SANDBOX names."""
+    try:
+        added_packages.folder()
+    except SandboxError as error:  # Every trial would fail on it, and the advice below would mislead.
+        raise NoSandbox(str(error)) from None
     wanted = os.environ.get(SETTING, "")
     if wanted and wanted not in BEST_FIRST:
         raise NoSandbox(f"{SETTING} is {wanted!r}. Unset it, or choose one of: {', '.join(BEST_FIRST)}.")

@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from arena.sandbox import runtime
+from arena.sandbox import added_packages, runtime
 from arena.sandbox.launcher import messages
 from arena.sandbox.spec import SandboxError
 
@@ -26,7 +26,8 @@ class Launcher:
     def __init__(self, wrapper: Sequence[str], preload: Sequence[str], prepare: Sequence[str] = ()) -> None:
         packages = {name: str(folder) for name, folder in runtime.python_packages().items()}
         python = [str(runtime.interpreter()), "-S", "-s", "-P", "-c", _BOOTSTRAP, str(LAUNCHER_FOLDER.parent)]
-        warm_up = {"packages": packages, "preload": list(preload), "prepare": list(prepare)}
+        added = str(added_packages.folder() or "")
+        warm_up = {"packages": packages, "added": added, "preload": list(preload), "prepare": list(prepare)}
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115 (it lives as long as the launcher)
         self._socket, theirs = socket.socketpair()
         self._socket.settimeout(PATIENCE)

@@ -6,8 +6,10 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
+from arena.sandbox import added_packages
+
 PYTHON_PACKAGES = ("bots", "charset_normalizer", "engines", "numpy", "orjson")
-"""All that confined Python can import beside the standard library and its own folder."""
+"""All that confined Python can import beside the standard library, its own folder and added packages."""
 
 ENVIRONMENT = {
     "LANG": "C.UTF-8",
@@ -46,4 +48,5 @@ def readable_paths() -> tuple[Path, ...]:
         standard_library.parent,
     ]  # The parent also holds libpython and conda's libraries.
     paths = [*map(Path, _LIBRARIES + _TABLES), *python, *packages, *bundled_libraries]
+    paths += filter(None, [added_packages.folder()])
     return tuple(path for path in dict.fromkeys(paths) if path.exists())

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from arena.runner.engine import with_game
 from arena.runner.toolchains.toolchain import Installed, Toolchain, Tools
-from arena.sandbox import Spec, runtime
+from arena.sandbox import Spec, added_packages, runtime
 from arena.sandbox.spec import MIB
 
 PYTHON_MIB = 64
@@ -25,5 +25,6 @@ class Python(Toolchain):
 
     def spec(self, bot: Installed, built: Path, game: str, memory_mib: int) -> Spec:
         preload = ("numpy", "numpy.random") if bot.numpy else ()
-        memory = self.ceiling_mib(memory_mib, bot.numpy) * MIB
+        may_load_numpy = bot.numpy or added_packages.folder() is not None  # Most added packages do.
+        memory = self.ceiling_mib(memory_mib, may_load_numpy) * MIB
         return with_game(Spec(memory, bot.folder, script=bot.entry, call=bot.function, preload=preload), game)

@@ -28,9 +28,10 @@ class _PackageFinder:
         return None if folder is None else spec_from_file_location(name, Path(folder, "__init__.py"))
 
 
-def warm_up(packages: dict[str, str], preload: list[str], prepare: list[str]) -> None:
+def warm_up(packages: dict[str, str], added: str, preload: list[str], prepare: list[str]) -> None:
     """Does once, in the launcher, all that would be the same in every child."""
-    sys.meta_path.append(_PackageFinder(packages))
+    sys.meta_path.insert(0, _PackageFinder(packages))  # These come before any copy in the added folder.
+    sys.path += filter(None, [added])
     for name in preload:
         pkgutil.resolve_name(name)
     if prepare:
