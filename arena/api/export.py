@@ -37,6 +37,7 @@ class ExportFilter(Schema):
     limit: Id | None = Field(None, description="The most matches to give.")
     rows: bool = Field(False, description="A training row for each move, in place of each match's record.")
     state: bool = Field(False, description="As `rows`, with the full state in each.")
+    final: bool = Field(False, description="As `state`, with a last row for the final state and scores.")
     end: bool = Field(False, description='Finish with `{"end":true}`, to tell the end from a broken line.')
 
     def selection(self) -> Selection:
@@ -71,8 +72,9 @@ class _Stream:
 )
 def export_matches(request: HttpRequest, wanted: Query[ExportFilter]) -> HttpResponseBase:
     """Streams finished matches, in order of id. A site that is busy with other exports answers 429."""
-    shape: Shape = "rows" if wanted.rows or wanted.state else "records"
-    matches = islice(stored_lines(wanted.selection(), shape, wanted.state), wanted.limit)
+    with_state = wanted.state or wanted.final
+    shape: Shape = "rows" if wanted.rows or with_state else "records"
+    matches = islice(stored_lines(wanted.selection(), shape, with_state, wanted.final), wanted.limit)
     lines = chain(matches, [END] * wanted.end)
     if not _places.acquire(blocking=False):
         busy = error(429, "The site is busy with other exports. Try again in a moment.")

@@ -14,13 +14,18 @@ END = b'{"end":true}\n'
 """The last line of a site's export, for a client that asks for it."""
 
 
-def lines_of(record: Json, shape: Shape, with_state: bool = False, number: int = 1) -> bytes:
+def lines_of(
+    record: Json, shape: Shape, with_state: bool = False, number: int = 1, final: bool = False
+) -> bytes:
     """A match that was not played on a site has no id, so its rows use `number`."""
-    items = training_rows(record, with_state, number) if shape == "rows" else [record]
+    items = training_rows(record, with_state, number, final) if shape == "rows" else [record]
     return b"".join(orjson.dumps(item, option=orjson.OPT_APPEND_NEWLINE) for item in items)
 
 
-def training_rows(record: Json, with_state: bool = False, number: int = 1) -> Iterator[Json]:
+def training_rows(
+    record: Json, with_state: bool = False, number: int = 1, final: bool = False
+) -> Iterator[Json]:
+    """With `final`, one more row holds the state after the last move, and the engine's own result."""
     # pandas turns a column of text into numbers if it can. To prevent that, a seed starts with 0x, and a
     # bot's name, which could be 007, is written as owner/name.
     state, seats, wins = first_state(record), record["seats"], win_shares(record)
@@ -48,6 +53,9 @@ def training_rows(record: Json, with_state: bool = False, number: int = 1) -> It
         }
         yield row | {"state": state.reveal()} if with_state else row
         state.apply(move["move"])
+    if final:
+        end = {"turn": len(record["moves"]), "seat": None, "legal": [], "move": None, "state": state.reveal()}
+        yield match | end | state.result()._asdict() | {"tally": state.tally()}
 
 
 def full_name(seat: Json) -> str:

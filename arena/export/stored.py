@@ -28,7 +28,7 @@ def stored_records(wanted: Selection) -> Iterator[Json]:
     return _in_batches(_matches(wanted), wanted.after)
 
 
-def stored_lines(wanted: Selection, shape: Shape, with_state: bool) -> Iterator[bytes]:
+def stored_lines(wanted: Selection, shape: Shape, with_state: bool, final: bool = False) -> Iterator[bytes]:
     """The lines of each match. Training rows leave out any match that its game cannot replay."""
     if shape == "records":
         return (lines_of(record, shape) for record in stored_records(wanted))
@@ -38,14 +38,16 @@ def stored_lines(wanted: Selection, shape: Shape, with_state: bool) -> Iterator[
     )
     if game and (note := absence(game)):
         raise Refused("rows", f"Training rows need the game. {note}")
-    return _rows(_in_batches(matches, wanted.after), with_state)
+    return _rows(_in_batches(matches, wanted.after), with_state, final)
 
 
-def _rows(records: Iterator[Json], with_state: bool) -> Iterator[bytes]:
+def _rows(records: Iterator[Json], with_state: bool, final: bool) -> Iterator[bytes]:
     for record in records:
         what = f"the training rows of match {record['id']}"
         with suppress(GameUnavailable):
-            yield run_game_code(record["game"], what, partial(lines_of, record, "rows", with_state))
+            yield run_game_code(
+                record["game"], what, partial(lines_of, record, "rows", with_state, final=final)
+            )
 
 
 def _matches(wanted: Selection) -> QuerySet[Match]:

@@ -1,6 +1,7 @@
 import json
 import subprocess
 
+import numpy
 import pytest
 
 from botyard.authoring import download
@@ -22,6 +23,10 @@ def test_the_database_the_api_and_a_file_give_the_same_lines(live_server, stored
     assert {row["match"] for row in served} == {stored[1]}
     assert export(saved, "--state", "--bot", "rival/theirs") == (0, served, "Exported 1 match.\n")
     assert export("--site", live_server.url, "--state", "--until", "2021-01-01")[1] == served
+    here, there = tmp_path / "here.npz", tmp_path / "there.npz"
+    subprocess.run([*MANAGE, "export", "--game", GAME, "--arrays", here], check=True, capture_output=True)
+    export("--site", live_server.url, "--game", GAME, "--arrays", there)
+    assert numpy.array_equal(numpy.load(here)["observation"], numpy.load(there)["observation"])
     assert "no ladder 'cup'" in export("--site", live_server.url, "--ladder", "cup")[2]
 
 

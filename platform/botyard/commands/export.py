@@ -1,4 +1,4 @@
-"""Print finished matches as JSON Lines: records, or training rows.
+"""Print finished matches as JSON Lines (records, or training rows), or save them as arrays.
 
 They come from this machine's site, from another with --site, or from files that `play --json` wrote.
 """
@@ -6,14 +6,16 @@ They come from this machine's site, from another with --site, or from files that
 import argparse
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 
 from arena.export.lines import Shape, full_name, lines_of
 from arena.export.selection import Selection, moment
+from arena.refusals import Refused
 from botyard.authoring import options
 from botyard.authoring.records import checked, read_records
-from botyard.errors import UsageError
+from botyard.errors import CommandError, UsageError
 from engines import GAMES, Json, UnknownGame
 from engines.english import counted
 from engines.loading import import_time_limit
@@ -24,6 +26,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--site", metavar="URL", help="read a site's API, resuming if the connection drops")
     parser.add_argument("--rows", action="store_true", help="a training row for each move")
     parser.add_argument("--state", action="store_true", help="as --rows, with the full state in each")
+    parser.add_argument("--final", action="store_true", help="as --state, and the final state and scores")
+    arrays = parser.add_argument_group("arrays")
+    arrays.add_argument("--arrays", type=Path, metavar="FILE.npz", help="save the rows as numpy arrays")
+    number = options.whole_number(1, 999)
+    arrays.add_argument("--players", type=number, metavar="N", help="only matches with so many players")
+    arrays.add_argument("--encoding", type=number, metavar="VERSION", help="of the features (default: 1)")
     only = parser.add_argument_group("filters")
     only.add_argument("--game", type=_text, metavar="GAME", help="a name, or the path of a game's folder")
     only.add_argument("--ladder", type=_text, metavar="SLUG")
@@ -55,22 +63,25 @@ def _moment(text: str) -> datetime:
 
 def run(args: argparse.Namespace) -> int:
     wanted = Selection(_slug(args), args.ladder, args.bot, args.since, args.until, args.after, args.purpose)
-    shape: Shape = "rows" if args.rows or args.state else "records"
+    with_state = args.state or args.final
+    shape: Shape = "rows" if args.rows or with_state else "records"
     if args.files and (args.site or args.ladder or args.since or args.until or args.after or args.purpose):
         raise UsageError("Files can be filtered by --game and --bot only, and go without --site.")
-    if args.files:
-        numbered = _from_files(args.files, wanted)
-        _print(lines_of(record, shape, args.state, number) for number, record in numbered)
-    elif args.site:
-        from botyard.authoring.download import site_records
-        from botyard.authoring.site import Site
-
-        records = site_records(Site(args.site), wanted)
-        if shape == "rows":  # Rows are made here, to save the site the work.
-            records = (checked(record, f"Match {record['id']}") for record in records)
-        _print(lines_of(record, shape, args.state) for record in records)
+    if args.arrays:
+        if shape == "rows":
+            raise UsageError("--arrays prints no rows, so it goes without --rows, --state and --final.")
+        count = _save_arrays(args, wanted)
+    elif args.players or args.encoding:
+        raise UsageError("--players and --encoding go with --arrays.")
+    elif args.files or args.site:
+        numbered = _from_elsewhere(args, wanted, will_replay=shape == "rows")
+        count = _print(lines_of(record, shape, with_state, number, args.final) for number, record in numbered)
     else:
-        _print_stored(wanted, shape, args.state)
+        with _this_site():
+            from arena.export.stored import stored_lines
+
+            count = _print(stored_lines(wanted, shape, with_state, args.final))
+    print(f"Exported {counted(count, 'match', 'matches')}.", file=sys.stderr)
     return 0
 
 
@@ -91,23 +102,59 @@ def _from_files(paths: list[Path], wanted: Selection) -> Iterator[tuple[int, Jso
             yield number, record
 
 
-def _print_stored(wanted: Selection, shape: Shape, with_state: bool) -> None:
+def _from_elsewhere(
+    args: argparse.Namespace, wanted: Selection, will_replay: bool
+) -> Iterator[tuple[int, Json]]:
+    if args.files:
+        return _from_files(args.files, wanted)
+    from botyard.authoring.download import site_records
+    from botyard.authoring.site import Site
+
+    records = site_records(Site(args.site), wanted)  # Rows are made here, to save the site the work.
+    return enumerate(map(_checked, records) if will_replay else records, 1)
+
+
+def _checked(record: Json) -> Json:
+    return checked(record, f"Match {record['id']}")
+
+
+@contextmanager
+def _this_site() -> Iterator[None]:
     from botyard.hosting.database import database
 
     with database():
-        from arena.export.stored import stored_lines
-        from arena.refusals import Refused
-
         try:
-            matches = stored_lines(wanted, shape, with_state)
+            yield
         except Refused as refusal:
             raise UsageError(str(refusal)) from None
-        _print(matches)
 
 
-def _print(matches: Iterable[bytes]) -> None:
+def _save_arrays(args: argparse.Namespace, wanted: Selection) -> int:
+    from arena.export.arrays import write_arrays
+
+    def save(numbered: Iterable[tuple[int, Json]]) -> int:
+        chosen = (pair for pair in numbered if args.players in (None, len(pair[1]["seats"])))
+        try:
+            return write_arrays(chosen, args.arrays, args.encoding or 1)
+        except OSError as error:
+            raise CommandError(f"{args.arrays} cannot be written: {error.strerror}.") from None
+        except (Refused, ValueError) as error:  # The game lacks that encoding, or a view does not fit it.
+            raise CommandError(str(error)) from None
+
+    # Without this, `export --arrays records.jsonl` would take the records for the file to write.
+    if args.arrays.suffix != ".npz":
+        raise UsageError(f"--arrays takes the file to write, whose name ends in .npz, not {args.arrays}.")
+    if args.files or args.site:
+        return save(_from_elsewhere(args, wanted, will_replay=True))
+    with _this_site():
+        from arena.export.stored import stored_records
+
+        return save(enumerate(map(_checked, stored_records(wanted)), 1))
+
+
+def _print(matches: Iterable[bytes]) -> int:
     count = 0
     for lines in matches:
         sys.stdout.buffer.write(lines)
         count += 1
-    print(f"Exported {counted(count, 'match', 'matches')}.", file=sys.stderr)
+    return count
