@@ -54,8 +54,8 @@ def training_rows(
         yield row | {"state": state.reveal()} if with_state else row
         state.apply(move["move"])
     if final:
-        end = {"turn": len(record["moves"]), "seat": None, "legal": [], "move": None, "state": state.reveal()}
-        yield match | end | state.result()._asdict() | {"tally": state.tally()}
+        end: Json = {"turn": len(record["moves"]), "seat": None, "legal": [], "move": None}
+        yield match | end | {"state": state.reveal(), **state.result()._asdict(), "tally": state.tally()}
 
 
 def full_name(seat: Json) -> str:
