@@ -109,9 +109,13 @@ class User(AbstractUser):
         """Has `owner_ids` read again, after the person has joined or left a team."""
         vars(self).pop("owner_ids", None)
 
+    def is_or_is_in(self, owner_id: int) -> bool:
+        """Whether that owner is this person, or one of their teams."""
+        return self.pk == owner_id or owner_id in self.owner_ids
+
     def may_manage(self, owner_id: int) -> bool:
         """Whether this user may see that owner's source and logs, and act for them."""
-        return self.is_staff or self.pk == owner_id or owner_id in self.owner_ids
+        return self.is_staff or self.is_or_is_in(owner_id)
 
     def may_administer(self, other: "User") -> bool:
         """Whether this user may reset the other's password or suspend them, without gaining a right by it."""

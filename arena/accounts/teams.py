@@ -10,8 +10,9 @@ from datetime import datetime
 from urllib.parse import parse_qs
 
 from django.contrib.auth.hashers import make_password
+from django.contrib.postgres.expressions import ArraySubquery
 from django.db import transaction
-from django.db.models import Prefetch, Q, QuerySet
+from django.db.models import OuterRef, Prefetch, Q, QuerySet
 from django.db.models.functions import Lower
 from limits import RateLimitItemPerDay
 
@@ -117,7 +118,8 @@ def invitation_for(reader: User | None, team: User) -> str | None:
     """The team's invitation, if the reader is a member."""
     if reader is None or team.pk not in reader.owner_ids:
         return None
-    return TeamInvitation.objects.get(team=team).written
+    invitation = TeamInvitation.objects.filter(team=team).first()  # The last member may have just left.
+    return invitation.written if invitation else None
 
 
 @transaction.atomic
@@ -136,6 +138,12 @@ def all_teams() -> QuerySet[User]:
 
 def teams_of(person: User) -> QuerySet[User]:
     return all_teams().filter(pk__in=person.memberships.filter(left_at=None).values("team"))
+
+
+def with_team_ids() -> QuerySet[User]:
+    """All owners. Each has `team_ids`, those of the teams that it is in, which saves a page a query."""
+    present = Membership.objects.filter(person=OuterRef("pk"), left_at=None)
+    return User.objects.annotate(team_ids=ArraySubquery(present.values("team")))
 
 
 def team_names_of(username: str) -> set[str]:

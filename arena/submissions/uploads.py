@@ -27,7 +27,7 @@ class Receipt(NamedTuple):
     is_new: bool
     """False when the owner had sent this content before, for this bot or another: it keeps its rating."""
     notice: str = ""
-    """Says what was done instead, if the content had been sent before."""
+    """Says what was done instead, if the content had been sent before or may have been for a team."""
 
 
 def submit(
@@ -132,7 +132,18 @@ def register(
         received_at=arrived,
     )
     _choose(submission, arrived)
-    return Receipt(submission, is_new=True)
+    return Receipt(submission, is_new=True, notice=_if_meant_for_a_team(owner, game, name))
+
+
+def _if_meant_for_a_team(owner: User, game: str, name: str) -> str:
+    """A warning for a member who may have forgotten to choose their team, or ""."""
+    teams = owner.memberships.filter(left_at=None).values("team")
+    if not (namesake := Bot.objects.filter(Bot.called(name), game=game, owner__in=teams).first()):
+        return ""
+    return (
+        f"This bot is yours alone, so the {namesake} of the team {namesake.owner} has no new version. "
+        "To give it one, upload the files again and choose the team."
+    )
 
 
 @transaction.atomic

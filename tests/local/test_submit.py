@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from arena.accounts import tokens
+from arena.accounts import teams, tokens
 from arena.matches.models import Seat
 from arena.submissions.models import Submission
 from arena.trials.validation import validate_submissions
@@ -61,6 +61,16 @@ def test_a_folder_is_uploaded_and_followed_to_its_verdict(submit, site, folder):
     sent = {name: (folder / name).read_bytes() for name in ("main.py", "weights.bin")}
     assert dict(submission.source.bundle().files) == sent
     assert "no new bot was made" in submit("--name", "Another")[1]
+
+
+def test_it_uploads_for_a_team_and_tells_a_member_who_did_not(submit, site, owner):
+    team = teams.create(owner, "The Rooks")
+    assert "Your teams are: The Rooks." in submit("--team", "Rooks")[2]
+    assert "--team is empty" in submit("--team", "")[2]
+    assert "It belongs to the team The Rooks." in submit("--team", "the rooks", "--no-wait")[1]
+    assert "add --team 'The Rooks'" in submit("--no-wait")[1]
+    sent = Submission.objects.filter(sent_by=owner).order_by("pk")
+    assert [submission.owner for submission in sent] == [team, owner]
 
 
 def test_it_says_so_if_the_files_do_not_play_or_missed_a_deadline(submit, site, folder, owner):

@@ -71,6 +71,17 @@ def test_a_pair_makes_a_team_and_uploads_by_the_pages(ann, bob):
     assert "team=%C3%89quipe" in first.get(f"/bots/{bot.pk}/").text
     assert f"/bots/{bot.pk}/" in first.get("/owners/ann/").text
     assert f"/bots/{bot.pk}/" not in second.get("/owners/ann/").text
+    assert "This bot is yours alone" in first.post("/submit/", sent("# two", team=""), follow=True).text
+
+
+def test_a_member_frees_the_team_s_storage_and_not_their_own(rooks, bob, cat):
+    for owner in (rooks, bob):
+        uploads.set_retired(bot_of(owner).bot, True)
+    address = "/account/storage/delete-unused/?team=The%20Rooks"
+    assert address in browser_of(bob).get("/account/storage/?team=The+Rooks").text
+    assert browser_of(cat).post(address).status_code == 403
+    browser_of(bob).post(address)
+    assert [owner.submissions.get().status for owner in (rooks, bob)] == ["deleted", "ready"]
 
 
 def test_an_invitation_is_taken_as_people_type_or_paste_it(rooks):

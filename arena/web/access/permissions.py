@@ -26,8 +26,7 @@ def manages(request: HttpRequest, owner_id: int | None) -> bool:
 
 
 def is_own(request: HttpRequest, owner_id: int | None) -> bool:
-    """Whether the owner is the user, or one of their teams."""
-    return isinstance(request.user, User) and owner_id in request.user.owner_ids
+    return isinstance(request.user, User) and request.user.is_or_is_in(owner_id)
 
 
 def require_manager(request: HttpRequest, owner_id: int) -> None:

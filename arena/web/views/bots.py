@@ -44,6 +44,7 @@ def bot(request: HttpRequest, bot_id: int) -> HttpResponse:
             "matches", query={"game": bot.game, "owner": bot.owner, "bot": bot.name, "status": "finished"}
         ),
         "manages": manages(request, bot.owner_id),
+        "is_own": is_own(request, bot.owner_id),
         "page": page,
         "submissions": [(submission, rating_of.get(submission.pk)) for submission in page],
         "chart": rating_chart(list(rating_of.values())),
@@ -78,9 +79,10 @@ def rename(request: HttpRequest, bot_id: int) -> HttpResponse:
 
 
 def owner(request: HttpRequest, username: str) -> HttpResponse:
-    owner = get_object_or_404(User, username__iexact=username)
+    owner = get_object_or_404(teams.with_team_ids(), username__iexact=username)
+    team_ids = vars(owner)["team_ids"]
     # A person's own page also lists their teams' bots.
-    shown = owner.owner_ids if owner == request.user else [owner.pk]
+    shown = [owner.pk, *(team_ids if owner == request.user else ())]
     page = Paginator(bots_of(shown), BOTS_A_PAGE).get_page(request.GET.get("page"))
     playing = [bot.current_id for bot in page if bot.current_id]
     rating_of, parts = default_ratings(playing), participations(page)
@@ -111,5 +113,5 @@ def owner(request: HttpRequest, username: str) -> HttpResponse:
             "invitation": teams.invitation_for(reader, owner),
         }
     else:
-        context["teams"] = teams.teams_of(owner)
+        context["teams"] = teams.all_teams().filter(pk__in=team_ids)
     return render(request, "bots/owner.html", context)

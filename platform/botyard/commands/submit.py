@@ -5,6 +5,7 @@ The exit status is 1 if the site rejects it. Make a token on the site's account 
 
 import argparse
 import os
+import shlex
 import sys
 import time
 from pathlib import Path
@@ -49,6 +50,10 @@ def run(args: argparse.Namespace) -> int:
         if not args.no_wait:
             submission = _follow(site, submission, link)
         print(*_report(site, submission, fields, link), sep="\n")
+        if args.team is None and me.get("teams"):
+            print(
+                f"This bot is yours alone. To upload for your team, add --team {shlex.quote(me['teams'][0])}"
+            )
     except KeyError:
         raise site.not_botyard() from None
     return int(submission["status"] == "rejected")
