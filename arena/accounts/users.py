@@ -22,12 +22,14 @@ def require_named(typed: str) -> User:
 
 
 def owners_named(names: set[str]) -> list[User]:
-    """`names` are in lower case. Refuses if any is not a user's."""
+    """`names` are in lower case. Refuses if any is not a person's."""
     owners: list[User] = list(
         User.objects.alias(name=Lower("username")).filter(name__in=names, is_house=False)
     )
     if unknown := sorted(names - {owner.username.lower() for owner in owners}):
         raise Refused("owners", f"Nobody has signed up as: {', '.join(unknown)}.")
+    if team := next((owner for owner in owners if owner.is_team), None):
+        raise Refused("owners", f"{team} is a team. List its members instead.")
     return owners
 
 

@@ -23,7 +23,7 @@ class MeOut(Schema):
     username: str
     is_staff: bool
     challenges_left: int | None = Field(description="Null for staff, who have no quota.")
-    teams: list[str] = Field(description="The names of your teams.")
+    teams: list[str] = Field([], description="The names of your teams. Left out if you are in none.")
 
 
 class BotOut(Schema):
@@ -53,7 +53,7 @@ class NameIn(Schema):
     name: str
 
 
-@router.get("me", auth=TOKEN, response=answers(MeOut))
+@router.get("me", auth=TOKEN, response=answers(MeOut), exclude_defaults=True)
 def check_token(request: HttpRequest) -> Json:
     """Whose token this is. Your bots are at `bots?owner=` with this `username`."""
     user = caller(request)

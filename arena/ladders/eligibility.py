@@ -64,11 +64,11 @@ def competing(ladder: Ladder) -> QuerySet[User]:
 
 
 def not_chosen(ladder: Ladder, owners: Collection[User], chosen: Collection[User]) -> list[User]:
-    """Those of the owners that `chosen` leaves out. A team is in if it is chosen, or all its members are."""
+    """Those of the owners that `chosen` leaves out. A team is in if all its members are."""
     if not (allowed := set(chosen)):
         return []
     people = teams.people_at(owners, ladder.closes_at)
-    return [owner for owner in owners if owner not in allowed and not allowed.issuperset(people[owner])]
+    return [owner for owner in owners if not allowed.issuperset(people[owner])]
 
 
 def too_large(ladder: Ladder, owners: Collection[User]) -> str:

@@ -29,11 +29,10 @@ from arena.submissions.uploads import (
 
 
 def open_to(person: User, asked_at: datetime | None = None) -> QuerySet[Ladder]:
-    """The ladders that this person, or a team of theirs, can enter now. Default ladders need no entering."""
+    """The ladders that this person can enter a bot in now. Default ladders need no entering."""
     chosen = Ladder.owners.through.objects.filter(ladder=OuterRef("pk"))
     ladders = _taking_entries(asked_at).filter(installed(), is_default=False)
-    theirs = chosen.filter(user__in=person.owner_ids)
-    return ladders.filter(~Exists(chosen) | Exists(theirs)).order_by("closes_at", "pk")
+    return ladders.filter(~Exists(chosen) | Exists(chosen.filter(user=person))).order_by("closes_at", "pk")
 
 
 def clocks_awaiting(submission: Submission) -> list[Clock]:

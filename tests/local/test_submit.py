@@ -64,6 +64,7 @@ def test_a_folder_is_uploaded_and_followed_to_its_verdict(submit, site, folder):
 
 
 def test_it_uploads_for_a_team_and_tells_a_member_who_did_not(submit, site, owner):
+    assert "You are in no team." in submit("--team", "The Rooks")[2]
     team = teams.create(owner, "The Rooks")
     assert "Your teams are: The Rooks." in submit("--team", "Rooks")[2]
     assert "--team is empty" in submit("--team", "")[2]

@@ -18,6 +18,7 @@ from django.utils import timezone
 from arena import membership
 from arena.accounts import teams
 from arena.accounts.models import User
+from arena.accounts.users import owners_listed
 from arena.ladders import deadlines, moderation
 from arena.ladders.archive import archive
 from arena.ladders.configuration import change_ladder, create_ladder
@@ -142,6 +143,8 @@ def test_a_ladder_for_chosen_owners_takes_a_team_only_while_all_its_members_are_
         join(cat, rooks)
     with pytest.raises(ValidationError, match="Already entered: The Rooks"):
         change_ladder(ladder, [ann, cat])
+    with pytest.raises(Refused, match="Knights is a team"):
+        owners_listed(f"ann, {team_of('Knights', cat)}")
 
 
 def test_a_practice_ladder_that_has_a_person_twice_cannot_become_a_contest(rooks, ann):

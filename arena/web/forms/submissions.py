@@ -46,7 +46,7 @@ class SubmitForm(forms.Form):
     def __init__(self, sender: User, arrived: datetime, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.sender, self.arrived, self.owners = sender, arrived, [sender, *teams_of(sender)]
-        choices = [("", "Mine alone"), *((team.username, f"The team {team}") for team in self.owners[1:])]
+        choices = [("", "Mine alone"), *((team.username, f"{team} (team)") for team in self.owners[1:])]
         self.fields["team"].widget = forms.RadioSelect(choices=choices)
         self.initial.setdefault("team", "")
         if not self.data.get("team") and not self.owners[1:]:

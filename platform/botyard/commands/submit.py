@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
         # A site refuses a wrong token without reading the upload, which would look like a lost connection.
         me = site.call("me")
         if args.team is not None:
-            fields["team"] = _team(args.team, me)
+            fields["team"] = _team(site, args.team, me)
         if args.ladder:
             fields["ladder"] = args.ladder
         submission = site.upload("submissions", fields, archive)
@@ -70,12 +70,12 @@ def _site(args: argparse.Namespace) -> Site:
     return site
 
 
-def _team(name: str, me: Json) -> str:
-    """Either slip that this refuses would otherwise upload the bot under the sender's own name."""
+def _team(site: Site, name: str, me: Json) -> str:
+    """An empty name, or a site that runs 0.1.0, would otherwise make the bot the sender's own."""
     if not name.strip():
         raise UsageError("--team is empty. Give the team's name, or leave it out.")
     if "teams" not in me:
-        raise CommandError("That site runs a release of Botyard that has no teams.")
+        raise CommandError(f"You are in no team. Make or join one at {site.url}/teams/")
     return name
 
 
