@@ -109,7 +109,7 @@ class User(AbstractUser):
         """Has `owner_ids` read again, after the person has joined or left a team."""
         vars(self).pop("owner_ids", None)
 
-    def is_or_is_in(self, owner_id: int) -> bool:
+    def is_or_is_in(self, owner_id: int | None) -> bool:
         """Whether that owner is this person, or one of their teams."""
         return self.pk == owner_id or owner_id in self.owner_ids
 
