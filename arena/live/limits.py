@@ -13,6 +13,7 @@ from arena.live.models import LiveMatch, playing
 from arena.live.players import Player
 from arena.long_polls import announce
 from arena.refusals import OverQuota
+from arena.submissions.quotas import is_exempt
 from engines.english import counted
 
 ABSENT_AFTER = timedelta(minutes=2)
@@ -41,14 +42,20 @@ def check_room_for(player: Player) -> None:
         )
 
 
+def count_start(player: Player) -> None:
+    """Call it inside the transaction, so that only a match that is started counts."""
+    rate = RateLimitItemPerHour(settings.BOTYARD_LIVE_STARTS_PER_HOUR)
+    if player.user is None:
+        refusal = "Too many matches have been started from your network without logging in."
+        spend(Allowance(rate, f"live from {player.address}", refusal))
+    elif not is_exempt(player.user):
+        spend(Allowance(rate, f"live by {player.user.pk}", "You have started too many live matches."))
+
+
 def check_room_on_site(player: Player) -> None:
     """Visitors have half of the site's places. Their longest sleeper gives way to a visitor's new match."""
     most = settings.BOTYARD_LIVE_PER_SITE
     visitors = playing().filter(by_visitor=True)
-    if player.user is None:
-        rate = RateLimitItemPerHour(settings.BOTYARD_LIVE_VISITORS_PER_HOUR)
-        refusal = "Too many matches have been started from your network without logging in."
-        spend(Allowance(rate, f"live {player.address}", refusal))
     if playing().count() < most and (player.user or visitors.count() < (most + 1) // 2):
         return
     sleepers = visitors.filter(moved_at__lt=Now() - SLEEP_AFTER).order_by("moved_at")

@@ -118,6 +118,7 @@ def _open(live: LiveMatch, player: Player, seat: int, others: Sequence[Submissio
         limits.lock_seating()
         limits.check_room_for(player)
         limits.check_room_on_site(player)
+        limits.count_start(player)
         live.save()
         for number, each in enumerate(seats):
             each.live, each.number = live, number

@@ -15,7 +15,13 @@ from tests.stack import Stack
 REQUIREMENT = "schemathesis==4.32.5"
 POPULATE = "import json; from tests.access.world import World; print(json.dumps(World().tokens))"
 # A used-up quota would answer for the code behind it.
-QUOTAS = ("BOTYARD_BOTS_PER_GAME", "BOTYARD_UPLOADS_PER_DAY", "BOTYARD_CHALLENGES_PER_DAY")
+QUOTAS = (
+    "BOTYARD_BOTS_PER_GAME",
+    "BOTYARD_UPLOADS_PER_DAY",
+    "BOTYARD_CHALLENGES_PER_DAY",
+    "BOTYARD_LIVE_PER_PERSON",
+    "BOTYARD_LIVE_STARTS_PER_HOUR",
+)
 
 
 def install(folder):

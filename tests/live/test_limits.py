@@ -59,12 +59,14 @@ def test_only_its_owner_may_choose_a_submission_that_is_not_current(ann, bob):
     assert _unneeded_sources().get().pk == old.source_id
 
 
-def test_visitors_are_throttled_by_their_address(greedy, settings):
-    settings.BOTYARD_LIVE_VISITORS_PER_HOUR = 2
+def test_visitors_are_throttled_by_their_address_and_users_by_their_account(ann, settings):
+    settings.BOTYARD_LIVE_STARTS_PER_HOUR = 2
     start(guest(0), GAME), start(guest(1), GAME)
     with pytest.raises(Throttled, match="from your network"):
         start(guest(2), GAME)
-    start(guest(2, "192.0.2.2"), GAME)
+    start(guest(2, "192.0.2.2"), GAME), start(ann, GAME), start(ann, GAME)
+    with pytest.raises(Throttled, match="You have started too many"):
+        start(ann, GAME)
 
 
 def test_a_person_at_their_limit_can_neither_start_nor_join_until_they_leave_one(ann, bob, settings):

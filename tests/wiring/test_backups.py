@@ -15,6 +15,9 @@ from arena.accounts.models import User
 from arena.ladders.configuration import create_ladder
 from arena.ladders.models import Rating
 from arena.ladders.moderation import rerate
+from arena.live.models import LiveMatch
+from arena.live.players import Player
+from arena.live.starting import start
 from arena.matches.models import MoveLog, SeatLog
 from arena.submissions.house import install_house_bots
 from botyard import cli
@@ -22,6 +25,7 @@ from botyard.errors import CommandError
 from botyard.hosting.backups import archive, saving
 from tests.cast import GAME, PASSWORD, ready
 from tests.databases import new_database
+from tests.live.scenes import play_randomly
 from tests.web.playing import play
 
 AWKWARD = "[start] tab\t back\\slash \\N \\. é 🎲 \r\n\\.\n"
@@ -49,6 +53,7 @@ def saved(tmp_path_factory, django_db_setup, django_db_blocker):
         owner = User.objects.create_user("owner", password=PASSWORD)
         ready(owner)
         play(4, logs={0: AWKWARD})
+        play_randomly(start(Player(owner), GAME), until=lambda live: live.turn > 20)
         token = tokens.issue(owner)
         assert run("backup", path) == 0
         return path, contents(), token
@@ -83,6 +88,7 @@ def test_every_account_submission_log_and_rating_comes_back(saved, empty, capsys
 
     ready(User.objects.create_user("newcomer"))  # The sequences carry on from where they were.
     play(4)
+    assert play_randomly(LiveMatch.objects.get()).status == "finished"
     with pytest.raises(IntegrityError):  # And the foreign keys are back.
         SeatLog.objects.create(seat_id=10**6, text="lost")
 

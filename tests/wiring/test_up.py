@@ -30,8 +30,10 @@ def ask(site, query, *values):
 
 
 def all_started(site):
-    """Every process of the site, once the web server and the worker have forked theirs."""
-    wait_for(lambda: all(site.part(name) and site.part(name).children() for name in ("web", "worker")))
+    """Every process of the site, once the web server and the workers have forked theirs."""
+    wait_for(
+        lambda: all(site.part(name) and site.part(name).children() for name in ("web", "worker", "--live"))
+    )
     return site.processes()
 
 
@@ -91,7 +93,7 @@ def test_nothing_starts_without_a_sandbox(tmp_path, command):
 
 def test_parts_that_die_come_back_and_leave_nothing_behind(site):
     all_started(site)
-    parts = {name: site.part(name) for name in ("web", "worker", "scheduler")}
+    parts = {name: site.part(name) for name in ("web", "worker", "--live", "scheduler")}
     orphans = [child for part in parts.values() for child in part.children()]
     for part in parts.values():
         part.kill()
