@@ -63,7 +63,7 @@ def person_token():
     from arena.accounts import tokens
     from arena.accounts.models import User
 
-    return tokens.issue(User.objects.get_or_create(username="person")[0])
+    return tokens.issue(User.objects.get_or_create(username="person", is_staff=True)[0])  # No throttle.
 
 
 def against_dice(person):
