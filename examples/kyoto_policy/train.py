@@ -8,15 +8,15 @@ import shutil
 from pathlib import Path
 
 import numpy as np
-from main import FEATURES, forward, inputs_for
+from main import GENERAL, HAND, ROUND, forward, inputs_for, summary
 
 from bots.training import solo_env
 
 GAMES = 32  # for each round of learning
 HIDDEN = 64
-RATE = 0.005
+RATE = 0.004
 CLIP = 0.2  # how far one round may change a move's probability
-TRACE = 0.8  # how much of the credit for a later surprise goes to each earlier move
+TRACE = 0.7  # how much of the credit for a later surprise goes to each earlier move
 
 rng = np.random.default_rng(1)
 env = solo_env("kyoto-protocol", opponents=["greedy"] * 3)
@@ -44,23 +44,35 @@ def softmax(scores, counts):
     return odds / np.add.reduceat(odds, starts).repeat(counts)
 
 
+def outlook(observation):
+    """What the critic sees. Each round has columns of its own, since its fines differ."""
+    turns, short, leads = summary(observation)
+    hand = observation[HAND]
+    risks = np.append(leads, leads + hand).clip(-3, 3)
+    seen = np.hstack([observation[GENERAL], np.sort(hand), risks, turns, max(short, 0) / (turns + 1)])
+    return np.outer(observation[ROUND], seen).ravel()
+
+
 class Critic:
-    """Predicts the final lead from an observation, by least squares over recent games."""
+    """Predicts the final lead as a linear function, fitted to recent games by LSTD."""
 
     def __init__(self):
-        self.squares, self.products = np.zeros((FEATURES.size,) * 2), np.zeros(FEATURES.size)
+        self.equations = 0
 
     def advantages(self, games):
         """For each decision, how much better things went than was expected."""
-        seen = [np.array([decision[0] for decision in decisions], float) for decisions, _, _ in games]
-        self.squares = 0.9 * self.squares + sum(rows.T @ rows for rows in seen)
-        self.products = 0.9 * self.products + sum(r.sum(0) * g[1] for r, g in zip(seen, games, strict=True))
-        line = np.linalg.solve(self.squares + 10 * np.eye(FEATURES.size), self.products)
-        found = []
-        for rows, (_, lead, _) in zip(seen, games, strict=True):
-            surprises = np.diff([*rows @ line, lead])
-            found += [surprises[now:] @ TRACE ** np.arange(len(rows) - now) for now in range(len(rows))]
-        return (np.array(found) - np.mean(found)) / np.std(found)
+        self.equations *= 0.9
+        changes = []
+        for decisions, lead, _ in games:
+            rows = np.array([outlook(decision[0]) for decision in decisions])
+            # The last column stands for the result, which follows the last decision.
+            steps = np.diff(np.block([[rows, np.zeros((len(rows), 1))], [0 * rows[0], lead]]), axis=0)
+            later = np.arange(len(rows)) - np.arange(len(rows))[:, None]
+            changes.append(np.triu(TRACE**later) @ steps)
+            self.equations += rows.T @ changes[-1]
+        left, right = self.equations[:, :-1], self.equations[:, -1]
+        found = np.vstack(changes) @ [*np.linalg.solve(10 * np.eye(len(left)) - left, right), 1]
+        return (found - found.mean()) / found.std()
 
 
 def gradients(weights, decisions, advantages):
@@ -108,7 +120,7 @@ def train(rounds):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="where to write the bot")
-    parser.add_argument("--rounds", type=int, default=120, help=f"of {GAMES} games each (default: 120)")
+    parser.add_argument("--rounds", type=int, default=60, help=f"of {GAMES} games each (default: 60)")
     args = parser.parse_args()
     if (args.folder / "main.py").exists():
         parser.error(f"{args.folder} already holds a bot. Give a new folder.")

@@ -25,7 +25,7 @@ def blocks(text, language):
 
 
 def test_the_commands_train_a_bot_that_plays_confined_and_the_examples_run(tmp_path, monkeypatch):
-    script = "".join(blocks(GUIDE, "sh")).replace("--rounds 120", "--rounds 2")
+    script = "".join(blocks(GUIDE, "sh")).replace("--rounds 60", "--rounds 2")
     script = script.replace("--matches 400", "--matches 2 --jobs 1")
     # pip is left out, since tests download nothing. test_added_packages.py uses a real package.
     shell = f"""set -e
