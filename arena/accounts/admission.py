@@ -3,7 +3,8 @@
 from django.db import transaction
 from django.db.models import Count, QuerySet
 
-from arena.accounts.models import Admission, Invitation, User, code_from
+from arena.accounts import classes
+from arena.accounts.models import Admission, Invitation, SchoolClass, User, code_from
 from arena.refusals import Refused
 
 
@@ -18,6 +19,13 @@ def set_mode(mode: Admission.Mode) -> None:
 def invitations() -> QuerySet[Invitation]:
     """Those not withdrawn, each with the number of its places that are `taken`."""
     return Invitation.objects.filter(withdrawn=False).annotate(taken=Count("guests")).order_by("-pk")
+
+
+@transaction.atomic
+def invite(name: str, places: int, school_class: SchoolClass | None = None) -> Invitation:
+    """Those who sign up with it join that class, or else a new one that is named after it."""
+    school_class = school_class or classes.create(classes.free_name(name))
+    return Invitation.objects.create(name=name, places=places, school_class=school_class)
 
 
 def withdraw(invitation: Invitation) -> None:
@@ -38,10 +46,12 @@ def invitation_for(typed: str) -> Invitation:
 
 @transaction.atomic
 def admit(user: User, code: str = "") -> None:
-    """Saves a new user, who takes one of the invitation's places if there is a code."""
+    """Saves a new user, who takes a place of the invitation and joins its class if there is a code."""
     mode = current_mode()
     if mode == Admission.Mode.CLOSED:
         raise Refused("", "Sign-up is closed.")
     if code or mode == Admission.Mode.INVITATION:
         user.invitation = invitation_for(code)
     user.save()
+    if user.invitation and user.invitation.school_class_id:
+        user.classes.add(user.invitation.school_class_id)

@@ -43,6 +43,13 @@ def written(code: str) -> str:
 
 class Invitation(models.Model):
     name = models.CharField(max_length=60)
+    school_class = models.ForeignKey(
+        "SchoolClass",
+        models.SET_NULL,
+        null=True,
+        related_name="invitations",
+        help_text="Its guests join that.",
+    )
     code = models.CharField(max_length=12, unique=True, default=new_code, editable=False)
     places = models.PositiveIntegerField()
     withdrawn = models.BooleanField(default=False)
@@ -161,6 +168,23 @@ class TeamInvitation(models.Model):
     @property
     def written(self) -> str:
         return written(self.code)
+
+
+class SchoolClass(models.Model):
+    """Those who joined by one invitation, or whom staff have listed. A person may be in several."""
+
+    name = models.CharField(max_length=70)
+    students = models.ManyToManyField(User, related_name="classes")
+
+    class Meta:
+        verbose_name, verbose_name_plural = "class", "classes"
+        constraints = [models.UniqueConstraint(Lower("name"), name="class_name_unique_in_any_case")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return f"/classes/{self.pk}/"
 
 
 class Token(models.Model):

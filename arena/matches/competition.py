@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from typing import Any, Self, TypeVar
 
-from django.db import transaction
+from django.db import models, transaction
 from django.db.models import QuerySet
 
+from arena.accounts.models import SchoolClass
 from arena.matches.terms import Terms
 from arena.outages import carrying_on
 
@@ -16,6 +17,15 @@ class Competition(Terms):
     To prevent deadlocks, locks are taken in one order: an owner, a source, ladders by id, tournaments by
     id, and then matches.
     """
+
+    kept_to = models.ForeignKey(
+        SchoolClass,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="%(class)ss",
+        help_text="The class whose students may enter.",
+    )
 
     class Meta:
         abstract = True

@@ -62,7 +62,7 @@ def invite(request: HttpRequest) -> HttpResponse:
     form = InvitationForm(request.POST)
     if not form.is_valid():
         return _page(request, form)
-    invitation = form.save()
+    invitation = admission.invite(**form.cleaned_data)
     messages.success(request, f"The code for {invitation} is {invitation.written}.")
     return redirect("people")
 

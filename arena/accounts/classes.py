@@ -1,0 +1,89 @@
+"""Classes and their students. Reading a pasted or uploaded list of them is in `class_lists`."""
+
+from collections.abc import Collection
+from itertools import count
+
+from django.db import transaction
+from django.db.models import Count, QuerySet
+from django.db.models.functions import Lower
+
+from arena.accounts.models import SchoolClass, User
+from arena.refusals import Refused
+from engines.english import listed
+
+LONGEST_NAME = 70
+
+
+def all_classes() -> QuerySet[SchoolClass]:
+    """By name, each with its `size`."""
+    return SchoolClass.objects.annotate(size=Count("students")).order_by(Lower("name"))
+
+
+def students_of(school_class: SchoolClass) -> QuerySet[User]:
+    return school_class.students.order_by(Lower("username"))
+
+
+def create(name: str) -> SchoolClass:
+    return SchoolClass.objects.create(name=_checked(name))
+
+
+def rename(school_class: SchoolClass, name: str) -> None:
+    school_class.name = _checked(name, school_class)
+    SchoolClass.objects.filter(pk=school_class.pk).update(name=school_class.name)
+
+
+def _checked(typed: str, renamed: SchoolClass | None = None) -> str:
+    name = " ".join(typed.split())
+    if not 0 < len(name) <= LONGEST_NAME:
+        raise Refused("name", f"Give the class a name of 1 to {LONGEST_NAME} characters.")
+    if _called(name) not in (None, renamed):
+        raise Refused("name", f"A class is already called {name}. Choose another name.")
+    return name
+
+
+def _called(name: str) -> SchoolClass | None:
+    return SchoolClass.objects.filter(name__iexact=name).first()
+
+
+def free_name(wanted: str) -> str:
+    """That name, or `name (2)` and so on if a class has it."""
+    wanted = " ".join(wanted.split())
+    if not _called(wanted):
+        return wanted
+    return next(name for number in count(2) if not _called(name := f"{wanted} ({number})"))
+
+
+@transaction.atomic
+def add(school_class: SchoolClass, people: Collection[User]) -> list[User]:
+    """Gives those who were not in it before."""
+    if others := [each.username for each in people if each.is_team or each.is_house]:
+        raise Refused("names", f"Only people can be in a class, which rules out {listed(others)}.")
+    present = set(school_class.students.all())
+    newcomers = [person for person in dict.fromkeys(people) if person not in present]
+    school_class.students.add(*newcomers)
+    return newcomers
+
+
+def remove(school_class: SchoolClass, person: User) -> None:
+    """Bots that they have already entered stay entered. Removing twice is harmless."""
+    school_class.students.remove(person)
+
+
+@transaction.atomic
+def delete(school_class: SchoolClass) -> None:
+    """The accounts stay, and its invitations stop working.
+
+    It refuses while a competition that is kept to the class has yet to fix its entrants, since that would
+    become open to everyone.
+    """
+    # This lock holds up any transaction that is about to keep a competition to the class.
+    list(SchoolClass.objects.select_for_update().filter(pk=school_class.pk))
+    ladders = school_class.ladders.filter(frozen_at=None)
+    if waiting := [*ladders, *school_class.tournaments.filter(status="scheduled")]:
+        raise Refused(
+            "",
+            f"Deleting {school_class} would open {listed([str(each) for each in waiting])} to everyone. "
+            "First close each ladder or change who may enter it, and start or cancel each tournament.",
+        )
+    school_class.invitations.update(withdrawn=True)
+    school_class.delete()
