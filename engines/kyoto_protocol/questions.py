@@ -22,7 +22,8 @@ def ask(view: Json, legal: Sequence[str]) -> Question:
     *first, last = [words for group, words in ACTIONS.items() if group in groups] or ["pass"]
     actions = f"{', '.join(first)}, or {last}" if first else last
     if view["turns_left"] is None:
-        return Question(f"{actions.capitalize()}.", choices, rules="Your turn")
+        no_draw = "" if DRAW in legal else " An offer of one fuel forbids drawing."
+        return Question(f"{actions.capitalize()}.{no_draw}", choices, rules="Your turn")
     when = "the game" if view["round"] == len(view["decks"]) else "the round"
     return Question(f"This is your last turn of {when}: {actions}.", choices, rules="The end of a round")
 

@@ -1,3 +1,9 @@
+from datetime import timedelta
+from itertools import count
+from random import Random
+from secrets import token_urlsafe
+from types import SimpleNamespace
+
 import pytest
 from django.conf import settings
 from django.db import transaction
@@ -6,11 +12,11 @@ from django.test import Client
 from arena.live import playing
 from arena.live.queries import find
 from tests.browser import chromium_for_a_while
-from tests.live.conftest import live_worker, runner  # noqa: F401
+from tests.live.conftest import greedy, live_worker, runner  # noqa: F401
 from tests.live.scenes import play_randomly
 from tests.playing.browsers import WIDE
 
-HURRY = "localStorage.getItem('live-speed') ?? localStorage.setItem('live-speed', 16)"
+HURRY = "if (location.host) localStorage.setItem('live-speed', 16)"
 
 
 @pytest.fixture(scope="package")
@@ -19,15 +25,15 @@ def browser():
 
 
 @pytest.fixture
-def visit(browser, live_server):
+def visit(browser, live_server, transactional_db):
     """Opens a path in a new browser, as that user or as a visitor. An error in a script fails the test."""
     contexts, errors = [], []
 
-    def open_page(path, user=None, device=WIDE):
+    def open_page(path, user=None, device=WIDE, script=""):
         contexts.append(context := browser.new_context(base_url=live_server.url, **device))
         context.on("weberror", lambda thrown: errors.append(thrown.error.stack))
         context.set_default_timeout(120_000)
-        context.add_init_script(HURRY)
+        context.add_init_script(f"{HURRY}; {script}")
         if user:
             (client := Client()).force_login(user)
             name = settings.SESSION_COOKIE_NAME
@@ -53,3 +59,20 @@ def instant_bots(monkeypatch):
         play_randomly(find(live_id), until=lambda live: live.waiting_for is not None)
 
     monkeypatch.setattr(playing, "move", move_and_answer)
+
+
+@pytest.fixture(autouse=True)
+def _same_luck(monkeypatch):
+    """Every run has the same deal, seat and random moves."""
+    seeds = count()
+    chance = SimpleNamespace(
+        token_hex=lambda size: "07" * size, randbelow=lambda seats: 1, token_urlsafe=token_urlsafe
+    )
+    monkeypatch.setattr("arena.live.starting.secrets", chance)
+    monkeypatch.setattr("tests.live.scenes.Random", lambda _: Random(next(seeds)))
+
+
+@pytest.fixture(autouse=True)
+def _workers_stay_present(monkeypatch):
+    """The tests' worker has no thread that beats for it."""
+    monkeypatch.setattr("arena.live.queries.lease", lambda: timedelta(hours=1))

@@ -12,9 +12,7 @@
   if (document.documentElement.scrollWidth > document.documentElement.clientWidth) throw new Error("The page scrolls sideways.");
 
   const [menu, things, tabs] = [".picker-menu .choice", ".pickable", ".seat-tabs .offers[aria-pressed=false]"].map(all);
-  const offered = new Set(all(".picker-choices .choice"));
-  const how = document.querySelector(".picker-how");
-  const loose = [...offered].filter((node) => !how || node.compareDocumentPosition(how) & Node.DOCUMENT_POSITION_FOLLOWING);
+  const loose = all(".picker-choices > .picker-group .choice");
   const target = any(menu.length ? menu : [...things, ...tabs, ...loose]);
   if (!target) throw new Error(`Nothing can be clicked: ${panel.innerText}`);
   const kind = menu.length ? "menu" : things.includes(target) ? "board" : tabs.includes(target) ? "tab" : "list";

@@ -1,5 +1,7 @@
 """Each game is played to its end in a browser."""
 
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 
@@ -8,13 +10,16 @@ from arena.live.queries import find
 from arena.live.starting import start
 from arena.submissions.house import house_submission, install_house_bots
 from engines import GAMES, Game
+from tests.accessibility import axe_findings
 from tests.live.scenes import play_randomly
-from tests.playing.browsers import PHONE, WIDE, click_to_the_end
+from tests.playing.browsers import PHONE, WIDE, at_turn, click_to_the_end, in_phase
+from tests.replay.games import example
 
-
-@pytest.fixture(autouse=True)
-def _same_deal(monkeypatch):
-    monkeypatch.setattr("arena.live.starting.secrets.token_hex", lambda size: "07" * size)
+# Django's test server cannot hold a long poll. Here each move's answer has all the news, so none is sent.
+NO_POLLS = """{
+  const send = fetch;
+  window.fetch = (url, options) => (url.includes("after=") ? new Promise(() => {}) : send(url, options));
+}"""
 
 
 def smallest_table(user, game):
@@ -28,7 +33,7 @@ def smallest_table(user, game):
 @pytest.mark.parametrize("game", sorted(GAMES))
 def test_a_game_is_played_to_the_end_by_clicking_the_board(game, device, visit, owner, instant_bots):
     live = smallest_table(owner, game)
-    page = visit(f"/play/{live.pk}/", owner, device)
+    page = visit(f"/play/{live.pk}/", owner, {**device, "device_scale_factor": 0.5}, NO_POLLS)
     clicks = click_to_the_end(page, touch=device is PHONE)
 
     live = find(live.pk)
@@ -40,3 +45,41 @@ def test_a_game_is_played_to_the_end_by_clicking_the_board(game, device, visit, 
     expect(page.get_by_role("link", name="Open the replay")).to_have_attribute(
         "href", f"/matches/{live.match_id}/"
     )
+
+
+def test_an_outside_game_that_says_nothing_is_played_by_keyboard(visit, owner, instant_bots):
+    with example("bidding", Path(__file__).parent):
+        live = smallest_table(owner, "bidding")
+        page = visit(f"/play/{live.pk}/", owner)
+        press, focused = page.keyboard.press, page.locator(":focus")
+        in_phase(page, "asking")
+        assert page.locator(".picker .heading").all_inner_texts() == ["TAKE", "BID"]
+        assert page.locator(".picker .choice").all_inner_texts() == [
+            "Take gold",
+            "Take <b>tin",
+            "Pass",
+            "Bid 2",
+        ]
+        assert axe_findings(page, ".live-panel") == []
+        page.locator(".board").focus()
+        while focused.inner_text() != "Take gold":
+            press("Tab")
+        press("ArrowDown")
+        press("Enter")
+
+        # The focus stays in the panel, so the next move needs no Tab. A bid is typed.
+        at_turn(page, 2)
+        in_phase(page, "asking")
+        press("ArrowUp")
+        press("ArrowUp")
+        for typed, says in (("7", "7 is not allowed"), ("500", "Choose from 2 to 100"), ("40", "Bid 40")):
+            focused.fill(typed)
+            expect(page.locator(".picker-number .choice")).to_have_text(says)
+            press("Enter")
+
+        at_turn(page, 4)
+        in_phase(page, "asking")
+        press("ArrowDown")
+        press("Enter")
+        in_phase(page, "finished")
+    assert [move["move"] for move in find(live.pk).moves[::2]] == ["take <b>tin", "bid 40", "take gold"]

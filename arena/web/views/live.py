@@ -17,7 +17,7 @@ from arena.live.players import seat_of
 from arena.web.access.players import player_of, player_to_seat, remember_seated
 from arena.web.forms.live import OPEN_SEAT
 from arena.web.rendering.feedback import outcome_message
-from arena.web.views.replays import live_embedding
+from arena.web.views.replays import viewer
 
 
 def live_or_404(live_id: int) -> LiveMatch:
@@ -30,17 +30,18 @@ def live_or_404(live_id: int) -> LiveMatch:
 def live_match(request: HttpRequest, live_id: int) -> HttpResponse:
     live = live_or_404(live_id)
     you = seat_of(live, player_of(request))
+    hints = adviser(live.game)
     about = {"text": "About this match", "href": "#details"}
     settings = {
         "url": reverse("live", args=[live.pk]),
         "token": get_token(request),
-        "hints": adviser(live.game) is not None,
+        "adviser": hints and hints.bot.name,
         "again": _same_table(live, you),
     }
     context = {
         "live": live,
         "you": you,
-        "replay": live_embedding(live.game, live=settings, about=about),
+        "replay": viewer(live.game, live=settings, about=about),
         "days_kept": (limits.ABANDON_VISITORS_AFTER if live.by_visitor else limits.ABANDON_AFTER).days,
     }
     return render(request, "live/match.html", context)

@@ -31,53 +31,49 @@ DAY = 24 * 3600
 _TAKES_GZIP = re.compile(r"\bgzip\b")
 
 
-def embedding(request: HttpRequest, match: Match, **more_settings: object) -> Json | None:
-    """What parts/replay*.html need for a finished match whose seats are fetched. None if its game is gone."""
+def viewer(game: str, **settings: object) -> Json | None:
+    """What parts/replay*.html need to show the player with these settings. None if the game is gone."""
     try:
-        seats, version = list(match.seats.all()), f"?v={_version(match.game)}"
+        version = f"?v={_version(game)}"
     except GameUnavailable:
         return None
+    return {
+        "version": version,
+        "script": reverse("replay_script", args=[game]) + version,
+        "stylesheet": reverse("replay_stylesheet", args=[game]) + version,
+        "settings": {"rules": reverse("game", args=[game]), **settings},
+    }
+
+
+def embedding(request: HttpRequest, match: Match, **more_settings: object) -> Json | None:
+    """The `viewer` for a finished match whose seats are fetched."""
+    if not (shown := viewer(match.game)):
+        return None
+    seats = list(match.seats.all())
     names = seat_names(seats)
     played = f"&t={match.finished_at:%Y%m%d%H%M%S}"  # A site started afresh gives out the same ids again.
-    return {
-        "script": reverse("replay_script", args=[match.game]) + version,
-        "stylesheet": reverse("replay_stylesheet", args=[match.game]) + version,
-        "settings": {
-            "frames": {
-                viewpoint: reverse("frames", args=[match.pk, viewpoint]) + version + played
-                for viewpoint in replay.viewpoints(len(seats))
-            },
-            "authors": {
-                seat.number: reverse("author_data", args=[match.pk, seat.number])
-                for seat in seats
-                if manages(request, seat.owner_id)
-            },
-            "own": [seat.number for seat in seats if is_own(request, seat.owner_id or seat.person_id)],
-            "names": [name_among(seat, names) for seat in seats],
-            "rules": reverse("game", args=[match.game]),
-            "links": [_page_of(seat) for seat in seats],
-            **more_settings,
+    shown["settings"] |= {
+        "frames": {
+            viewpoint: reverse("frames", args=[match.pk, viewpoint]) + shown["version"] + played
+            for viewpoint in replay.viewpoints(len(seats))
         },
+        "authors": {
+            seat.number: reverse("author_data", args=[match.pk, seat.number])
+            for seat in seats
+            if manages(request, seat.owner_id)
+        },
+        "own": [seat.number for seat in seats if is_own(request, seat.owner_id or seat.person_id)],
+        "names": [name_among(seat, names) for seat in seats],
+        "links": [_page_of(seat) for seat in seats],
+        **more_settings,
     }
+    return shown
 
 
 def _page_of(seat: Seat) -> str | None:
     if seat.submission:
         return reverse("bot", args=[seat.submission.bot_id])
     return reverse("owner", args=[seat.person.username]) if seat.person else None
-
-
-def live_embedding(game: str, **settings: object) -> Json | None:
-    """Like `embedding`, for a live match, whose frames the player fetches as they are made."""
-    try:
-        version = f"?v={_version(game)}"
-    except GameUnavailable:
-        return None
-    return {
-        "script": reverse("replay_script", args=[game]) + version,
-        "stylesheet": reverse("replay_stylesheet", args=[game]) + version,
-        "settings": {"rules": reverse("game", args=[game]), **settings},
-    }
 
 
 def script(request: HttpRequest, game: str) -> HttpResponse:

@@ -4,6 +4,7 @@
 {
   const POLL_GAP_MS = 400; // The least time between two polls that bring no news.
   const POLL_LIMIT_MS = 40_000; // The server answers within 25 s, so a poll that takes longer has been lost.
+  const FRESH_MS = 20_000; // An older state is fetched again, since some of it changes with time alone.
   const SEND_LIMIT_MS = 15_000;
   const RETRY_MS = [500, 1000, 2000, 4000];
 
@@ -20,20 +21,24 @@
     }
 
     async follow() {
-      let waits = false;
+      let heardAt = -Infinity;
       for (;;) {
         const [began, stop] = [performance.now(), new AbortController()];
         this.interrupt = () => stop.abort();
         const { after, ...held } = this.listener.position();
-        const answer = await this.request("state/", waits && after !== undefined ? { after, ...held } : held, { stop, limit: POLL_LIMIT_MS });
-        if (answer.state) this.listener.receive(answer.state);
-        if (answer.state && answer.state.status !== "playing" && this.listener.position().after !== undefined) return;
-        if (answer.refusal) this.listener.trouble(answer.refusal);
-        if (answer.refusal || answer.lost) await this.pause(stop);
-        // After a long wait with no news the whole state is fetched, since some of it changes with time alone.
-        const waited = performance.now() - began;
-        waits = Boolean(answer.state) || (!answer.lost && !answer.refusal && waited < POLL_LIMIT_MS / 4);
-        if (answer.unchanged) await sleep(POLL_GAP_MS - waited, stop);
+        const query = began - heardAt < FRESH_MS ? { after, ...held } : held;
+        const { state, unchanged, refusal, lost } = await this.request("state/", query, { stop, limit: POLL_LIMIT_MS });
+        if (state) {
+          heardAt = performance.now();
+          this.listener.receive(state);
+          if (state.status !== "playing") return;
+        } else if (unchanged) {
+          await sleep(POLL_GAP_MS - (performance.now() - began), stop);
+        } else if (refusal || lost) {
+          heardAt = -Infinity;
+          if (refusal) this.listener.trouble(refusal);
+          await this.pause(stop);
+        }
       }
     }
 
@@ -48,7 +53,6 @@
           continue;
         }
         if (answer.state) this.listener.receive(answer.state);
-        this.interrupt();
         // If a repeat comes too late, the first try did arrive.
         return tries > 0 && answer.status === 409 ? "" : answer.refusal ?? "";
       }
@@ -62,11 +66,12 @@
         const { status, ok, redirected } = response;
         const body = response.headers.get("Content-Type")?.includes("json") ? await response.json() : null;
         if (status >= 500 && !body) throw new Error(status);
+        if (!ok || redirected) {
+          return { status, refusal: body?.error ?? "The site did not accept that. You may have logged in or out, so reload the page." };
+        }
         this.failures = 0;
         this.listener.trouble("");
-        if (status === 204) return { unchanged: true };
-        if (ok && body && !redirected) return { state: body };
-        return { status, refusal: body?.error ?? "The site did not accept that. You may have logged in or out: reload the page." };
+        return body ? { state: body } : { unchanged: true };
       } catch {
         if (stop.signal.aborted && stop.signal.reason !== "lost") return {};
         this.listener.trouble("The connection is lost. Every move made so far is safe. Trying again…");

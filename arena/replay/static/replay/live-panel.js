@@ -42,11 +42,11 @@
       this.node.dataset.phase = phase;
       update(this.problem, problem || (phase !== "abandoned" && state.notice));
       update(this.prompt, this.words());
-      update(this.extras, phase === "finished" || phase === "abandoned" ? this.afterwards() : this.seatsToFill());
+      update(this.extras, phase === "finished" || phase === "abandoned" ? this.afterwards() : [this.seatsToFill(), this.aim()]);
       this.picker.show(phase === "asking" ? this.player.question : null, state.hint);
       Object.assign(this.skip, { hidden: phase !== "showing" && phase !== "earlier", textContent: phase === "earlier" ? "Back to the game" : "Skip" });
       Object.assign(this.hint, {
-        hidden: !seated || !this.player.settings.live.hints, textContent: state.hint_pending ? "Thinking…" : "Hint",
+        hidden: !seated || !this.player.settings.live.adviser, textContent: state.hint_pending ? "Thinking…" : "Hint",
         disabled: phase !== "asking" || !state.can_hint || state.hint_pending || state.hint !== null,
       });
       const isAlone = state.seats.every(({ kind }, seat) => kind === "bot" || seat === state.you);
@@ -81,6 +81,13 @@
       }
       const isOpen = state.seats[state.waiting_for].kind === "open";
       return [watching, isOpen ? `Waiting for someone to take seat ${state.waiting_for}.` : ["Waiting for ", match.who(state.waiting_for), "."]];
+    }
+
+    /** Until their first move, a person is told how the game is won. */
+    aim() {
+      const { state, match } = this.player;
+      const isNew = state.you !== null && state.first_turn === 0 && match.last > 0 && !this.player.hasMoved();
+      return isNew && match.game.aim && el("p.live-aim", match.game.aim);
     }
 
     result() {

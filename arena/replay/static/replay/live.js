@@ -16,6 +16,7 @@
     refusal = "";
     outage = "";
     shownAt = 0;
+    skipping = false; // Whether the moves that the bots have yet to make are to be skipped too.
 
     begin() {
       this.root.classList.add("live");
@@ -73,6 +74,7 @@
 
       const isOwnMove = this.queue[0]?.seat === state.you && this.queue[0].by === "person";
       if (this.phase === "earlier") this.panel.show();
+      else if (this.skipping) this.seek(Infinity);
       else if (isOwnMove || !this.queue.length) this.reveal(1);
       else this.panel.show();
       if (!this.timer && this.phase === "showing" && !this.paused) this.wait();
@@ -81,9 +83,8 @@
     /** On arriving, after a move is taken back, and when a seat changes hands. */
     startAfresh(frames) {
       const { replay, you, first_turn: firstTurn, status } = this.state;
-      const hasMoved = frames.slice(firstTurn + 1).some(({ by }) => by === "person");
       // Someone who has only just sat down sees the match from its start.
-      const arrival = you !== null && !hasMoved && status === "playing" ? firstTurn : Infinity;
+      const arrival = you !== null && !this.hasMoved(frames) && status === "playing" ? firstTurn : Infinity;
       const shown = Math.min(this.match?.last ?? arrival, frames.length - 1);
       const isFirst = !this.match;
       const match = new Botyard.Match({ ...replay, frames: [], outcome: null }, { own: you === null ? [] : [you], you });
@@ -95,6 +96,11 @@
       this.side.load(match);
       this.reveal(0);
       if (isFirst && this.narrow && !scrollY) this.root.scrollIntoView();
+    }
+
+    /** Whether the person has chosen a move in this match. Only their own moves say who made them. */
+    hasMoved(frames = this.match.frames) {
+      return frames.findLastIndex(({ by }) => by === "person") > this.state.first_turn;
     }
 
     /** Adds that many of the queued frames to the match, and shows the last. */
@@ -126,7 +132,9 @@
 
     measure() {
       super.measure();
-      if (this.match) this.placePanel();
+      if (!this.match) return;
+      this.placePanel();
+      this.panel.show();
     }
 
     assemble() {
@@ -154,6 +162,7 @@
     seek(index) {
       const { last } = this.match;
       this.setPlaying(false);
+      this.skipping = index === Infinity && this.state.waiting_for === null;
       if (index > last) this.reveal(index - last);
       else this.show(index);
       // Whoever steps back stays there. Whoever returns to the present follows the match again.

@@ -33,9 +33,11 @@
       this.opener = el("button.live-button", { type: "button", onclick: () => this.toggleList() }, "All moves");
       this.node = el("div.picker", this.advice, this.menu, this.choices);
       this.board.addEventListener("pointerdown", (event) => (this.byMouse = event.pointerType === "mouse"));
+      // Otherwise the board would take the focus, and with the next key a ring of its own.
+      this.board.addEventListener("mousedown", (event) => event.target.closest(".pickable") && event.preventDefault());
       this.board.addEventListener("click", (event) => this.click(event));
       addEventListener("keydown", (event) => event.key === "Escape" && this.pick([]));
-      for (const type of ["scroll", "resize"]) addEventListener(type, () => this.placeMenu(), { passive: true });
+      addEventListener("scroll", () => this.placeMenu(), { passive: true });
     }
 
     /** Call this whenever the board has been drawn. With the same question, what the person has begun is kept. */
@@ -47,10 +49,11 @@
       if (isNew || this.listedFor !== this.player.stacked) this.list();
       if (hasNewHint) {
         const advised = question?.choices.find(({ move }) => move === hint);
-        fill(this.advice, advised && [el("span", "The house expert would choose:"), this.button(advised)]);
+        fill(this.advice, advised && [el("span", "The house ", el("i", this.player.settings.live.adviser), " would choose:"), this.button(advised)]);
       }
-      if (isNew || !this.anchor?.isConnected) this.pick(this.picked);
-      else this.mark();
+      if (isNew || !this.anchor?.isConnected) return this.pick(this.picked);
+      this.mark();
+      this.placeMenu();
     }
 
     // The board
@@ -137,9 +140,8 @@
       Object.assign(this.opener, { hidden: !stacked || !onBoard.length, ariaExpanded: isListed });
       fill(this.choices,
         this.groups(others),
-        onBoard.length > 0 && (isListed || !this.hasClicked) &&
-          el("p.picker-how", `${verb} what has a green ring on the board${isListed ? ", or choose here:" : "."}`),
-        isListed && this.groups(onBoard));
+        onBoard.length > 0 && !this.hasClicked && el("p.picker-how", `${verb} what has a ring${isListed ? ", or choose here:" : " on the board."}`),
+        isListed && el("div.picker-on-board", this.groups(onBoard)));
     }
 
     toggleList() {
