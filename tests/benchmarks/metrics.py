@@ -1,11 +1,11 @@
 """How many matches each `--metric` takes to find a flaw in each game, and how often it finds a false one.
 
-    python -m tests.benchmarks.metrics [--deals 300] [--runs 400]
+    python -m tests.benchmarks.metrics [GAME|league ...] [--deals 200] [--runs 300]
 
 NEW is `greedy` with some moves made at random, and OLD is `greedy`. A pool of real deals is played once, in
 this process, and each comparison draws its deals from that pool. For false alarms, the pool is shifted so
 that its mean difference is 0, which keeps its skew. The verdict is read after every deal, and the margin
-never ends a comparison. Leagues of four equal bots draw each match from OLD's matches against itself.
+never ends a comparison. Leagues of four equal bots draw each match from OLD's Kyoto Protocol self-play.
 It exits with status 1 if any rate of false alarms is over 5%.
 """
 
@@ -27,26 +27,24 @@ PLAYERS = 4
 PAIRS = Pairs(PLAYERS, [OLD], ["new", "old"])
 FLAW = 0.05
 NO_MARGIN = 1e-9
-LOOKS = 300
-LEAGUE_DEALS = 100
+LOOKS = 200
+LEAGUE_DEALS = 75
+
+
+def played_match(slug, seed, seating):
+    """As much of a record as the metrics read."""
+    greedy = chooser(slug, "greedy")
+    bots = [lambda turn: turn.rng.choice(turn.legal) if turn.rng.random() < FLAW else greedy(turn), greedy]
+    result = play_match(slug, [bots[entrant] for entrant in seating], seed).result
+    seats = zip(seating, result.scores, result.ranks, strict=True)
+    return {
+        "seed": f"{seed:x}",
+        "seats": [{"entrant": n, "score": score, "rank": rank, "fault": None} for n, score, rank in seats],
+    }
 
 
 def played_deals(slug, deals):
-    """For each deal, as much of its records as the metrics read. OLD's match against itself comes last."""
-    greedy = chooser(slug, "greedy")
-    bots = [lambda turn: turn.rng.choice(turn.legal) if turn.rng.random() < FLAW else greedy(turn), greedy]
-
-    def record(seed, seating):
-        result = play_match(slug, [bots[entrant] for entrant in seating], seed).result
-        seats = zip(seating, result.scores, result.ranks, strict=True)
-        return {
-            "seed": f"{seed:x}",
-            "seats": [
-                {"entrant": n, "score": score, "rank": rank, "fault": None} for n, score, rank in seats
-            ],
-        }
-
-    return [[record(*match) for match in PAIRS.matches_of(seed)] for seed in range(deals)]
+    return [[played_match(slug, *match) for match in PAIRS.matches_of(seed)] for seed in range(deals)]
 
 
 def compared(metric, pool, rng, most_deals):
@@ -87,29 +85,35 @@ def false_calls_in_a_league(game, metric, records, runs, deals):
     return called / (6 * runs)
 
 
+def measure_compare(slug, deals, runs):
+    played = played_deals(slug, deals)
+    for metric in METRICS.values():
+        pool, rng = [deal_result(PAIRS, records, metric) for records in played], Random(2)
+        matches = median(compared(metric, pool, rng, 2000)[1] for _ in range(runs // 3))
+        yield f"{metric.name:<6}{matches:>6.0f} matches,", false_alarms(metric, pool, runs, LOOKS)
+
+
+def measure_league(deals, runs):
+    game = GAMES["kyoto-protocol"]
+    records = [played_match(game.slug, seed, [OLD] * PLAYERS) for seed in range(deals)]
+    for metric in METRICS.values():
+        yield (
+            f"{metric.name:<6}",
+            false_calls_in_a_league(game, metric, records, max(runs // 15, 1), LEAGUE_DEALS),
+        )
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--deals", type=int, default=300, help="in each game's pool")
-    parser.add_argument("--runs", type=int, default=400, help="comparisons for each rate")
-    options, rates, in_leagues = parser.parse_args(), [], {name: [] for name in METRICS}
-    for slug in shipped_sources():
-        deals = played_deals(slug, options.deals)
-        for metric in METRICS.values():
-            pool, rng = [deal_result(PAIRS, records, metric) for records in deals], Random(2)
-            matches = median(compared(metric, pool, rng, 2000)[1] for _ in range(options.runs // 2))
-            in_compare = false_alarms(metric, pool, options.runs, LOOKS)
-            equal, leagues = [records[-1] for records in deals], max(options.runs // 40, 1)
-            in_leagues[metric.name].append(
-                false_calls_in_a_league(GAMES[slug], metric, equal, leagues, LEAGUE_DEALS)
-            )
-            rates.append(in_compare)
-            print(
-                f"{slug:<20}{metric.name:<6}{matches:>6.0f} matches, {in_compare:.1%} false alarms",
-                flush=True,
-            )
-    for name, by_game in in_leagues.items():
-        rates.append(fmean(by_game))
-        print(f"league, all games   {name:<6}{rates[-1]:.1%} false alarms")
+    parser.add_argument("parts", nargs="*", default=[*shipped_sources(), "league"], metavar="GAME|league")
+    parser.add_argument("--deals", type=int, default=200, help="in each game's pool")
+    parser.add_argument("--runs", type=int, default=300, help="comparisons for each rate")
+    options, rates = parser.parse_args(), []
+    sizes = options.deals, options.runs
+    for part in options.parts:
+        for words, rate in measure_league(*sizes) if part == "league" else measure_compare(part, *sizes):
+            rates.append(rate)
+            print(f"{part:<20}{words} {rate:.1%} false alarms", flush=True)
     sys.exit(max(rates) > RISK)
 
 

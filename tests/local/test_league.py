@@ -65,6 +65,11 @@ def test_a_new_version_joins_on_new_deals_and_its_old_one_keeps_its_place(league
     assert (answer["matches"], answer["played"]) == (28, 2)
 
 
+def test_saved_bots_that_no_match_links_to_the_new_ones_are_left_out(league):
+    output = league("greedy@early=1", "greedy@early=2", "--matches", 0, "--metric", "score")[1]
+    assert ("random" in output, "Left out: 3 saved bots" in output) == (False, True)
+
+
 def test_reproduce_reads_a_saved_match(command, saved):
     records = map(json.loads, saved.read_text().splitlines())
     number = next(n for n, record in enumerate(records, 1) if record["seats"][0]["bot"] == BOTS[1])

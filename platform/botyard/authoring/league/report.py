@@ -4,6 +4,7 @@ from botyard.authoring.league.standings import League, Row
 from botyard.authoring.metrics import RANK, Metric
 from botyard.authoring.results import aligned
 from engines import Json
+from engines.english import counted
 
 MOST_NAMED = 5
 
@@ -33,6 +34,11 @@ def as_text(league: League, heading: str) -> str:
         notes.append(f"Mu is the lead over the average bot, in {metric.unit}.")
     if not all(row.member.playing for row in rows):
         notes.append("A bot with a * is ranked by its saved matches, and plays no more.")
+    if left_out := len(league.members) - len(rows):
+        notes.append(
+            f"Left out: {counted(left_out, 'saved bot')} that no match links to these. "
+            "Add a bot that has played them."
+        )
     return "\n\n".join(
         [heading, aligned([columns, *(_cells(row, metric) for row in rows)]), "\n".join(notes)]
     )

@@ -46,6 +46,7 @@ class League:
         self._rater = Rater(game.beta, game.draw_probability, game.match_weight)
         self._deals: list[PlayedDeal] = []
         self._open_deal: list[Json] = []
+        self._lineups: set[frozenset[int]] = set()
 
     @property
     def versions(self) -> list[str]:
@@ -56,6 +57,7 @@ class League:
         seed, seating, seats = int(record["seed"], 16), seating_of(record), record["seats"]
         self.matches += 1
         self.seeds.add(seed)
+        self._lineups.add(frozenset(seating))
         seated = [self.members[entrant] for entrant in seating]
         for member, seat, wins in zip(seated, seats, win_shares(record), strict=True):
             member.seats += 1
@@ -83,13 +85,21 @@ class League:
             self._deals.append(PlayedDeal(lineup, [each[n:] + each[:n] for n, each in enumerate(by_seat)]))
             self._open_deal = []
 
+    def _comparable(self) -> set[int]:
+        """The bots that are playing, and those that a chain of matches links to them."""
+        linked = {number for number, member in enumerate(self.members) if member.playing}
+        while more := {number for lineup in self._lineups if lineup & linked for number in lineup} - linked:
+            linked |= more
+        return linked
+
     def standings(self) -> list[Row]:
         """Best first. As on a ladder, the order is that of mu less two sigmas."""
+        ranked = self._comparable()
         if self.metric is RANK:
             skills = [member.skill for member in self.members]
         else:
-            skills = fit_skills(self._deals, len(self.members))
-        order = sorted(range(len(skills)), key=lambda n: (not self.members[n].matches, -skills[n].low))
+            skills = fit_skills([deal for deal in self._deals if deal.lineup[0] in ranked], len(self.members))
+        order = sorted(sorted(ranked), key=lambda n: (not self.members[n].matches, -skills[n].low))
         members, skills = [self.members[n] for n in order], [skills[n] for n in order]
         wide = [
             for_repeated_looks(skill, member.matches) for member, skill in zip(members, skills, strict=True)
