@@ -10,6 +10,8 @@ from botyard.authoring.deals import deal_seeds, rotated_matches
 from botyard.authoring.entrants import find_bot
 from botyard.authoring.pairs import OLD, Pairs
 from engines.chance import shuffled
+from tests.bots.table import play
+from tests.releases.house_matches import HOUSE
 from tests.runner.scripted import KYOTO, source
 
 
@@ -87,3 +89,10 @@ def test_compare_plays_once_a_seating_in_which_an_opponent_is_old_by_another_nam
         == len(Pairs(4, [OLD], "no").matches_of(1))
         == 5
     )
+
+
+@pytest.mark.parametrize("slug", ["kyoto-protocol", "industrial-waste"])
+def test_with_its_default_parameters_greedy_plays_as_it_was_released(slug):
+    released = str(HOUSE / "0.1.0" / slug.replace("-", "_") / "greedy.py")
+    now, then = ([match.moves for match in play(slug, [bot] * 4, 4)] for bot in ("greedy", released))
+    assert now == then

@@ -6,11 +6,13 @@ from arena.ladders.configuration import create_ladder
 from arena.ladders.entries import enter
 from arena.matches.models import Match
 from arena.matches.queue import cancel
+from arena.matches.records import record_of
 from arena.runner import Clock
 from arena.submissions.uploads import submit
 from arena.trials.validation import validate_submissions
 from botyard.hosting.scheduler import schedule_once
 from tests.cast import GAME, ready, upload
+from tests.intake.packing import zipped
 from tests.runner.scripted import source
 
 
@@ -27,6 +29,14 @@ def test_a_bot_that_plays_its_match_is_ready_and_becomes_current(house_bots, own
     submission = validated(upload(owner), worker)
     assert (submission.status, submission.bot.current) == ("ready", submission)
     assert Match.objects.get().seats.count() == 4
+
+
+def test_a_site_plays_the_defaults_of_parameters_and_keeps_them_private(house_bots, owner, worker):
+    text = source(start="assert message['params'] == {'secret_depth': 3}")
+    archive = zipped({"main.py": text.encode(), "bot.toml": b"[params]\nsecret_depth = 3"})
+    submission = validated(submit(owner, GAME, "tuned", "bot.zip", io.BytesIO(archive)).submission, worker)
+    assert submission.status == "ready", submission.log
+    assert "secret_depth" not in str(record_of(Match.objects.get()))
 
 
 def test_a_faulty_update_is_rejected_with_reason_and_log_while_the_old_plays_on(house_bots, owner, worker):

@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from bots.kit import Turn, run
 from engines import Json
 
+# Try other values as `greedy@bid=1`.
+PARAMS = {"bid": 1.5}  # The most that it offers for each unit of materials, when it is short of them.
+
 
 def card_worth(card: str, me: Json) -> float:
     """Roughly the points that a card is worth to this factory now."""
@@ -55,24 +58,25 @@ def move_worth(move: str, view: Json, me: Json, innovation_cost: int) -> float:
     return 1 if verb == "bribe" else 0
 
 
-def bid(view: Json, me: Json, legal: Sequence[str]) -> str:
+def bid(view: Json, me: Json, legal: Sequence[str], price: float = PARAMS["bid"]) -> str:
     """Offers more when short of materials. The seller speaks last, so need only beat the standing bid."""
     auction = view["auction"]
     short = me["stock"] < me["input"]
-    limit = min(auction["lot"] * 3 // 2 if short else auction["lot"] // 2, me["cash"] - me["workers"])
+    limit = min(int(auction["lot"] * price) if short else auction["lot"] // 2, me["cash"] - me["workers"])
     amount = min(limit, auction["high_bid"] + 1) if auction["seller"] == view["to_move"] else limit
     return f"bid {amount}" if f"bid {amount}" in legal else "pass"
 
 
-def decide(view: Json, legal: Sequence[str], innovation_cost: int) -> str:
+def decide(view: Json, legal: Sequence[str], innovation_cost: int, price: float = PARAMS["bid"]) -> str:
     me = view["players"][view["to_move"]]
     if view["auction"]:
-        return bid(view, me, legal)
+        return bid(view, me, legal, price)
     return max(legal, key=lambda move: move_worth(move, view, me, innovation_cost))
 
 
 def choose(turn: Turn) -> str:
-    return decide(turn.view, turn.legal, turn.components["innovation"]["cost"])
+    params = PARAMS | turn.params
+    return decide(turn.view, turn.legal, turn.components["innovation"]["cost"], params["bid"])
 
 
 if __name__ == "__main__":
