@@ -57,15 +57,15 @@ def test_no_order_of_joining_and_entering_puts_a_person_in_a_contest_twice(ann, 
     rooks, knights = team_of("Rooks", bob), team_of("Knights", cat)
     alone, first, second = (bot_of(owner).bot for owner in (ann, rooks, knights))
     ladder, tournament = contest(), hold([], entry="open")
-    ways_in = [partial(enter, ladder), partial(entrants.register, tournament, by=staff)]
-    for way_in in ways_in:
-        alone_and_in_a_team = [partial(way_in, alone), partial(way_in, first), partial(join, ann, rooks)]
-        in_two_teams = [
-            partial(way_in, second),
-            *alone_and_in_a_team[1:],
-            partial(membership.add, knights, ann),
-        ]
-        for *allowed, last in (*permutations(alone_and_in_a_team), *permutations(in_two_teams)):
+    joins_first, joins_second = partial(join, ann, rooks), partial(membership.add, knights, ann)
+    for way_in in (partial(enter, ladder), partial(entrants.register, tournament, by=staff)):
+        alone_and_in_a_team = list(
+            permutations([partial(way_in, alone), partial(way_in, first), joins_first])
+        )
+        # Of the orders for two teams, one for each last step is enough: the earlier steps do not conflict.
+        steps = [partial(way_in, first), partial(way_in, second), joins_first, joins_second]
+        in_two_teams = [steps[start:] + steps[:start] for start in range(len(steps))]
+        for *allowed, last in alone_and_in_a_team + in_two_teams:
             with undone():
                 for step in allowed:
                     step()
