@@ -1,8 +1,9 @@
 from typing import Any, Literal
 
+import orjson
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.cache import never_cache
-from ninja import Query, Router, Schema, Status
+from ninja import Query, Router, Schema
 from ninja.decorators import decorate_view
 from pydantic import Field
 
@@ -11,9 +12,10 @@ from arena.api.matches import FaultOut
 from arena.api.schemas import Id, Name, Slug, answers, list_of, one
 from arena.live import playing, starting
 from arena.live.models import LiveMatch
+from arena.live.models import playing as playing_matches
 from arena.live.players import Player
 from arena.live.queries import open_matches_of, with_seats
-from arena.live.showing import state_for
+from arena.live.showing import state_for, topic
 from arena.long_polls import hold
 from arena.refusals import Refused
 from engines import Json
@@ -39,6 +41,7 @@ class LiveSeatOut(Schema):
     kind: Literal["bot", "person", "open"]
     owner: str = Field(description="The bot's owner, or the person. It is empty for a guest or an open seat.")
     submission: int | None
+    bot: int | None = Field(description="The id of the submission's bot.")
     fault: FaultOut | None
     invitation: str | None = Field(description="An open seat's code. Only those who are playing get it.")
     replaceable_in: int | None = Field(description="The seconds until you may give the seat to a bot.")
@@ -61,6 +64,7 @@ class LiveOut(LiveSummary):
     legal: list[str] = Field(description="Empty unless it is your move.")
     match: int | None = Field(description="The stored match, once this is finished.")
     from_match: int | None
+    first_turn: int = Field(description="How many moves were kept from `from_match`.")
     seats: list[LiveSeatOut]
     asleep: bool
     notice: str = Field(description="Why the bots cannot move, or why it was abandoned. Usually empty.")
@@ -71,7 +75,7 @@ class LiveOut(LiveSummary):
 
 
 class Wanted(Schema):
-    after: int | None = Field(None, description="If `version` is still this, wait up to 25 s for a change.")
+    after: int | None = Field(None, description="While `version` is this, wait up to 25 s, then answer 204.")
     since: int = Field(0, ge=0, description="Leave out the events that led to turns before this one.")
 
 
@@ -95,8 +99,10 @@ def _player(request: HttpRequest) -> Player:
     return Player(caller_if_any(request))
 
 
-def _state(request: HttpRequest, id: int, since: int = 0) -> Json:
-    return state_for(one(with_seats(LiveMatch.objects.all()), pk=id), _player(request), since=since)
+def _state(request: HttpRequest, id: int, since: int = 0, status: int = 200) -> HttpResponse:
+    """A `LiveOut`. It is encoded directly, since checking every event against a schema is slow."""
+    state = state_for(one(with_seats(LiveMatch.objects.all()), pk=id), _player(request), since=since)
+    return HttpResponse(orjson.dumps(state), content_type="application/json", status=status)
 
 
 def _existing(id: int) -> int:
@@ -104,7 +110,7 @@ def _existing(id: int) -> int:
 
 
 @router.post("live", auth=TOKEN, response=answers(LiveOut, 201))
-def start_live_match(request: HttpRequest, wanted: LiveIn) -> Status[Json]:
+def start_live_match(request: HttpRequest, wanted: LiveIn) -> HttpResponse:
     """An unrated match in which you hold a seat yourself."""
     player = _player(request)
     if wanted.from_match:
@@ -117,7 +123,7 @@ def start_live_match(request: HttpRequest, wanted: LiveIn) -> Status[Json]:
         raise Refused("game", "Give a `game`, or a `from_match` to play on from.")
     else:
         live = starting.start(player, wanted.game, wanted.opponents, wanted.seat)
-    return Status(201, state_for(live, player))
+    return _state(request, live.pk, status=201)
 
 
 @router.get("live", auth=TOKEN, response=list_of(LiveSummary, paged=False))
@@ -126,53 +132,54 @@ def list_live_matches(request: HttpRequest) -> Json:
     return {"items": list(open_matches_of(_player(request)))}
 
 
-@router.get("live/{id}", auth=TOKEN_OR_NONE, response=answers(LiveOut), openapi_extra=TOKEN_IS_OPTIONAL)
+@router.get(
+    "live/{id}", auth=TOKEN_OR_NONE, response=answers(LiveOut) | {204: None}, openapi_extra=TOKEN_IS_OPTIONAL
+)
 @decorate_view(never_cache)
-def get_live_match(request: HttpRequest, response: HttpResponse, id: Id, wanted: Query[Wanted]) -> Json:
+def get_live_match(request: HttpRequest, id: Id, wanted: Query[Wanted]) -> HttpResponse:
     """The match as you may know it. Someone with no seat gets the public view."""
-    state = _state(request, id, wanted.since)
-    if state["version"] == wanted.after and state["status"] == LiveMatch.Status.PLAYING:
-        hold(response, LiveMatch(pk=id).topic)
-    return state
+    if playing_matches().filter(pk=id, version=wanted.after or 0).exists():
+        return hold(HttpResponse(status=204), topic(id))
+    return _state(request, id, wanted.since)
 
 
 @router.post("live/{id}/moves", auth=TOKEN, response=answers(LiveOut))
-def make_move(request: HttpRequest, id: Id, wanted: MoveIn) -> Json:
+def make_move(request: HttpRequest, id: Id, wanted: MoveIn) -> HttpResponse:
     """Answers 409 for a turn that has passed, so a move that is sent twice is made once."""
     playing.move(_player(request), _existing(id), wanted.turn, wanted.move)
     return _state(request, id)
 
 
 @router.post("live/{id}/hint", auth=TOKEN, response=answers(LiveOut))
-def ask_hint(request: HttpRequest, id: Id, wanted: TurnIn) -> Json:
+def ask_hint(request: HttpRequest, id: Id, wanted: TurnIn) -> HttpResponse:
     """Asks what the house's `expert` would play, knowing only what you do. It comes as a later `hint`."""
     playing.ask_hint(_player(request), _existing(id), wanted.turn)
     return _state(request, id)
 
 
 @router.post("live/{id}/take-back", auth=TOKEN, response=answers(LiveOut))
-def take_back(request: HttpRequest, id: Id, wanted: TurnIn) -> Json:
+def take_back(request: HttpRequest, id: Id, wanted: TurnIn) -> HttpResponse:
     """Undoes your last decision and all that followed it, if you are playing alone against bots."""
     playing.take_back(_player(request), _existing(id), wanted.turn)
     return _state(request, id)
 
 
 @router.post("live/{id}/join", auth=TOKEN, response=answers(LiveOut))
-def join_live_match(request: HttpRequest, id: Id, wanted: InvitationIn) -> Json:
+def join_live_match(request: HttpRequest, id: Id, wanted: InvitationIn) -> HttpResponse:
     """Takes an open seat."""
     playing.join(_player(request), _existing(id), wanted.invitation)
     return _state(request, id)
 
 
 @router.post("live/{id}/replace", auth=TOKEN, response=answers(LiveOut))
-def replace_player(request: HttpRequest, id: Id, wanted: SeatIn) -> Json:
+def replace_player(request: HttpRequest, id: Id, wanted: SeatIn) -> HttpResponse:
     """Gives an open seat, or an absent player's, to a house bot."""
     playing.replace(_player(request), _existing(id), wanted.seat)
     return _state(request, id)
 
 
 @router.post("live/{id}/leave", auth=TOKEN, response=answers(LiveOut))
-def leave_live_match(request: HttpRequest, id: Id) -> Json:
+def leave_live_match(request: HttpRequest, id: Id) -> HttpResponse:
     """A house bot takes your seat if anyone else is playing. Otherwise the match is abandoned."""
     playing.leave(_player(request), _existing(id))
     return _state(request, id)

@@ -46,7 +46,7 @@ class Person:
             try:
                 connection.request(method, f"/api/v1/{route}", body and json.dumps(body), headers)
                 if (response := connection.getresponse()).status != 503:
-                    return response.status, json.loads(response.read())
+                    return response.status, None if response.status == 204 else json.loads(response.read())
             except (OSError, http.client.HTTPException):
                 pass
             finally:
@@ -87,7 +87,7 @@ class Person:
         while state["status"] == "playing" and not state["legal"]:
             assert time.monotonic() < deadline, f"the turn never came back: {state['notice']}"
             query = f"after={state['version']}&since={state['turn'] + 1}"
-            state = self._expect((200,), "GET", f"live/{state['id']}?{query}")
+            state = self._expect((200, 204), "GET", f"live/{state['id']}?{query}") or state
         return state
 
     def _expect(self, statuses, *request):

@@ -1,6 +1,7 @@
 import orjson
 import pytest
 
+from arena.api.live import LiveOut
 from arena.live.queries import find
 from arena.live.starting import start
 from arena.long_polls import HEADER
@@ -24,7 +25,9 @@ def test_a_script_starts_a_match_moves_and_waits_for_its_turn(owner, rival, gree
     assert [each["id"] for each in get("live", owner)["items"]] == [state["id"]]
 
     waiting = call("get", f"{route}?after={state['version']}", owner)
-    assert (waiting[HEADER], "no-store" in waiting["Cache-Control"]) == (find(state["id"]).topic, True)
+    assert (waiting.status_code, waiting[HEADER]) == (204, find(state["id"]).topic)
+    assert "no-store" in call("get", route, owner)["Cache-Control"]
+    assert LiveOut(**state).model_dump() == state
     move = {"turn": state["turn"], "move": state["legal"][0]}
     assert refusal(post(f"{route}/moves", rival, **move)) == (403, "You have no seat in this match.")
     assert refusal(post(f"{route}/moves", owner, **move | {"move": "fly"}))[0] == 400
