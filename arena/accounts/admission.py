@@ -1,4 +1,4 @@
-"""Who may sign up: anyone, those with an invitation code, or nobody."""
+"""Who may watch, and who may sign up: anyone, those with an invitation code, or nobody."""
 
 from django.db import transaction
 from django.db.models import Count, QuerySet
@@ -8,8 +8,17 @@ from arena.accounts.models import Admission, Invitation, SchoolClass, User, code
 from arena.refusals import Refused
 
 
+def current() -> Admission:
+    return Admission.objects.first() or Admission()
+
+
 def current_mode() -> Admission.Mode:
-    return Admission.Mode((Admission.objects.first() or Admission()).mode)
+    return Admission.Mode(current().mode)
+
+
+def set_private(private: bool) -> None:
+    """The `private_site` middleware enforces it, from the next request on."""
+    Admission.objects.update_or_create(defaults={"private": private})
 
 
 def set_mode(mode: Admission.Mode) -> None:

@@ -13,7 +13,7 @@ HOUSE = "house"
 
 
 class Admission(models.Model):
-    """Who may sign up. There is one row, or none until staff first choose."""
+    """Who may sign up, and whether visitors may watch. There is one row, or none until staff first choose."""
 
     class Mode(models.TextChoices):
         OPEN = "open", "Anyone"
@@ -22,6 +22,7 @@ class Admission(models.Model):
 
     id = models.BooleanField(primary_key=True, default=True, editable=False)
     mode = models.CharField(max_length=10, choices=Mode, default=Mode.OPEN)
+    private = models.BooleanField(default=False, db_default=False)
 
     def __str__(self) -> str:
         return self.mode
@@ -76,6 +77,9 @@ class User(AbstractUser):
     reset_links = models.PositiveIntegerField(
         default=0, db_default=0, editable=False, help_text="How many have been made. Only the last works."
     )
+    deleted_at = models.DateTimeField(
+        null=True, editable=False, help_text="The row then stays, under a neutral name, for its matches."
+    )
 
     class Meta:
         constraints = [
@@ -92,6 +96,11 @@ class User(AbstractUser):
                 condition=Q(is_team=False)
                 | Q(is_active=False, is_staff=False, is_superuser=False, password__startswith="!"),
                 name="a_team_cannot_log_in",
+            ),
+            models.CheckConstraint(
+                condition=Q(deleted_at=None)
+                | Q(is_active=False, is_staff=False, is_superuser=False, email=""),
+                name="a_deleted_account_stays_deleted",
             ),
         ]
 

@@ -10,7 +10,7 @@ from ninja.openapi.schema import OpenAPISchema
 from ninja.operation import Operation
 
 DESCRIPTION = """\
-Reading needs no token, except for what is private. To write, send `Authorization: Bearer <token>`.
+Reading needs no token, except for your own things or on a private site. Send `Authorization: Bearer <token>`.
 To try that here, make a token on [your account page](/account/) and paste it under Authorize.
 
 Lists are `{"items": [...], "next": ...}`, where `next` is the address of the next page, or null.

@@ -12,6 +12,7 @@ from arena.api import (
     ladders,
     live,
     matches,
+    site,
     storage,
     submissions,
     teams,
@@ -33,6 +34,7 @@ for module in (
     export,
     ladders,
     tournaments,
+    site,
 ):
     api.add_router("", module.router)
 

@@ -18,7 +18,7 @@ from django.middleware.gzip import GZipMiddleware
 
 from arena.caching.copies import Copy, as_visitor
 from arena.caching.memory import Memory
-from arena.caching.versions import Version, Viewer, current_version, version_and_viewer
+from arena.caching.versions import Version, Viewer, arrival_of
 
 View = Callable[..., HttpResponse]
 Render = Callable[[HttpRequest], HttpResponse]
@@ -80,7 +80,7 @@ def _decorated(view: View, serve: Callable[[HttpRequest, Render], HttpResponse])
 
 
 def _shared_page(request: HttpRequest, render: Render) -> HttpResponse:
-    version, viewer = version_and_viewer(request)
+    version, _, viewer, _ = arrival_of(request)
     public, owner_ids = _public_copy(request, render, version), viewer.owner_ids if viewer else ()
     # The script that refreshes a page uses only the shared block.
     if _is_poll(request) or not (viewer or _has_messages(request)):
@@ -98,7 +98,7 @@ def _shared_page(request: HttpRequest, render: Render) -> HttpResponse:
 
 
 def _personal_page(request: HttpRequest, render: Render) -> HttpResponse:
-    version, viewer = version_and_viewer(request)
+    version, _, viewer, _ = arrival_of(request)
     if not (viewer or _has_messages(request)):
         public = _public_copy(request, render, version)
         return _response(request, public, public)
@@ -107,14 +107,14 @@ def _personal_page(request: HttpRequest, render: Render) -> HttpResponse:
 
 
 def _api_answer(request: HttpRequest, render: Render) -> HttpResponse:
-    public = _public_copy(request, render, current_version())
+    public = _public_copy(request, render, arrival_of(request).version)
     return _response(request, public, public)
 
 
 def _personal_api_answer(request: HttpRequest, render: Render) -> HttpResponse:
     if not (token := request.headers.get("Authorization")):
         return _api_answer(request, render)
-    version = current_version()
+    version = arrival_of(request).version
     own = _own_copy(request, render, version, token, partial(_is_current, version=version))
     return _response(request, own, own, private=True)
 

@@ -1,4 +1,4 @@
-"""Who is asking, and whether the database has changed. For a known session it takes one query."""
+"""Who is asking, whether the site is private, and whether the database has changed, in one query."""
 
 import time
 from collections.abc import Callable
@@ -10,9 +10,20 @@ from django.db import connection
 from django.http import HttpRequest, HttpResponse
 
 from arena.accounts.models import User
+from arena.accounts.tokens import digest_of
 from arena.caching.memory import Memory
 
-_ASK = "SELECT pg_current_snapshot()::text, last_value, {} FROM caching_edits"
+TAKE_TOKENS = ("/api/", "/metrics")
+"""Every other address knows a user only by their session."""
+
+_ASK = """
+SELECT pg_current_snapshot()::text, last_value, (SELECT private FROM accounts_admission), {}
+FROM caching_edits
+"""
+_WITH_TOKEN = _ASK.format("""(
+    SELECT username FROM accounts_token, accounts_user account
+    WHERE digest = %s AND account.id = user_id AND is_active
+)""")
 _AS_VISITOR = _ASK.format("NULL")
 _AS_USER = _ASK.format("""(
     SELECT session_key || session_data || account::text || ARRAY(
@@ -41,36 +52,54 @@ class Viewer(NamedTuple):
     """Their own id, and their teams'."""
 
 
+class Arrival(NamedTuple):
+    version: Version
+    site_is_private: bool
+    viewer: Viewer | None = None
+    token_is_valid: bool = False
+
+
 viewers = Memory[Viewer](most_bytes=8 * 2**20)
 """The sessions that Django has authenticated, by their keys."""
 
 
-def current_version() -> Version:
-    return _ask(_AS_VISITOR)[0]
+def arrival_of(request: HttpRequest) -> Arrival:
+    """It is read once for each request."""
+    if "arrival" not in vars(request):
+        vars(request)["arrival"] = _read(request)
+    arrival: Arrival = vars(request)["arrival"]
+    return arrival
 
 
-def version_and_viewer(request: HttpRequest) -> tuple[Version, Viewer | None]:
+def _read(request: HttpRequest) -> Arrival:
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    if scheme.lower() == "bearer" and request.path_info.startswith(TAKE_TOKENS):
+        arrival, holder = _ask(_WITH_TOKEN, digest_of(token.strip()))
+        return arrival._replace(token_is_valid=holder is not None)
+    key = request.COOKIES.get(settings.SESSION_COOKIE_NAME, "")
+    return _with_session(request, key) if key.isalnum() else _ask(_AS_VISITOR)[0]
+
+
+def _with_session(request: HttpRequest, key: str) -> Arrival:
     """Django authenticates a session once, and again whenever its row or its account has changed."""
-    if not (key := request.COOKIES.get(settings.SESSION_COOKIE_NAME, "")).isalnum():
-        return current_version(), None
     known = viewers.get(key)
     user_id = known.user_id if known else int(request.session.get(SESSION_KEY, 0))
-    version, rows = _ask(_AS_USER, key, user_id)
+    arrival, rows = _ask(_AS_USER, key, user_id)
     if known and known.rows == rows:
-        return version, known
+        return arrival._replace(viewer=known)
     # The rows are read before Django's check, so a change between the two is noticed next time.
     if not rows or not isinstance(request.user, User) or request.user.pk != user_id:
-        return version, None
+        return arrival
     viewers.keep(key, viewer := Viewer(user_id, rows, tuple(sorted(request.user.owner_ids))), len(rows))
-    return version, viewer
+    return arrival._replace(viewer=viewer)
 
 
-def _ask(query: str, *parameters: str | int) -> tuple[Version, str | None]:
+def _ask(query: str, *parameters: str | int) -> tuple[Arrival, str | None]:
     at = time.monotonic()
     with connection.cursor() as cursor:
         cursor.execute(query, parameters)
-        writes, edits, rows = cursor.fetchone()
-    return Version(writes, edits, at), rows
+        writes, edits, private, found = cursor.fetchone()
+    return Arrival(Version(writes, edits, at), bool(private)), found
 
 
 def count_edits(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:

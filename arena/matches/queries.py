@@ -21,6 +21,12 @@ def replayable() -> QuerySet[Match]:
     return with_moves(Match.objects.filter(status=Match.Status.FINISHED))
 
 
+def names_in(match_id: int) -> list[tuple[str | None, ...]]:
+    """Every name that the match's record holds."""
+    seats = Seat.objects.filter(match=match_id)
+    return list(seats.values_list("submission__bot__name", "submission__owner__username", "person__username"))
+
+
 def private_log(match_id: int, number: int) -> PrivateLog | None:
     """What a seat's bot printed, or None if no finished match has that seat."""
     seat = Seat.objects.filter(match=match_id, number=number, match__status=Match.Status.FINISHED)

@@ -113,6 +113,7 @@ MIDDLEWARE = [
     "arena.caching.versions.count_edits",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "arena.web.middleware.unsent.explain_unsent_forms",
+    "botyard.project.middleware.private_site.keep_visitors_out",
     "botyard.project.middleware.unavailable_games.ExplainUnavailableGames",
 ]
 

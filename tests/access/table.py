@@ -148,6 +148,7 @@ PAGES = [
         "POST /status/games/{game}/resume/",
         "POST /status/try-again/{match}/",
         ("GET /people/", {"q": "o", "page": 1}),
+        ("POST /people/privacy/", {"site": "private"}),
         ("POST /people/sign-up/", {"mode": "closed"}),
         ("POST /people/invitations/", {"name": "Class", "places": 30}),
         "POST /people/invitations/{invitation}/withdraw/",
@@ -186,6 +187,7 @@ API = [
         "GET /api/v1/",
         "GET /api/v1/docs",
         "GET /api/v1/openapi.json",
+        "GET /api/v1/site",
         "GET /api/v1/games",
         "GET /api/v1/games/{game}",
         "GET /api/v1/languages",
@@ -255,6 +257,7 @@ API = [
     ),
     *rows(
         STAFF,
+        ("PATCH /api/v1/site", {"private": True, "sign_up": "closed"}),
         ("POST /api/v1/tournaments", API_EVENT),
         ("POST /api/v1/tournaments/estimate", API_EVENT),
         ("POST /api/v1/tournaments/{open}/schedule", {"starts_at": SOON}),

@@ -102,7 +102,7 @@ def test_rules_saved_on_windows_read_the_same(client, tmp_path, encoding):
 
 
 @pytest.mark.parametrize("language", STARTERS)
-def test_a_starter_download_can_be_uploaded_as_it_is(client, language):
+def test_a_starter_download_can_be_uploaded_as_it_is(client, db, language):
     response = client.get(f"/games/{GAME}/starters/{language}.zip")
     assert from_upload("starter.zip", io.BytesIO(response.content)).language == language
 

@@ -81,8 +81,8 @@ def test_frames_are_compressed_and_cacheable_and_hold_no_log(client, league, own
     client.force_login(owner)
     path = f"/matches/{league.match.pk}/frames/all.json"
     response = client.get(path, headers={"Accept-Encoding": "gzip, br"})
-    assert "public" in response["Cache-Control"]
-    assert (response["Content-Encoding"], response["Vary"]) == ("gzip", "Accept-Encoding")
+    assert response["Cache-Control"] == "private, max-age=86400"
+    assert (response["Content-Encoding"], response["Vary"]) == ("gzip", "Accept-Encoding, Cookie")
     assert gzip.decompress(response.content) == client.get(path).content
     assert client.get(path).json() == json.loads(json.dumps(replay.frames(record_of(league.match))))
     assert SECRET not in client.get(path).text
@@ -104,7 +104,7 @@ def test_a_seats_log_and_messages_go_only_to_its_owner_and_staff(client, league,
         assert (league.seat in offered) == (status == 200)
 
 
-def test_only_a_games_board_is_served_from_its_folder(client):
+def test_only_a_games_board_is_served_from_its_folder(client, db):
     assert client.get(f"/games/{GAME}/replay.js").text == replay.script(GAME)
     assert client.get(f"/games/{GAME}/replay.css").text == replay.stylesheet(GAME)
     for name in ("game.py", "components.toml", "../game.py"):

@@ -7,6 +7,17 @@ class AdmissionForm(forms.Form):
     mode = forms.ChoiceField(label="Who may sign up", choices=Admission.Mode, widget=forms.RadioSelect)
 
 
+class PrivacyForm(forms.Form):
+    site = forms.ChoiceField(
+        label="Who may see names, results and replays",
+        choices=[
+            ("public", "Anyone: the site is public"),
+            ("private", "Only those with an account: it is private"),
+        ],
+        widget=forms.RadioSelect,
+    )
+
+
 class InvitationForm(forms.ModelForm[Invitation]):
     places = forms.IntegerField(min_value=1, max_value=10_000, initial=150)
 

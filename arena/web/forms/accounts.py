@@ -51,6 +51,13 @@ class SignUpForm(UserCreationForm[User]):
         if not settings.EMAIL_HOST:
             del self.fields["email"]
 
+    def full_clean(self) -> None:
+        """Without a valid code, a stranger must not learn which usernames are taken on a private site."""
+        super().full_clean()
+        if self.has_error("code") and admission.current().private:
+            for field in self.errors.keys() - {"code"}:
+                del self.errors[field]
+
     def clean_code(self) -> str:
         with refusals_on(self):
             return admission.invitation_for(self.cleaned_data["code"]).code

@@ -21,6 +21,7 @@ urlpatterns = [
     path("reset/<slug:uidb64>/<slug:token>/", passwords.Reset.as_view(), name="reset"),
     # For staff
     path("people/", account_staff.people, name="people"),
+    path("people/privacy/", account_staff.choose_privacy, name="choose_privacy"),
     path("people/sign-up/", account_staff.choose_admission, name="choose_admission"),
     path("people/invitations/", account_staff.invite, name="invite"),
     path(

@@ -1,4 +1,4 @@
-"""What staff do about accounts: who may sign up, invitation codes, reset links and suspensions."""
+"""What staff do about accounts: who may watch and sign up, invitation codes, reset links and suspensions."""
 
 import logging
 
@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 from arena.accounts import admission, resets, users
 from arena.accounts.models import Admission, Invitation, User
 from arena.web.access.permissions import staff_required, user_of
-from arena.web.forms.account_staff import AdmissionForm, InvitationForm, PeopleSearch
+from arena.web.forms.account_staff import AdmissionForm, InvitationForm, PeopleSearch, PrivacyForm
 from arena.web.middleware.once import shows_outcome
 
 logger = logging.getLogger(__name__)
@@ -29,12 +29,14 @@ def people(request: HttpRequest) -> HttpResponse:
 
 
 def _page(request: HttpRequest, form: InvitationForm) -> HttpResponse:
-    search, mode = PeopleSearch(request.GET), admission.current_mode()
+    search, site = PeopleSearch(request.GET), admission.current()
     found = users.search(search.cleaned_data["q"]) if search.is_valid() else User.objects.none()
     page = Paginator(found, PEOPLE_A_PAGE).get_page(request.GET.get("page"))
     context = {
-        "mode": mode,
-        "admission": AdmissionForm(initial={"mode": mode}),
+        "mode": site.mode,
+        "private": site.private,
+        "privacy": PrivacyForm(initial={"site": "private" if site.private else "public"}),
+        "admission": AdmissionForm(initial={"mode": site.mode}),
         "invitations": admission.invitations(),
         "sign_up_address": request.build_absolute_uri(reverse("signup")),
         "form": form,
@@ -43,6 +45,17 @@ def _page(request: HttpRequest, form: InvitationForm) -> HttpResponse:
         "people": [(person, user_of(request).may_administer(person)) for person in page],
     }
     return render(request, "accounts/people.html", context)
+
+
+@staff_required
+@require_POST
+def choose_privacy(request: HttpRequest) -> HttpResponse:
+    form = PrivacyForm(request.POST)
+    if not form.is_valid():
+        raise BadRequest("A site is either public or private.")
+    admission.set_private(form.cleaned_data["site"] == "private")
+    messages.success(request, f"The site is {form.cleaned_data['site']} now.")
+    return redirect("people")
 
 
 @staff_required

@@ -20,7 +20,7 @@ from arena import replay
 from arena.matches.game_code import reading_files, run_game_code
 from arena.matches.models import Match, Seat
 from arena.matches.names import name_among, seat_names
-from arena.matches.queries import private_log, replayable
+from arena.matches.queries import names_in, private_log, replayable
 from arena.matches.records import record_of
 from arena.submissions.games import GameUnavailable, require_game
 from arena.web.access.permissions import is_own, manages, require_manager
@@ -77,17 +77,18 @@ def _page_of(seat: Seat) -> str | None:
 
 
 def script(request: HttpRequest, game: str) -> HttpResponse:
-    return _public(request, _assets(game)[0], "text/javascript; charset=utf-8")
+    return _reusable(request, _assets(game)[0], "text/javascript; charset=utf-8")
 
 
 def stylesheet(request: HttpRequest, game: str) -> HttpResponse:
-    return _public(request, _assets(game)[1], "text/css; charset=utf-8")
+    return _reusable(request, _assets(game)[1], "text/css; charset=utf-8")
 
 
 @conditional_page
 def frames(request: HttpRequest, match_id: int, viewpoint: str) -> HttpResponse:
     # Every visitor of the home page asks for the same frames, and making them replays the match.
-    key = f"frames:{match_id}:{viewpoint[:50]}"
+    # They hold the players' names, which change when a bot is renamed or an account is deleted.
+    key = f"frames:{match_id}:{viewpoint[:50]}:{sha256(orjson.dumps(names_in(match_id))).hexdigest()}"
     if (packed := server_cache.get(key)) is None:
         match = _finished(match_id)
         if viewpoint not in replay.viewpoints(len(match.seats.all())):
@@ -95,7 +96,7 @@ def frames(request: HttpRequest, match_id: int, viewpoint: str) -> HttpResponse:
         record = record_of(match)
         packed = _replayed(record, lambda: replay.frames(record, viewpoint))
         server_cache.set(key, packed)
-    return _public(request, packed, "application/json")
+    return _reusable(request, packed, "application/json")
 
 
 @never_cache
@@ -168,7 +169,8 @@ def _compressed(request: HttpRequest, packed: bytes, content_type: str) -> HttpR
     return response
 
 
-def _public(request: HttpRequest, packed: bytes, content_type: str) -> HttpResponse:
+def _reusable(request: HttpRequest, packed: bytes, content_type: str) -> HttpResponse:
     response = _compressed(request, packed, content_type)
-    patch_cache_control(response, public=True, max_age=DAY)
+    # A shared proxy would go on serving it after the site was made private.
+    patch_cache_control(response, private=True, max_age=DAY)
     return response

@@ -20,9 +20,9 @@ PAUSES = (0, 1, 2, 4, 8, 15, 30, 30, 30, 30)
 """Seconds to wait before each further try. The list starts again whenever a record arrives."""
 
 
-def fetch_record(url: str) -> Json:
+def fetch_record(url: str, token: str | None = None) -> Json:
     """From the address of a match's page, or of its API route."""
-    site, found = Site(url), re.search(r"/matches/([0-9]+)", url)
+    site, found = Site.to_read(url, token), re.search(r"/matches/([0-9]+)", url)
     if not found:
         raise UsageError(f"{url} is not a match's address, which looks like {site.url}/matches/12/.")
     return checked(site.call(f"matches/{found[1]}"), f"Match {found[1]}")

@@ -48,6 +48,10 @@ def game_slug(text: str) -> str:
         raise argparse.ArgumentTypeError(str(error)) from None
 
 
+def add_token(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--token", help="for a private site (default: $BOTYARD_TOKEN, if it is that site's)")
+
+
 def add_game(parser: argparse.ArgumentParser) -> None:
     meaning = f"{', '.join(shipped_sources())}, another game's name, or the path of its folder"
     parser.add_argument("game", metavar="GAME", type=game_slug, help=meaning)

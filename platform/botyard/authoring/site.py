@@ -1,5 +1,6 @@
 """Calls to a Botyard site's API, with each error as one clear line."""
 
+import os
 import ssl
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
@@ -37,7 +38,40 @@ class Site:
             raise UsageError(f"{url!r} is not a site's address. Write it like http://127.0.0.1:8000.")
         self.url = f"{parts.scheme}://{parts.netloc}"
         self._token = token
+        self._follows_redirects = not token
+        self._advice = ""
         self._direct = parts.hostname in ("localhost", "127.0.0.1", "::1") or proxy_bypass(parts.netloc)
+
+    @classmethod
+    def to_read(cls, url: str, token: str | None = None) -> "Site":
+        """For reading matches, which needs a token only on a private site.
+
+        The default token is BOTYARD_TOKEN, unless BOTYARD_SITE says that it is another site's. Redirects are
+        followed, and httpx leaves the token out of one that leads to another site.
+        """
+        site, home = cls(url), os.environ.get("BOTYARD_SITE", "").strip()
+        site._advice = (
+            f"It is private. Make a token at {site.url}/account/, "
+            f"then set BOTYARD_SITE={site.url} and BOTYARD_TOKEN to that token."
+        )
+        if not token and (token := os.environ.get("BOTYARD_TOKEN")) and home and not site._is_at(home):
+            token = None
+            site._advice += f" The present BOTYARD_TOKEN was not sent, because it is for {home}."
+        if token := (token or "").strip():
+            if not (token.isascii() and token.isprintable()):
+                raise UsageError(
+                    f"The token has characters that no token has. Copy it from {site.url}/account/."
+                )
+            site._token, site._advice = token, ""
+        return site
+
+    def _is_at(self, address: str) -> bool:
+        """Whether the scheme, host and port are the same, however they are written."""
+        try:
+            ours, theirs = httpx.URL(self.url.lower()), httpx.URL(address.lower())
+            return (ours.scheme, ours.raw_host, ours.port) == (theirs.scheme, theirs.raw_host, theirs.port)
+        except httpx.InvalidURL:
+            return False
 
     @cached_property
     def _client(self) -> httpx.Client:
@@ -46,7 +80,7 @@ class Site:
         return httpx.Client(
             base_url=f"{self.url}/api/v1/",
             headers={"Authorization": f"Bearer {self._token}"} if self._token else {},
-            follow_redirects=not self._token,
+            follow_redirects=self._follows_redirects,
             timeout=PATIENCE_SECONDS,
             transport=_transport(None),
             mounts={f"{kind}://": _transport(proxies[kind]) for kind in {"http", "https"} & proxies.keys()},
@@ -61,7 +95,8 @@ class Site:
             raise self._out_of_reach(error) from None
         with closing(response):
             if not response.is_success:
-                message = f"{self.url} answered {response.status_code}: {_detail(response)}"
+                advice = self._advice if response.status_code == 401 else ""
+                message = f"{self.url} answered {response.status_code}: {advice or _detail(response)}"
                 temporary = response.status_code in _TEMPORARY_STATUSES
                 raise Unavailable(message, True) if temporary else CommandError(message)
             yield response

@@ -24,6 +24,7 @@ from engines.loading import import_time_limit
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help="records; - is standard input")
     parser.add_argument("--site", metavar="URL", help="read a site's API, resuming if the connection drops")
+    options.add_token(parser)
     parser.add_argument("--rows", action="store_true", help="a training row for each move")
     parser.add_argument("--state", action="store_true", help="as --rows, with the full state in each")
     parser.add_argument("--final", action="store_true", help="as --state, and the final state and scores")
@@ -110,7 +111,9 @@ def _from_elsewhere(
     from botyard.authoring.download import site_records
     from botyard.authoring.site import Site
 
-    records = site_records(Site(args.site), wanted)  # Rows are made here, to save the site the work.
+    records = site_records(
+        Site.to_read(args.site, args.token), wanted
+    )  # Rows are made here, to save the site the work.
     return enumerate(map(_checked, records) if will_replay else records, 1)
 
 

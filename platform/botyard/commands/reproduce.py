@@ -39,6 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--game", type=options.game_slug, metavar="FOLDER", help="the match's game, if it is not installed"
     )
+    options.add_token(parser)
     parser.add_argument("--no-sandbox", action="store_true", help="run unconfined: only for bots you wrote")
     parser.add_argument(
         "--debug",
@@ -54,7 +55,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    record = _record(args.source, args.match)
+    record = _record(args.source, args.match, args.token)
     bot = find_bot(GAMES[record["game"]], args.bot)
     entrant, seat = bot.entrant, _seat(record, args.seat, bot.name)
     _set_params(record["seats"][seat], bot)
@@ -75,11 +76,11 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _record(source: str, which: int) -> Json:
+def _record(source: str, which: int, token: str | None) -> Json:
     if "://" in source:
         from botyard.authoring.download import fetch_record
 
-        return fetch_record(source)
+        return fetch_record(source, token)
     record = next(islice(read_records(Path(source)), which - 1, None), None)
     if record is None:
         raise CommandError(f"{source} holds no record number {which}.")
