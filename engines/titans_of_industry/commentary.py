@@ -21,14 +21,14 @@ SPACES = {
 }
 
 
-def _goods(lines: dict[str, int]) -> str:
+def goods_in_words(lines: dict[str, int]) -> str:
     return listed(
         f"{count} {symbol}" if symbol in GOODS else counted(count, f"{symbol} good")
         for symbol, count in lines.items()
     )
 
 
-def _amount(amount: int, of: str) -> str:
+def amount_in_words(amount: int, of: str) -> str:
     return {"money": f"${amount}K", "points": counted(amount, "point")}.get(of, f"{amount} {of}")
 
 
@@ -71,7 +71,7 @@ def _deed(event: Json) -> str:
             return "passes"
         case {"type": "buy", "card": card, "kind": kind, "goods": lines}:
             verb = "makes" if kind == FACTORY else "pays for"
-            return f"buys {card}, a {kind.title()} that {verb} {_goods(lines)}"
+            return f"buys {card}, a {kind.title()} that {verb} {goods_in_words(lines)}"
         case {"type": "site", "card": card, "covers": covers, "price": price, "points": points}:
             where = f"on top of {covers}" if covers else "on a new site"
             return f"builds {card} {where} for ${price}K and scores {counted(points, 'point')}"
@@ -86,15 +86,15 @@ def _deed(event: Json) -> str:
         case {"type": "stay_home", "workers": workers}:
             return f"has nowhere to send {counted(workers, 'worker')}"
         case {"type": "collect", "pile": pile, "amount": amount}:
-            return f"takes {_amount(amount, pile)} from the pile"
+            return f"takes {amount_in_words(amount, pile)} from the pile"
         case {"type": "boost", "card": card, "kind": kind}:
             return f"boosts {kind.title()} {card} for this year"
         case {"type": "produce", "card": card, "goods": goods}:
-            return f"makes {_goods(goods)} at {card}"
+            return f"makes {goods_in_words(goods)} at {card}"
         case {"type": "sell", "card": card, "currency": currency}:
             return f"chooses to sell at {card} for {currency}"
         case {"type": "sale", "card": card, "goods": goods, "currency": currency, "amount": amount}:
-            return f"sells {_goods(goods)} at {card} for {_amount(amount, currency)}"
+            return f"sells {goods_in_words(goods)} at {card} for {amount_in_words(amount, currency)}"
         case {"type": "buy_goods", "price": price}:
             return f"pays ${price}K for two goods from the Warehouse"
         case {"type": "take", "good": good}:
@@ -102,7 +102,7 @@ def _deed(event: Json) -> str:
         case {"type": "buy_strategy", "price": price}:
             return f"pays ${price}K towards a strategy card"
         case {"type": "pay_strategy", "goods": goods}:
-            return f"hands in {_goods(goods)} for the strategy card"
+            return f"hands in {goods_in_words(goods)} for the strategy card"
         case {"type": "done"}:
             return "is done with sales for the year"
         case {"type": "temp_worker"}:

@@ -9,8 +9,10 @@ from engines.components import Entry
 from engines.encoding import Encoding
 from engines.events import Json
 from engines.game import Game
+from engines.questions import Question
 from engines.titans_of_industry import features
 from engines.titans_of_industry.commentary import narrate
+from engines.titans_of_industry.questions import ask
 from engines.titans_of_industry.sampling import sample
 from engines.titans_of_industry.state import TitansState
 from engines.titans_of_industry.strategy_cards import deal
@@ -38,6 +40,9 @@ class TitansOfIndustry(Game[Tables]):
 
     def narrate(self, event: Json) -> str:
         return narrate(event)
+
+    def _ask(self, view: Json, legal: Sequence[str], tables: Tables) -> Question:
+        return ask(view, legal, tables)
 
     def _tables(self, components: Entry) -> Tables:
         return build_tables(components)

@@ -58,7 +58,7 @@ function calendar({ view, name, changed, over }) {
 function market({ view, components, changed }) {
   const face = (id, path, marks) => {
     const card = cardIn(components, id);
-    return building(card, { path, value: id, tip: buildingText(card), ...marks });
+    return building(card, { path, value: id, thing: `card ${id}`, tip: buildingText(card), ...marks });
   };
   const fresh = changed("decks.factory");
   return [
@@ -78,22 +78,22 @@ function choice({ view, components, who }) {
     el("div.cards", { count: `${path}.drawn_count`, changed: false }, times(count, (at) => {
       if (!drawn) return el("div.plan.hidden", { tip: HIDDEN_STRATEGY }, icon(SYMBOLS.strategy));
       const card = cardIn(components, drawn[at]);
-      return el("div.plan", { path: `${path}.drawn.${at}`, value: card.id, changed: false, tip: strategyTip(card) },
+      return el("div.plan", { path: `${path}.drawn.${at}`, value: card.id, thing: `card ${card.id}`, changed: false, tip: strategyTip(card) },
         el("b", card.name), strategyText(card));
     })),
   ];
 }
 
 function jobs(table) {
-  const { view, components, who, value, actor, events } = table;
-  const seat = actor ?? view.to_move;
+  const { view, components, who, value, actor, asked, events } = table;
+  const seat = asked ? view.to_move : actor ?? view.to_move;
   const stacks = view.players.flatMap((player) => player.stacks).filter((stack) => stack.workers.includes(seat));
   const errands = Object.values(AREAS).flatMap(Object.entries).filter(([key]) => view.spaces[key] === seat);
   const deciding = seat === view.to_move;
   const job = (stack) => {
     const at = deciding ? view.allowance.findIndex((entry) => entry.card === stack.top) : -1;
     return el("div.job", { tip: stackTip(table, stack) },
-      building(cardIn(components, stack.top), { changed: events.some((event) => event.card === stack.top) }),
+      building(cardIn(components, stack.top), { thing: `card ${stack.top}`, changed: events.some((event) => event.card === stack.top) }),
       stack.upgraded && el("span.chit", icon(SYMBOLS.upgrade)),
       el("div.notes",
         el("div.crew", stack.workers.filter((other) => other === seat).map((other) => worker(other))),
@@ -139,7 +139,7 @@ function space({ view, value, name, components }, key, [title, symbol, help]) {
   const picture = symbol ? icon(SYMBOLS[symbol]) : key !== "money" && token(key);
   return el("div.space", {
     seat, class: [seat !== null && "taken", KINDS[key.split(" ")[0]] && key.split(" ")[0]],
-    path: `spaces.${key}`, value: seat, ...(seat === null && { changed: false }),
+    thing: `space ${key}`, path: `spaces.${key}`, value: seat, ...(seat === null && { changed: false }),
     tip: `${text}\n${seat === null ? "There is room for one worker." : `Taken by ${name(seat)}.`}`,
   },
     el("div.picture", seat === null ? picture : worker(seat), amount),
@@ -148,7 +148,8 @@ function space({ view, value, name, components }, key, [title, symbol, help]) {
 
 function training({ view, previous, name, components }) {
   const spot = (at, title, text) => el("div.space", {
-    class: view.training[at].length > 3 && "crowded", tip: `${text}\n${crewText(name, view.training[at])}`.trim(),
+    thing: at === 0 && "space train", class: view.training[at].length > 3 && "crowded",
+    tip: `${text}\n${crewText(name, view.training[at])}`.trim(),
   },
     el("div.picture", view.training[at].length ? crew(`training.${at}`, view.training[at], previous.training[at]) : icon(SYMBOLS.train)),
     el("span.title", title));

@@ -20,11 +20,12 @@ function stackTip({ components, name }, stack) {
 function site(table, seat, at) {
   const { view, previous, components, events } = table;
   const [stack, path] = [view.players[seat].stacks[at], `players.${seat}.stacks.${at}`];
-  if (!stack) return el("div.site", el("div.card.vacant", { tip: "An empty site. Each seat has five." }));
+  if (!stack) return el("div.site", el("div.card.vacant", { thing: `empty site ${seat}`, tip: "An empty site. Each seat has five." }));
   const before = previous.players[seat].stacks[at];
   return el("div.site", { tip: stackTip(table, stack) },
     building(cardIn(components, stack.top), {
-      path: `${path}.top`, value: stack.top, changed: events.some((event) => event.card === stack.top),
+      path: `${path}.top`, value: stack.top, thing: `card ${stack.top}`,
+      changed: events.some((event) => event.card === stack.top),
     }),
     el("div.covered", { count: `${path}.covered`, changed: false },
       stack.covered.map((id) => el(`i.${cardIn(components, id).deck}`))),

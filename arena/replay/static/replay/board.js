@@ -24,6 +24,7 @@
       view, previous, events, stage, actor, narrow, changed,
       components: match.components,
       players: match.seats.length,
+      asked: view.to_move !== null && view.to_move === match.you,
       over: match.endsAt(index),
       name: (seat) => match.name(seat),
       who: (seat) => match.who(seat),

@@ -1,0 +1,358 @@
+"""Each decision as a person is asked it.
+
+The board has the things `card ID` (a building or a drawn strategy card), `space NAME` and `empty site SEAT`.
+"""
+
+from collections.abc import Callable, Sequence
+
+from engines.events import Json
+from engines.phrases import counted, listed, who
+from engines.questions import Choice, Question
+from engines.titans_of_industry.commentary import amount_in_words, goods_in_words
+from engines.titans_of_industry.goods import bundle_in
+from engines.titans_of_industry.moves import (
+    BUY_GOODS,
+    BUY_STRATEGY,
+    DONE,
+    NEW_STACK,
+    PASS,
+    PILES,
+    REPAY,
+    SKIP,
+    SPACE_IN,
+    STOP,
+    TAKES,
+)
+from engines.titans_of_industry.tables import FACTORY, FINAL_YEAR, Building, Tables
+
+BUYING, PLACING, WORKING = "1. Buy buildings", "2. Place workers", "3. Work"
+WINNING = "Who wins"
+SPACE_TITLES = {
+    "bribe": "Union bribe",
+    "order 1": "Go first",
+    "order 2": "Go second",
+    "train": "Train a worker",
+}
+STRATEGY_GOODS = {1: "1 basic good", 2: "1 basic and 1 intermediate good", 3: "1 good of each class"}
+
+
+class Turn:
+    """What the seat to move knows, and the phrases that several questions share."""
+
+    def __init__(self, view: Json, legal: Sequence[str], tables: Tables) -> None:
+        self.view, self.legal, self.tables, self.numbers = view, legal, tables, tables.numbers
+        self.seat: int = view["you"]
+        self.player: Json = view["players"][self.seat]
+        self.stacks: dict[str, Json] = {
+            stack["top"]: {**stack, "owner": seat}
+            for seat, player in enumerate(view["players"])
+            for stack in player["stacks"]
+        }
+
+    @property
+    def card(self) -> Building:
+        """The card that a `site`, `produce` or `pay set` decision is about."""
+        return self.tables.buildings[self.view["card"]]
+
+    def cards(self) -> list[tuple[str, Building]]:
+        """The legal moves that name a building, each with that building."""
+        return [(move, self.tables.named_in[move]) for move in self.legal if move in self.tables.named_in]
+
+    def bonus(self, card: Building) -> int:
+        upgraded = card.id in self.stacks and self.stacks[card.id]["upgraded"]
+        return int(upgraded) + int(card.id == self.view["boosted"])
+
+    def pay(self, card: Building, currency: str) -> str:
+        return amount_in_words(card.payouts[currency] + self.bonus(card), currency)
+
+    def work(self, card: Building) -> str:
+        """What a building does as it stands: "Pays $4K or 3 points for 2 wood"."""
+        goods = goods_in_words(dict(card.lines))
+        if card.kind == FACTORY:
+            return f"Makes {goods}" + (f", plus {self.bonus(card)}" if self.bonus(card) else "")
+        return f"Pays {' or '.join(self.pay(card, currency) for currency in card.payouts)} for {goods}"
+
+    def price(self, price: int) -> str:
+        """A price, with a warning if paying it now would take loans."""
+        loans = -((self.player["cash"] - price) // self.numbers.loan)
+        return f"${price}K" + (f" (takes {counted(loans, 'loan')})" if loans > 0 else "")
+
+    def strategy_price(self) -> str:
+        held = self.player["strategy_count"]
+        return f"{self.price(self.numbers.strategy_prices[held - 1])} and {STRATEGY_GOODS[held]}"
+
+    def holding(self, goods: Sequence[str]) -> str:
+        return "You have " + listed(f"{self.player['goods'][good] or 'no'} {good}" for good in goods)
+
+
+def ask(view: Json, legal: Sequence[str], tables: Tables) -> Question:
+    return QUESTIONS[view["decision"]](Turn(view, legal, tables))
+
+
+def _on_card(move: str, card: Building, words: str, group: str, note: str) -> Choice:
+    return Choice(move, words, group, [f"card {card.id}"], note)
+
+
+def _keep(turn: Turn) -> Question:
+    choices = []
+    for move in turn.legal:
+        kept, second, third = (turn.tables.strategies[id] for id in move.upper().split()[1:])
+        # A component set may give two cards one name, so the ids are then shown too.
+        alike = len({kept.name, second.name, third.name}) < 3
+        keep, under, last = (
+            f"{card.name} ({card.id})" if alike else card.name for card in (kept, second, third)
+        )
+        note = f"Put back {under}, then {last}"
+        choices.append(Choice(move, f"Keep {keep}", keep, [f"card {kept.id}"], note))
+    prompt = (
+        "Keep one secret strategy card, to score at the end. The others go under the deck, in either order."
+    )
+    return Question(prompt, choices, "How to play")
+
+
+# Buying buildings
+
+
+def _buy(turn: Turn) -> Question:
+    choices = [
+        _on_card(
+            move,
+            card,
+            f"Buy {card.id} for {turn.price(card.level)}",
+            "Factories" if card.kind == FACTORY else "Businesses",
+            f"{turn.work(card)}. Scores {card.vp}, upkeep ${card.upkeep}K",
+        )
+        for move, card in turn.cards()
+    ]
+    is_last = turn.view["passes"] == len(turn.view["players"]) - 1
+    choices.append(
+        Choice(PASS, "Pass", note="Closes the market" if is_last else "The market closes if all pass")
+    )
+    prompt = (
+        f"Buy a building, or pass. You have ${turn.player['cash']}K, "
+        f"and ${turn.player['upkeep']}K of upkeep due at the end of {turn.view['upkeep_years'][0]}."
+    )
+    return Question(prompt, choices, BUYING)
+
+
+def _site(turn: Turn) -> Question:
+    def upkeep(saved: int) -> str:
+        return f"Your upkeep becomes ${turn.player['upkeep'] + turn.card.upkeep - saved}K"
+
+    choices = [
+        _on_card(move, card, f"Cover {card.id}", "Sites", upkeep(card.upkeep)) for move, card in turn.cards()
+    ]
+    if NEW_STACK in turn.legal:
+        choices.insert(
+            0, Choice(NEW_STACK, "Use an empty site", "Sites", [f"empty site {turn.seat}"], upkeep(0))
+        )
+    prompt = f"Choose a site for {turn.card.id}. A card that you cover keeps its points, but stops working."
+    return Question(prompt, choices, BUYING)
+
+
+# Placing workers
+
+
+def _place(turn: Turn) -> Question:
+    choices = [_workplace(turn, move, card) for move, card in turn.cards()]
+    choices.sort(key=lambda choice: choice.group != "Factories")
+    choices += [_space(turn, move) for move in turn.legal if move in SPACE_IN]
+    prompt = (
+        f"Place a worker ({turn.player['hand']} left). "
+        "Factories and piles give goods, which you then sell at Businesses."
+    )
+    return Question(prompt, choices, PLACING)
+
+
+def _workplace(turn: Turn, move: str, card: Building) -> Choice:
+    stack = turn.stacks[card.id]
+    notes = [turn.work(card)]
+    if card.kind != FACTORY:
+        notes.append(f"Up to {counted(len(stack['workers']) + 1, 'sale')} so far")
+    if stack["owner"] != turn.seat:
+        notes.append(f"{who(stack['owner'])} scores {1 + stack['upgraded']}")
+    words = (
+        f"{'Work' if card.kind == FACTORY else 'Sell'} at {'your ' * (stack['owner'] == turn.seat)}{card.id}"
+    )
+    return _on_card(
+        move, card, words, "Factories" if card.kind == FACTORY else "Businesses", ". ".join(notes)
+    )
+
+
+def _space(turn: Turn, move: str) -> Choice:
+    space = SPACE_IN[move]
+    things = [f"space {space}"]
+    if space in PILES:
+        return Choice(move, f"Take {amount_in_words(turn.view['piles'][space], space)}", "Piles", things)
+    title = SPACE_TITLES.get(space, space.capitalize())
+    if space in (this_year := _gains_this_year(turn)):
+        return Choice(move, title, "For this year", things, this_year[space])
+    return Choice(move, title, "For later", things, _later_gain(turn, space))
+
+
+def _gains_this_year(turn: Turn) -> dict[str, str]:
+    can_buy = turn.player["strategy_count"] in STRATEGY_GOODS
+    return {
+        "bribe": "Uses 2 workers: the second shares a rival's Factory",
+        "factory boost": "1 more good at a Factory where you work",
+        "business boost": "$1K or 1 point more a sale, at a Business where you work",
+        BUY_GOODS: f"Any 2 goods for ${turn.numbers.goods_price}K",
+        BUY_STRATEGY: f"Another card, for {turn.strategy_price()}" if can_buy else "You can buy no more",
+    }
+
+
+def _later_gain(turn: Turn, space: str) -> str:
+    year = turn.view["year"]
+    if space.endswith("upgrade"):
+        kind = space.split()[0]
+        own = [stack for stack in turn.player["stacks"] if not stack["upgraded"]]
+        if any(turn.tables.buildings[stack["top"]].kind == kind for stack in own):
+            return f"1 point, and a lasting boost for a {kind.title()} of yours"
+        return f"No gain: you have no {kind.title()} to upgrade"
+    if year + (2 if space == "train" else 1) > FINAL_YEAR:
+        return "No gain: the game ends first"
+    return {
+        "temp worker": f"An extra worker in {year + 1}",
+        "order 1": f"You are first in the order in {year + 1}",
+        "order 2": f"You are second in the order in {year + 1}",
+        "train": f"Away until {year + 2}, then back with a new worker, for ${turn.numbers.hiring_fee}K",
+    }[space]
+
+
+def _target(turn: Turn) -> Question:
+    choices = [_workplace(turn, move, card) for move, card in turn.cards()]
+    return Question(
+        "Send your second worker into a Factory where a rival works. You both get its goods.",
+        choices,
+        PLACING,
+    )
+
+
+# Making and selling goods
+
+
+def _boost(turn: Turn) -> Question:
+    choices = [
+        _on_card(move, card, f"Boost {card.id}", "Boost", turn.work(card)) for move, card in turn.cards()
+    ]
+    if turn.view["decision"] == "boost factory":
+        return Question(
+            "Boost a Factory where you work. It makes 1 more good for you this year.", choices, WORKING
+        )
+    prompt = "Boost a Business where you work. It pays you $1K or 1 point more a sale this year."
+    return Question(prompt, choices, WORKING)
+
+
+def _bundles(turn: Turn, verb: str) -> list[Choice]:
+    """These are buttons under the prompt, since a mix of goods is no one thing on the board."""
+    bundles = {move: bundle_in(move).named for move in turn.legal}
+    return [
+        Choice(move, f"{verb} {goods_in_words(goods)}", note=turn.holding(list(goods)) if goods else "")
+        for move, goods in bundles.items()
+    ]
+
+
+def _produce(turn: Turn) -> Question:
+    return Question(
+        f"Choose what your worker makes at Factory {turn.card.id}.", _bundles(turn, "Make"), WORKING
+    )
+
+
+def _sell(turn: Turn) -> Question:
+    left = {entry["card"]: entry["sets"] for entry in turn.view["allowance"]}
+    choices = [
+        _on_card(
+            move,
+            card,
+            f"Sell for {turn.pay(card, move.split()[-1])}",
+            f"Business {card.id}: {counted(left[card.id], 'sale')} left",
+            f"Costs {goods_in_words(dict(card.lines))}",
+        )
+        for move, card in turn.cards()
+    ]
+    actions = ["sell goods at a Business"] if choices else []
+    if BUY_GOODS in turn.legal:
+        actions.append("buy goods")
+        price = turn.price(turn.numbers.goods_price)
+        choices.append(
+            Choice(BUY_GOODS, "Buy any 2 goods", "Services", ["space buy goods"], f"Costs {price}")
+        )
+    if BUY_STRATEGY in turn.legal:
+        actions.append("buy a strategy card")
+        note = f"Costs {turn.strategy_price()}"
+        choices.append(Choice(BUY_STRATEGY, "Buy a strategy card", "Services", ["space buy strategy"], note))
+    choices.append(Choice(DONE, "Finish for this year", note="You keep your goods"))
+    prompt = ", ".join([*actions, "or finish" if actions else "finish"])
+    due = f"${turn.player['upkeep']}K of upkeep due at the end of {turn.view['upkeep_years'][0]}"
+    return Question(
+        f"{prompt[0].upper()}{prompt[1:]}. You have ${turn.player['cash']}K, and {due}.", choices, WORKING
+    )
+
+
+def _pay_set(turn: Turn) -> Question:
+    prompt = f"Choose the goods to sell at {turn.card.id} for {turn.pay(turn.card, turn.view['currency'])}."
+    return Question(prompt, _bundles(turn, "Sell"), WORKING)
+
+
+def _take(turn: Turn) -> Question:
+    choices = [Choice(move, f"Take {TAKES[move]}", note=turn.holding([TAKES[move]])) for move in turn.legal]
+    nth = turn.view["decision"].split()[-1]
+    return Question(f"Take the {nth} of the two goods that you have paid for.", choices, WORKING)
+
+
+def _pay_strategy(turn: Turn) -> Question:
+    prompt = "Choose the goods to pay for your strategy card. You then draw three, and keep one."
+    return Question(prompt, _bundles(turn, "Pay"), WORKING)
+
+
+# The end of a year, and of the game
+
+
+def _upgrade(turn: Turn) -> Question:
+    kind = turn.view["decision"].split()[-1]
+    choices = [
+        _on_card(move, card, f"Upgrade {card.id}", "Upgrade", turn.work(card)) for move, card in turn.cards()
+    ]
+    gain = "makes 1 more good" if kind == FACTORY else "pays 1 more a sale"
+    prompt = (
+        f"Upgrade a {kind.title()} of yours, for 1 point. From next year it {gain} and earns double rent."
+    )
+    return Question(prompt, [*choices, Choice(SKIP, "Do not upgrade")], PLACING)
+
+
+def _repay(turn: Turn) -> Question:
+    numbers, loans = turn.numbers, turn.player["loans"]
+    prompt = (
+        f"Repay a loan? You have {counted(loans, 'loan')} and ${turn.player['cash']}K. "
+        f"Each ${numbers.cash_per_point}K that you keep scores 1 point."
+    )
+    choices = [
+        Choice(
+            REPAY,
+            f"Repay one for ${numbers.repayment}K",
+            note=f"Saves {counted(numbers.loan_penalty, 'point')}",
+        ),
+        Choice(STOP, "Repay no more", note=f"Loses {counted(loans * numbers.loan_penalty, 'point')}"),
+    ]
+    return Question(prompt, choices, WINNING)
+
+
+QUESTIONS: dict[str, Callable[[Turn], Question]] = {
+    "opening keep": _keep,
+    "buy": _buy,
+    "site": _site,
+    "place": _place,
+    "target": _target,
+    "boost factory": _boost,
+    "produce": _produce,
+    "boost business": _boost,
+    "sell": _sell,
+    "pay set": _pay_set,
+    "take first": _take,
+    "take second": _take,
+    "pay strategy": _pay_strategy,
+    "keep": _keep,
+    "upgrade factory": _upgrade,
+    "upgrade business": _upgrade,
+    "repay": _repay,
+}
