@@ -148,7 +148,7 @@ function space({ view, value, name, components }, key, [title, symbol, help]) {
 
 function training({ view, previous, name, components }) {
   const spot = (at, title, text) => el("div.space", {
-    thing: at === 0 && "space train", class: view.training[at].length > 3 && "crowded",
+    thing: at === 0 ? "space train" : null, class: view.training[at].length > 3 && "crowded",
     tip: `${text}\n${crewText(name, view.training[at])}`.trim(),
   },
     el("div.picture", view.training[at].length ? crew(`training.${at}`, view.training[at], previous.training[at]) : icon(SYMBOLS.train)),
