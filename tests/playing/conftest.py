@@ -50,15 +50,22 @@ def visit(browser, live_server, transactional_db):
 
 @pytest.fixture
 def instant_bots(monkeypatch):
-    """Random moves for the bots, made before a person's move is answered. It keeps whole games quick."""
-    move = playing.move
+    """Random moves for the bots, made before a person's move is answered. It keeps whole games quick.
+
+    With `leap` set, that many turns after each move are played at random for the person too.
+    """
+    move, bots = playing.move, SimpleNamespace(leap=0, answered=0)
 
     @transaction.atomic
-    def move_and_answer(player, live_id, *arguments):
-        move(player, live_id, *arguments)
-        play_randomly(find(live_id), until=lambda live: live.waiting_for is not None)
+    def move_and_answer(player, live_id, turn, chosen):
+        move(player, live_id, turn, chosen)
+        bots.answered += 1
+        play_randomly(
+            find(live_id), lambda live: live.waiting_for is not None and live.turn > turn + bots.leap
+        )
 
     monkeypatch.setattr(playing, "move", move_and_answer)
+    return bots
 
 
 @pytest.fixture(autouse=True)

@@ -1,6 +1,12 @@
-"""Each game is played to its end in a browser."""
+"""Each game is played to its end in a browser.
 
+To keep the suite short, about a dozen of the person's decisions are clicked, spread over the whole game.
+With EVERY_DECISION=1 in the environment, all of them are.
+"""
+
+import os
 from pathlib import Path
+from random import Random
 
 import pytest
 from playwright.sync_api import expect
@@ -15,6 +21,8 @@ from tests.live.scenes import play_randomly
 from tests.playing.browsers import PHONE, WIDE, at_turn, click_to_the_end, in_phase
 from tests.replay.games import example
 
+EVERY_DECISION = bool(os.environ.get("EVERY_DECISION"))
+DECISIONS_CLICKED = 12
 # Django's test server cannot hold a long poll. Here each move's answer has all the news, so none is sent.
 NO_POLLS = """{
   const send = fetch;
@@ -29,18 +37,26 @@ def smallest_table(user, game):
     return play_randomly(live, until=lambda live: live.waiting_for is not None)
 
 
+def usual_length(game):
+    state, rng, turns = GAMES[game].new(GAMES[game].players[0], seed=1), Random(1), 0
+    while state.seat is not None:
+        state.apply(rng.choice(state.legal()))
+        turns += 1
+    return turns
+
+
 @pytest.mark.parametrize("device", [WIDE, PHONE], ids=["wide", "phone"])
 @pytest.mark.parametrize("game", sorted(GAMES))
 def test_a_game_is_played_to_the_end_by_clicking_the_board(game, device, visit, owner, instant_bots):
     live = smallest_table(owner, game)
+    instant_bots.leap = 0 if EVERY_DECISION else usual_length(game) // DECISIONS_CLICKED
     page = visit(f"/play/{live.pk}/", owner, {**device, "device_scale_factor": 0.5}, NO_POLLS)
     clicks = click_to_the_end(page, touch=device is PHONE)
 
     live = find(live.pk)
-    decisions = sum(move["by"] == "person" for move in live.moves)
-    assert (live.status, decisions > 10) == ("finished", True)
+    assert (live.status, instant_bots.answered > DECISIONS_CLICKED / 3) == ("finished", True)
     if type(GAMES[game])._ask is not Game._ask:
-        assert clicks["board"] > decisions / 3, clicks
+        assert clicks["board"] > (instant_bots.answered / 3 if EVERY_DECISION else 0), clicks
     expect(page.locator(".outcome")).to_contain_text("win")
     expect(page.get_by_role("link", name="Open the replay")).to_have_attribute(
         "href", f"/matches/{live.match_id}/"

@@ -35,6 +35,8 @@ def public_pages(league):
         "/",
         "/games/",
         f"/games/{GAME}/",
+        "/play/",
+        f"/games/{GAME}/play/",
         "/languages/",
         "/submit/",
         "/ladders/",

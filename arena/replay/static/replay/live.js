@@ -163,7 +163,7 @@
       const { last } = this.match;
       this.setPlaying(false);
       this.skipping = index === Infinity && this.state.waiting_for === null;
-      if (index > last) this.reveal(index - last);
+      if (index >= last) this.reveal(index - last);
       else this.show(index);
       // Whoever steps back stays there. Whoever returns to the present follows the match again.
       this.setPlaying(this.index === this.match.last);

@@ -8,6 +8,8 @@
   const STEPS = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 };
 
   const isShown = (node) => node.checkVisibility();
+  // The second half of a double click must not make the next move as well.
+  const isSecondClick = ({ detail, pointerType }) => detail > 1 && pointerType !== "touch";
 
   /** The choices by their heading, in the order in which the headings first appear. */
   function grouped(choices) {
@@ -87,8 +89,7 @@
       if (event.target.closest(".seat-tabs, .follow")) return;
       const node = event.target.closest(".pickable");
       if (!node) return this.pick([]);
-      // The second half of a double click must not make the next move as well.
-      if (this.byMouse && event.detail > 1) return;
+      if (this.byMouse && isSecondClick(event)) return;
       const name = node.dataset.thing;
       this.hasClicked = true;
       if (this.picked.includes(name)) {
@@ -174,7 +175,7 @@
       const point = (on) => () => choice.things.flatMap((name) => this.things(name)).forEach((node) => node.classList.toggle("pointed", on));
       return el("button.choice", {
         type: "button", "data-move": choice.move,
-        onclick: (event) => event.detail > 1 && event.pointerType === "mouse" || this.play(choice.move),
+        onclick: (event) => isSecondClick(event) || this.play(choice.move),
         onpointerenter: point(true), onpointerleave: point(false), onfocus: point(true), onblur: point(false),
       }, this.label(choice));
     }
