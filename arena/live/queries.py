@@ -1,6 +1,6 @@
 """The live matches and workers that pages and the API read."""
 
-from django.db.models import Prefetch, QuerySet
+from django.db.models import Exists, OuterRef, Prefetch, QuerySet
 from django.db.models.expressions import RawSQL
 from django.db.models.functions import Now
 from django.utils.crypto import constant_time_compare
@@ -44,6 +44,11 @@ def failing() -> QuerySet[LiveMatch]:
 def finished_matches_of(user: User) -> QuerySet[Match]:
     """The stored matches that they played to the end, the newest first."""
     return records.with_seats(Match.objects.filter(seats__person=user)).order_by("-pk")
+
+
+def with_has_played(users: QuerySet[User]) -> QuerySet[User]:
+    """Each has `has_played`: whether they ever took a live seat. For most, that spares a page two lists."""
+    return users.annotate(has_played=Exists(LiveSeat.objects.filter(user=OuterRef("pk"))))
 
 
 def invited_seat(live: LiveMatch, invitation: str) -> LiveSeat | None:

@@ -14,7 +14,7 @@ from arena.ladders import entries
 from arena.ladders.models import Entry
 from arena.ladders.queries import default_ratings
 from arena.ladders.standings import current_standing
-from arena.live.queries import finished_matches_of, open_matches_of
+from arena.live.queries import finished_matches_of, open_matches_of, with_has_played
 from arena.matches.results import recent_results
 from arena.matches.search import find_matches
 from arena.participation import participations, plays_on
@@ -79,7 +79,7 @@ def rename(request: HttpRequest, bot_id: int) -> HttpResponse:
 
 
 def owner(request: HttpRequest, username: str) -> HttpResponse:
-    owner = get_object_or_404(teams.with_team_ids(), username__iexact=username)
+    owner = get_object_or_404(with_has_played(teams.with_team_ids()), username__iexact=username)
     team_ids = vars(owner)["team_ids"]
     # A person's own page also lists their teams' bots.
     shown = [owner.pk, *(team_ids if owner == request.user else ())]
@@ -101,11 +101,12 @@ def owner(request: HttpRequest, username: str) -> HttpResponse:
         "challenges": challenges_by(owner)[:RECENT_CHALLENGES] if is_own(request, owner.pk) else (),
         "matches": find_matches(submissions=playing, status="finished", size=RECENT_MATCHES).matches,
         "marked": playing,
-        "in_person": finished_matches_of(owner)[:RECENT_MATCHES],
-        "own": open_matches_of(player_of(request)) if owner == request.user else (),
         "is_own": is_own(request, owner.pk),
         "manages": manages(request, owner.pk),
     }
+    if vars(owner)["has_played"]:
+        context["in_person"] = finished_matches_of(owner)[:RECENT_MATCHES]
+        context["own"] = open_matches_of(player_of(request)) if owner == request.user else ()
     if owner.is_team:
         reader = request.user if isinstance(request.user, User) else None
         context |= {
