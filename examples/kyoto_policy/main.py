@@ -19,10 +19,8 @@ def where(pattern):
     return [index for index, name in enumerate(FEATURES.names) if re.search(pattern, name)]
 
 
-ROUND, DECKS, UP, HAND = map(where, ["^round", "^decks", r"\.up\.", r"\[you\]\.hand\."])
-GOAL, PRODUCTION = where(r"^goal|\[you\]\.production")
-ABOUT_FUEL = np.array([where(fuel) for fuel in FUELS])
-GENERAL = np.setdiff1d(range(FEATURES.size), ABOUT_FUEL)
+ROUND, DECKS, FINES, UP = map(where, ["^round", "^decks", "^fines", r"\.up\."])
+HAND, (GOAL,), (CLOSING,) = map(where, [r"\[you\]\.hand\.", "^goal", r"^turns_left\?"])
 
 
 def described(move):
@@ -37,22 +35,28 @@ SHARES, KINDS = np.hsplit(np.array([described(move) for move in FEATURES.action_
 
 
 def summary(observation):
-    """Turns left in the round, cards short of the goal, and for each fuel the lead over the rivals."""
-    up = observation[UP].reshape(4, len(FUELS))
-    turns = min(observation[DECKS] @ observation[ROUND] / 4, 6)
-    return turns, observation[GOAL] - observation[PRODUCTION], up[0] - up[1:].max(0)
+    """What matters whichever move is made, and apart from that, the cards still short of the goal."""
+    hand, short = observation[HAND], observation[GOAL] - observation[UP[:5]].sum()
+    turns = 1 if observation[CLOSING] else 2 + int(observation[DECKS] @ observation[ROUND]) // 4
+    # A turn plays one set. `late` is what could not be played in time: starting now, or 1 or 2 turns later.
+    playable = np.append(0, np.sort(hand)[::-1].cumsum())[np.clip([turns, turns - 1, turns - 2], 0, 5)]
+    wanted = hand.sum() if observation[ROUND[2]] else short
+    late = (wanted - playable).clip(0, 4)
+    return np.hstack([observation[ROUND], min(turns, 7), turns == 1, np.count_nonzero(hand), late]), short
 
 
 def inputs_for(weights, observation, actions):
-    """A row for each action. It shows only the move's own fuel, so what is learnt of coal holds for oil."""
-    turns, short, leads = summary(observation)
-    shares, kinds, hand = SHARES[actions], KINDS[actions], observation[HAND]
-    played, held, lead = kinds[:, VERBS.index("play")] * kinds[:, -1], shares @ hand, shares @ leads
-    after = np.array([lead + played, lead + held, short - played, held - played, held - hand.max()]).clip(
-        -4, 4
-    )
-    general = np.append(observation[GENERAL], [turns, np.count_nonzero(hand)])[None].repeat(len(actions), 0)
-    rows = np.hstack([kinds, after.T, shares @ observation[ABOUT_FUEL], general], dtype="f4")
+    """A row for each action. All fuels share the same columns, so what is learnt of coal holds for oil."""
+    general, short = summary(observation)
+    shares, kinds = SHARES[actions], KINDS[actions]
+    hand, up = observation[HAND], observation[UP].reshape(4, len(FUELS))
+    # Of the move's fuel: the cards held, the lead in face-up cards over the nearest rival, and the fine.
+    held, lead, fine = np.array([hand, up[0] - up[1:].max(0), observation[FINES]]) @ shares.T
+    played, flipped = (kinds[:, VERBS.index(verb)] * kinds[:, -1] for verb in ("play", "flip"))
+    after = [lead + played - flipped, lead + held, short - played, held - played, held - hand.max(), lead]
+    takes_the_lead = fine * (np.sign(after[0] + 0.5) - np.sign(lead + 0.5))
+    about_move = np.array([*np.clip(after, -4, 4), fine, takes_the_lead, held == 0, shares @ up[0] + held]).T
+    rows = np.hstack([kinds, shares, about_move, general[None].repeat(len(actions), 0)], dtype="f4")
     return (rows - weights["mean"]) / weights["spread"]
 
 

@@ -8,22 +8,22 @@ import shutil
 from pathlib import Path
 
 import numpy as np
-from main import GENERAL, HAND, ROUND, forward, inputs_for, summary
+from main import ROUND, forward, inputs_for, summary
 
 from bots.training import solo_env
 
 GAMES = 32  # for each round of learning
-HIDDEN = 64
-RATE = 0.004
+HIDDEN = 32
+RATE = 0.01
 CLIP = 0.2  # how far one round may change a move's probability
-TRACE = 0.7  # how much of the credit for a later surprise goes to each earlier move
+TRACE = 0.5  # how much of the credit for a later surprise goes to each earlier move
 
 rng = np.random.default_rng(1)
 env = solo_env("kyoto-protocol", opponents=["greedy"] * 3)
 
 
 def play(weights):
-    """One game: the observation, inputs, choice and its probability at each decision, and the result."""
+    """One game: the outlook, inputs, choice and its probability at each decision, and the result."""
     observation, _ = env.reset(seed=int(rng.integers(2**62)))
     decisions, over = [], False
     while not over:
@@ -31,7 +31,7 @@ def play(weights):
         inputs = inputs_for(weights, observation, actions)
         chances = softmax(forward(weights, inputs)[1], [len(actions)])
         choice = (chances.cumsum()[:-1] < rng.random()).sum()
-        decisions.append((observation, inputs, choice, chances[choice]))
+        decisions.append((outlook(observation), inputs, choice, chances[choice]))
         observation, _, over, _, info = env.step(actions[choice])
     # The lead over the rivals says more about a game than a win or a loss does.
     return decisions, info["score"] - np.mean(env.game_state.result().scores), info["win"]
@@ -45,12 +45,15 @@ def softmax(scores, counts):
 
 
 def outlook(observation):
-    """What the critic sees. Each round has columns of its own, since its fines differ."""
-    turns, short, leads = summary(observation)
-    hand = observation[HAND]
-    risks = np.append(leads, leads + hand).clip(-3, 3)
-    seen = np.hstack([observation[GENERAL], np.sort(hand), risks, turns, max(short, 0) / (turns + 1)])
-    return np.outer(observation[ROUND], seen).ravel()
+    """What the critic sees. It is used only in training, so it may look at the rivals' hands."""
+    state, seat = env.game_state, env.seat
+    hands, up = np.array(state.hands), np.array(state.up)
+    odds = np.exp([(hands + up) / 1.5, (hands + up) * 1.5, up * 1.5])
+    risks = odds[:, seat] / odds.sum(1)  # of having the most of each fuel
+    scores = [sum(points.values()) for points in state.tally()]
+    by_seat = np.array([scores, hands.sum(1), (hands > 0).sum(1), up.sum(1)])
+    seen = np.hstack([risks.ravel(), by_seat[:, seat], by_seat.mean(1), summary(observation)[0][3:], 1])
+    return np.outer(observation[ROUND], seen).ravel()  # Each round has columns of its own.
 
 
 class Critic:
@@ -64,7 +67,7 @@ class Critic:
         self.equations *= 0.9
         changes = []
         for decisions, lead, _ in games:
-            rows = np.array([outlook(decision[0]) for decision in decisions])
+            rows = np.array([decision[0] for decision in decisions])
             # The last column stands for the result, which follows the last decision.
             steps = np.diff(np.block([[rows, np.zeros((len(rows), 1))], [0 * rows[0], lead]]), axis=0)
             later = np.arange(len(rows)) - np.arange(len(rows))[:, None]
