@@ -54,7 +54,7 @@ def kind(type: str, *public: str, secret: str | None = None, owned: bool = True)
     """
 
     def arguments(values: tuple[Any, ...]) -> _Arguments:
-        fields = dict(zip(public, values, strict=False))
+        fields = dict(zip(public, values))  # noqa: B905 (the secret is left over, and a keyword is slow)
         if secret is None:
             return type, fields, None, None
         return type, fields, values[0] if owned else None, {secret: values[-1]}
@@ -78,6 +78,11 @@ class _LazyEvent(Event):
     arguments: Callable[[tuple[Any, ...]], _Arguments]
     values: tuple[Any, ...]
 
+    def view(self, seat: int | None) -> Json | None:
+        # A match reads every event this way first, and reaching `__getattr__` is slow.
+        self.type, self.public, self.owner, self.secret = self.arguments(self.values)
+        return Event.view(self, seat)
+
     def __getattr__(self, name: str) -> Any:
         # Python calls this only for an attribute that has not been set.
         Event.__init__(self, *self.arguments(self.values))
@@ -93,7 +98,11 @@ _CONTAINERS = frozenset({list, tuple, dict})
 
 def _json_copy(fields: Json) -> Json:
     """A deep copy in which tuples have become lists, as they would after a trip through JSON."""
-    return {name: _copy(value) if type(value) in _CONTAINERS else value for name, value in fields.items()}
+    copy = fields.copy()
+    for name, value in fields.items():
+        if type(value) in _CONTAINERS:
+            copy[name] = _copy(value)
+    return copy
 
 
 def _copy(container: Any) -> Json | list[Any]:

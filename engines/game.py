@@ -13,6 +13,7 @@ from engines.components import ComponentSet, Entry, Tables, parse_toml
 from engines.encoding import CannotEncode, Encoding
 from engines.encoding.inference import inferred_fields
 from engines.events import Event, Json
+from engines.parts import Part
 from engines.questions import Question, plain_choices
 
 if TYPE_CHECKING:
@@ -110,6 +111,17 @@ class State(ABC):
         Every game's view has `you` (the seat asked for) and `to_move`.
         Raises ValueError for a seat that is not at the table.
         """
+
+    def view_in_parts(self, seat: int | None, part: Part) -> Json:
+        """The same view, in which `part` makes what seldom changes. It is only for speed: see parts.py."""
+        return self.view(seat)
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        """A variant that changes only `view` must not have its parent's view sent to the bots."""
+        super().__init_subclass__(**options)
+        owner = next(base for base in cls.__mro__ if {"view", "view_in_parts"} & vars(base).keys())
+        if "view_in_parts" not in vars(owner):
+            cls.view_in_parts = State.view_in_parts  # type: ignore[method-assign]
 
     def reveal(self) -> Json:
         """The shape of a view with nothing hidden, for finished replays. Never sent to a bot."""

@@ -15,6 +15,7 @@ from pathlib import Path
 import orjson
 
 from engines import GAMES, Json, Result, State, UnknownGame
+from engines.parts import encoded
 from engines.referee import Referee
 
 MOST_MOVES = 100_000
@@ -61,9 +62,9 @@ def _play(setup: Json, made: list[Json]) -> None:
             referee.play(move)
             continue
 
-        question = referee.ask()
+        question = referee.ask(encoded)
         step = {"made": made, "seat": seat, "legal": question["legal"]}
-        os.write(1, b"%b\n%b\n" % (orjson.dumps(step), _encoded(question)))
+        os.write(1, b"%b\n%b\n" % (orjson.dumps(step), _as_json(question)))
         made.clear()
         reply = orjson.loads(sys.stdin.buffer.readline())
         if reply is None:
@@ -92,7 +93,7 @@ def _legal_moves(state: State, players: int, turn: int) -> Sequence[str]:
     return legal
 
 
-def _encoded(question: Json) -> bytes:
+def _as_json(question: Json) -> bytes:
     try:
         return orjson.dumps(question)
     except orjson.JSONEncodeError as error:

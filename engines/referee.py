@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from engines.events import Event, Json
 from engines.game import State
+from engines.parts import Part, built
 
 
 class Referee:
@@ -20,9 +21,9 @@ class Referee:
 
     def _tell(self, events: Sequence[Event]) -> None:
         for event in events:
-            public = event.view(None)  # Made once, and shared by all who saw no more.
+            public, owner = event.view(None), event.owner  # Made once, and shared by all who saw no more.
             for seat, unheard in enumerate(self._unheard):
-                if seen := event.reveal() if seat == event.owner else public:
+                if seen := event.reveal() if seat == owner else public:
                     unheard.append(seen)
 
     def play(self, move: str) -> Sequence[Event]:
@@ -31,7 +32,7 @@ class Referee:
         self.turn += 1
         return events
 
-    def ask(self) -> Json:
+    def ask(self, part: Part = built) -> Json:
         """The `turn` message for the seat to move, but for `time_ms`. Its events now count as heard."""
         seat = self.state.seat
         if seat is None:
@@ -40,7 +41,7 @@ class Referee:
         return {
             "type": "turn",
             "turn": self.turn,
-            "view": self.state.view(seat),
+            "view": self.state.view_in_parts(seat, part),
             "events": events,
             "legal": list(self.state.legal()),
         }

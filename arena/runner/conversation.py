@@ -86,6 +86,8 @@ class Conversation:
         starved = looked + STARVED_AFTER + 20 * (allowance.cpu_us + allowance.idle_us) / 1e6
         cpu_us, own_cpu = 0, time.thread_time()
         while True:
+            if not self._outputs and is_reply is is_never_a_reply:
+                return {}  # It has no more to say, so its exit is not worth waiting for.
             # Once its output has closed the bot is about to be gone, and no pipe will say when.
             silent = self._process.stdout not in self._outputs
             reply = None

@@ -63,7 +63,8 @@ class Engine:
         except BrokenPipeError:
             raise self._stopped() from None
         step: Json = orjson.loads(self._line())
-        self._moves += [made["move"] for made in step["made"]]
+        for made in step["made"]:
+            self._moves.append(made["move"])
         if "failure" in step:
             raise self._game_failure(step["failure"], step["traceback"])
         self.is_between_matches = step["seat"] is None

@@ -28,6 +28,14 @@ def is_never_a_reply(line: dict[str, Any]) -> bool:
     return False
 
 
+def _reply_in(text: bytes, is_reply: IsReply) -> dict[str, Any] | None:
+    try:
+        line: dict[str, Any] = orjson.loads(text)
+    except orjson.JSONDecodeError:
+        return None
+    return line if is_reply(line) else None
+
+
 class Reader:
     def __init__(self, log: Log) -> None:
         self._log = log
@@ -40,6 +48,9 @@ class Reader:
             self._log.write("stdout", bytes(self._unfinished[:200]) + b"...\n")
             self._unfinished.clear()
             raise Fault(FaultKind.OUTPUT, "The bot wrote a line of more than 1 MiB to standard output.")
+        is_one_line = line_end == len(data) - 1 and not self._unfinished
+        if is_one_line and data.startswith(b"{") and (reply := _reply_in(data, is_reply)):
+            return reply  # Nearly every reply comes alone like this.
         self._unfinished += data
         if line_end < 0:
             return None
@@ -48,13 +59,9 @@ class Reader:
         del self._unfinished[:whole]
 
         for found in _OBJECT_LINE.finditer(lines):
-            try:
-                line: dict[str, Any] = orjson.loads(found[1])
-            except orjson.JSONDecodeError:
-                continue
-            if is_reply(line):
+            if reply := _reply_in(found[1], is_reply):
                 self._log.write("stdout", lines[: found.start()] + lines[found.end() :])
-                return line
+                return reply
         self._log.write("stdout", lines)
         return None
 

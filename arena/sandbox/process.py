@@ -57,8 +57,10 @@ class Process:
     def cpu_us(self) -> int:
         """The CPU time of all its threads so far."""
         if self._exit is None:
-            with suppress(OSError):
+            try:
                 return _cpu_us(self.pid)
+            except OSError:
+                pass
         return self.kill().cpu_us
 
     def memory_kib(self) -> int:

@@ -31,5 +31,6 @@ def folder_beside(game: str) -> Path | None:
     """For an outside game that is laid out like ours, as engines/my_game, its bots/house/my_game."""
     folder = GAMES[game].folder
     beside = folder.parent.parent / "bots" / "house" / folder.name
-    is_outside = beside.parent.resolve() != _HERE.resolve()
-    return beside if folder.parent.name == "engines" and is_outside and beside.is_dir() else None
+    if beside.parent == _HERE or folder.parent.name != "engines" or not beside.is_dir():
+        return None
+    return beside if beside.parent.resolve() != _HERE.resolve() else None

@@ -27,6 +27,12 @@ class Board:
         self.cards = cards
         self.has_room = len(cards) < capacity
 
+    def income(self, tables: Tables) -> int:
+        faces, value = tables.cards, 0
+        for card in self.cards:
+            value += faces[card].value
+        return value * self.multiplier
+
 
 NO_BOARDS = (Board(0, 1, ()),) * len(RECYCLABLES)
 
@@ -153,7 +159,4 @@ class Position(State):
         return self.tables.burn_rates[self.unlocked.index(True)]
 
     def income(self, board: Board) -> int:
-        faces, value = self.tables.cards, 0
-        for card in board.cards:
-            value += faces[card].value
-        return value * board.multiplier
+        return board.income(self.tables)

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from engines.chance import shuffled
 from engines.events import Event, Json
 from engines.game import IllegalMove
+from engines.parts import Part
 from engines.stinky_business import (
     cards,
     events,
@@ -186,6 +187,9 @@ class StinkyState(Position):
 
     def view(self, seat: int | None) -> Json:
         return views.view(self, seat)
+
+    def view_in_parts(self, seat: int | None, part: Part) -> Json:
+        return views.view(self, seat, part)
 
     def reveal(self) -> Json:
         return views.reveal(self)

@@ -83,7 +83,7 @@ class Space:
     incinerator: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Tables:
     rounds: int
     hand_limit: int

@@ -1,16 +1,17 @@
 """What a seat may see (R20), and what a finished replay shows. rules.md explains each field."""
 
-from collections import Counter
 from collections.abc import Iterable
+from typing import Any
 
 from engines.events import Json
 from engines.game import check_viewer
-from engines.stinky_business.position import LOAD, OVER, RECYCLE, Position
-from engines.stinky_business.scoring import points
-from engines.stinky_business.tables import SECTORS
+from engines.parts import Part, built
+from engines.stinky_business.position import LOAD, OVER, RECYCLE, Board, Position
+from engines.stinky_business.scoring import Holdings, holdings_of, points_for
+from engines.stinky_business.tables import SECTORS, Pile, Tables
 
 
-def view(state: Position, you: int | None) -> Json:
+def view(state: Position, you: int | None, part: Part = built) -> Json:
     check_viewer(you, state.players)
     tables = state.tables
     row = tables.rows[state.row]
@@ -28,31 +29,26 @@ def view(state: Position, you: int | None) -> Json:
         "deck_size": len(state.deck),
         "golden_size": len(state.golden),
         "discard_size": len(state.discards) + len(state.surplus),
-        "discards": _counted(state.discards),
-        "sectors": _sectors(state),
-        "incinerators": [
-            {"owner": state.incinerators[space.index], "cost": space.cost} for space in tables.spaces
-        ],
+        "discards": part(_counted, tuple(state.discards)),
+        "sectors": _sectors(state, part),
+        "incinerators": part(_incinerators, tables, state.incinerators),
         "burn_rate": state.burn_rate(),
-        "tokens": {
-            token.type: {"price": token.price, "supply": state.supply[token.index], "spaces": token.spaces}
-            for token in tables.tokens
-        },
-        "cards": {
-            name: {"type": card.type, "value": card.value, "golden": card.golden, "points": card.points}
-            for name, card in tables.cards.items()
-        },
+        "tokens": part(_tokens, tables, state.supply),
+        "cards": part(_faces, tables),
         "players": [
-            _player(state, seat, seat == you or state.phase == OVER) for seat in range(state.players)
+            _player(state, seat, seat == you or state.phase == OVER, part) for seat in range(state.players)
         ],
     }
 
 
 def _counted(cards: Iterable[str]) -> dict[str, int]:
-    return dict(sorted(Counter(cards).items()))
+    counts: dict[str, int] = {}
+    for card in sorted(cards):
+        counts[card] = counts.get(card, 0) + 1
+    return counts
 
 
-def _sectors(state: Position) -> Json:
+def _sectors(state: Position, part: Part) -> Json:
     sectors: Json = {
         sector.name: {
             "size": len(state.piles[sector.index]),
@@ -61,10 +57,7 @@ def _sectors(state: Position) -> Json:
             "unlock_cost": sector.unlock_cost,
             "plant_cost": sector.plant_cost,
             "full_row_points": sector.full_row_points,
-            "rows": [
-                {"owner": state.owners[row.index], "plants": state.plants[row.index], "draws": [*row.draws]}
-                for row in sector.rows
-            ],
+            "rows": part(_rows, state.tables, sector.index, state.owners, state.plants),
         }
         for sector in state.tables.sectors
     }
@@ -73,25 +66,68 @@ def _sectors(state: Position) -> Json:
     return sectors
 
 
-def _player(state: Position, seat: int, hand_shown: bool) -> Json:
-    hand, boards = state.hands[seat], {}
-    for token in state.tables.tokens:
-        board = state.boards[seat][token.index]
-        boards[token.type] = {
+def _rows(tables: Tables, sector: int, owners: tuple[int | None, ...], plants: tuple[int, ...]) -> list[Json]:
+    return [
+        {"owner": owners[row.index], "plants": plants[row.index], "draws": [*row.draws]}
+        for row in tables.sectors[sector].rows
+    ]
+
+
+def _incinerators(tables: Tables, owners: tuple[int | None, ...]) -> list[Json]:
+    return [{"owner": owners[space.index], "cost": space.cost} for space in tables.spaces]
+
+
+def _tokens(tables: Tables, supply: tuple[int, ...]) -> Json:
+    return {
+        token.type: {"price": token.price, "supply": supply[token.index], "spaces": token.spaces}
+        for token in tables.tokens
+    }
+
+
+def _faces(tables: Tables) -> Json:
+    return {
+        name: {"type": card.type, "value": card.value, "golden": card.golden, "points": card.points}
+        for name, card in tables.cards.items()
+    }
+
+
+def _player(state: Position, seat: int, hand_shown: bool, part: Part) -> Any:
+    hand, markers, declared = state.hands[seat], state.markers[seat], state.declared[seat]
+    shown = hand if hand_shown else None
+    return part(_play_area, state.tables, holdings_of(state, seat), markers, declared, shown, len(hand), part)
+
+
+def _play_area(
+    tables: Tables,
+    holdings: Holdings,
+    markers: int,
+    declared: str | None,
+    hand: Pile | None,
+    hand_size: int,
+    part: Part,
+) -> Json:
+    money, boards, landfill = holdings[1:4]
+    return {
+        "money": money,
+        "markers": markers,
+        "declared": declared,
+        "hand": None if hand is None else [*hand],
+        "hand_size": hand_size,
+        "landfill": [*landfill],
+        "boards": part(_boards, tables, boards),
+        "points": sum(points_for(tables, holdings, hand or ()).values()),
+    }
+
+
+def _boards(tables: Tables, boards: tuple[Board, ...]) -> Json:
+    return {
+        token.type: {
             "capacity": board.capacity,
             "multiplier": board.multiplier,
             "cards": [*board.cards],
-            "income": state.income(board) if board.cards else 0,
+            "income": board.income(tables) if board.cards else 0,
         }
-    return {
-        "money": state.money[seat],
-        "markers": state.markers[seat],
-        "declared": state.declared[seat],
-        "hand": [*hand] if hand_shown else None,
-        "hand_size": len(hand),
-        "landfill": [*state.landfills[seat]],
-        "boards": boards,
-        "points": sum(points(state, seat, hand if hand_shown else ()).values()),
+        for token, board in zip(tables.tokens, boards, strict=True)
     }
 
 
@@ -99,7 +135,7 @@ def reveal(state: Position) -> Json:
     everything = view(state, None)
     everything["drawn"] = list(state.drawn)
     everything["discards"] = _counted([*state.discards, *state.surplus])
-    everything["players"] = [_player(state, seat, True) for seat in range(state.players)]
+    everything["players"] = [_player(state, seat, True, built) for seat in range(state.players)]
     for name, pile in zip(SECTORS, state.piles, strict=True):
         everything["sectors"][name]["cards"] = sorted(pile)
     everything["deck_cards"] = list(state.deck)

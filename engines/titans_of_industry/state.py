@@ -11,6 +11,7 @@ from itertools import pairwise
 
 from engines.events import Event, Json
 from engines.game import IllegalMove, State, TieBreaker, check_viewer
+from engines.parts import Part
 from engines.titans_of_industry import (
     advances,
     events,
@@ -126,6 +127,9 @@ class TitansState(Position, State):
     def view(self, seat: int | None) -> Json:
         check_viewer(seat, len(self.order))
         return views.view(self, seat)
+
+    def view_in_parts(self, seat: int | None, part: Part) -> Json:
+        return views.view(self, seat, part)
 
     def reveal(self) -> Json:
         return views.reveal(self)

@@ -12,6 +12,8 @@ from pathlib import Path
 from types import ModuleType
 
 _NAMELESS_PACKAGE = "__bot__"
+# An import's indent, and its module's name up to the first dot. Compiled here, once for all the bots.
+_IMPORT = re.compile(rb"(?m)^([ \t]*+)(?:from|import) ([\w\x80-\xff]*+\.?)")
 
 
 def run_script(script: Path, function: str) -> None:
@@ -39,19 +41,21 @@ def _set_import_path(script: Path, source: bytes) -> str | None:
         sys.path.insert(0, str(first))
         _prefer_own_modules(first)
     sys.path += [
-        str(each) for each in (folder, root, top, top / "src") if each.is_dir() and str(each) not in sys.path
+        str(each) for each in (folder, root, top, top / "src") if str(each) not in sys.path and each.is_dir()
     ]
     return (package or _make_package(top)) if is_module else None
 
 
 def _imports_from_package(source: bytes, name: str, folder: Path) -> bool:
-    modules = r"\."
+    # An indented import may be one that is allowed to fail.
+    imported = {module for indent, module in _IMPORT.findall(source) if not (indent and b"try:" in source)}
+    modules = {b"."}
     # A folder or a module beside the script may have the package's name.
     if name and not (folder / name).is_dir():
-        modules += f"|{re.escape(name)}" + (r"\." if (folder / f"{name}.py").exists() else r"\b")
-    # An indented import may be one that is allowed to fail.
-    indent = "" if b"try:" in source else r"[ \t]*+"
-    return re.search(rf"(?m)^{indent}(from|import) ({modules})".encode(), source) is not None
+        modules.add(f"{name}.".encode())
+        if not (folder / f"{name}.py").exists():
+            modules.add(name.encode())
+    return not imported.isdisjoint(modules)
 
 
 def _make_package(folder: Path) -> str:
