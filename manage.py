@@ -29,7 +29,7 @@ PACKAGES_FOR: "dict[str, tuple[str, ...]]" = {
     **dict.fromkeys(["new", "new-game", "rules"], TO_READ),
     **dict.fromkeys(["check-game", "compare", "doctor", "play"], TO_PLAY),
     "league": (*TO_PLAY, "six", "trueskill"),
-    **dict.fromkeys(["export", "reproduce", "submit"], TO_CALL_A_SITE),
+    **dict.fromkeys(["export", "replay", "reproduce", "submit"], TO_CALL_A_SITE),
 }
 
 
@@ -44,7 +44,9 @@ def pins_for(arguments: "list[str]") -> "list[str]":
     reads_this_site = command == "export" and not any(map(names_a_source, rest))
     if command not in PACKAGES_FOR or reads_this_site:
         return pins
-    return [pin for pin in pins if pin.partition("==")[0] in PACKAGES_FOR[command]]
+    plays_on_from_a_site = command == "play" and any("://" in word for word in rest)
+    packages = TO_CALL_A_SITE if plays_on_from_a_site else PACKAGES_FOR[command]
+    return [pin for pin in pins if pin.partition("==")[0] in packages]
 
 
 def names_a_source(word: str) -> bool:

@@ -215,6 +215,8 @@ class OpenMatch:
                 entries[number].update(log=bot.log.text(), peak_memory_kib=bot.peak_kib)
                 if bot.params:
                     entries[number]["params"] = bot.params
+                if bot.profile:
+                    entries[number]["profile"] = bot.profile  # Not JSON: whoever asked for it takes it out.
         return self._record
 
     def close(self) -> None:

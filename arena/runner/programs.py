@@ -5,7 +5,7 @@ import json
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
@@ -13,6 +13,7 @@ from arena.intake import LANGUAGES, Bundle
 from arena.intake.params import Params
 from arena.runner import builds
 from arena.runner.failures import Fault, FaultKind, HostFailure
+from arena.runner.profile import SAMPLER
 from arena.runner.toolchains import TOOLCHAINS, Installed, Toolchain, Unavailable
 from arena.runner.workspace import install, private_copy, sole_builder
 from arena.sandbox import Confinement, Sandbox, Spec
@@ -32,6 +33,8 @@ class Entrant:
     """It has been built and played before, so a build that fails now is the host's failure."""
     params: Params = field(default_factory=dict, hash=False)
     """Values that replace the defaults in its bot.toml."""
+    profiled: bool = False
+    """Whether to sample where its time goes. Only a Python bot can be."""
 
     @classmethod
     def of(cls, name: str, bundle: Bundle) -> Self:
@@ -83,7 +86,9 @@ class Programs:
             warnings = "" if entrant.validated else (built / builds.OUTPUT).read_bytes().decode()
         if copy_until:
             bot, built = copy_until.enter_context(private_copy(bot, built))
-        return Program(toolchain.spec(bot, built, game, memory_mib), toolchain.memory_signs, warnings)
+        spec = toolchain.spec(bot, built, game, memory_mib)
+        spec = replace(spec, first_call=SAMPLER) if entrant.profiled else spec
+        return Program(spec, toolchain.memory_signs, warnings)
 
     def _build(self, entrant: Entrant, toolchain: Toolchain, folder: Path, built: Path) -> None:
         failure = built.with_suffix(".failed")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import orjson
 
 from arena.runner.clock import Clock
+from arena.runner.profile import Profile
 from arena.runner.programs import Entrant, Programs
 from arena.runner.record import messages
 from arena.runner.seat import Seat
@@ -19,6 +20,7 @@ class Rehearsal(NamedTuple):
     """What it answered, by turn."""
     fault: Json | None
     log: str
+    profile: Profile | None = None
 
 
 def inputs_of(record: Json, seat: int, last_turn: int | None) -> list[Json]:
@@ -47,4 +49,4 @@ def rehearse(sandbox: Sandbox, entrant: Entrant, inputs: Sequence[Json]) -> Rehe
                 if move is not None:
                     moves[message["turn"]] = move
         seat.finish(later[-1] if later and later[-1]["type"] == "end" else None)
-    return Rehearsal(dict(moves), seat.fault, seat.log.text())
+    return Rehearsal(dict(moves), seat.fault, seat.log.text(), seat.profile)

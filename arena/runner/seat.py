@@ -10,6 +10,7 @@ from arena.runner.conversation import Allowance, Conversation
 from arena.runner.evidence import Ending, Evidence, last_words, read_files
 from arena.runner.failures import Fault, FaultKind
 from arena.runner.log import Log, by_turn
+from arena.runner.profile import Profile, ProfiledLog
 from arena.runner.programs import Entrant, Programs
 from arena.runner.reader import is_move_for, is_ready
 from arena.runner.toolchains import Installed
@@ -28,7 +29,8 @@ class Seat:
 
     def __init__(self, entrant: Entrant, clock: Clock) -> None:
         self.entrant = entrant
-        self.log = Log()
+        self.profile = Profile() if entrant.profiled else None
+        self.log = ProfiledLog(self.profile) if self.profile else Log()
         self.fault: Json | None = None
         self.peak_kib = 0
         self.params: Json = {}

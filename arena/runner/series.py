@@ -16,6 +16,7 @@ from typing import NamedTuple
 from arena.runner.cores import keep_to_own_cores
 from arena.runner.failures import GameFailure, HostFailure
 from arena.runner.match import Deal, Runner
+from arena.runner.open_match import Past
 from arena.runner.programs import Entrant
 from arena.sandbox import Confinement
 from engines import Json
@@ -37,6 +38,8 @@ class Series:
     entrants: Sequence[Entrant]
     workspace: Path
     confinement: Confinement
+    past: Past | None = None
+    """The moves that each match starts from."""
 
     def play(self, matches: Iterable[PlannedMatch], jobs: int) -> Generator[Json]:
         """Each seat of a record also names its `entrant`. Close the generator to stop early."""
@@ -68,7 +71,7 @@ class Series:
         )
         for attempt in range(1, ATTEMPTS + 1):
             try:
-                record = runner.play(deal, seated)
+                record = runner.play(deal, seated, self.past)
                 break
             except HostFailure as failure:
                 if attempt == ATTEMPTS or isinstance(failure, GameFailure):

@@ -81,6 +81,7 @@ class Sandbox:
 
     def _orders(self, spec: Spec, own_paths: list[Path]) -> dict[str, Any]:
         orders: dict[str, Any] = {"folder": str(spec.folder or "/"), "script": spec.script, "call": spec.call}
+        orders["first_call"] = spec.first_call
         if spec.command:
             orders.update(command=spec.command, environment={**runtime.ENVIRONMENT, **spec.environment})
         if self.confinement is not Confinement.NONE:

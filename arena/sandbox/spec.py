@@ -64,3 +64,5 @@ class Spec:
     readable: tuple[Path, ...] = ()
     """What it may read and run beside its folder: a toolchain, a game's folder, or its own build."""
     scratch: Scratch | None = None
+    first_call: str = ""
+    """A function for the confined process to call before its script, as `package.module:function`."""

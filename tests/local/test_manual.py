@@ -7,7 +7,9 @@ import pytest
 from tests.stack import ROOT
 
 
-@pytest.mark.parametrize("name", ["new", "play", "compare", "league", "reproduce", "submit", "export"])
+@pytest.mark.parametrize(
+    "name", ["new", "play", "compare", "league", "reproduce", "replay", "submit", "export"]
+)
 def test_the_manual_has_every_option(name):
     parser = argparse.ArgumentParser(add_help=False)
     importlib.import_module(f"botyard.commands.{name}").add_arguments(parser)

@@ -44,10 +44,12 @@ def warm_up(packages: dict[str, str], added: str, preload: list[str], prepare: l
     gc.freeze()  # Or a child's first collection would copy every page that it shares with us.
 
 
-def run(script: str, call: str) -> NoReturn:
+def run(script: str, call: str, first_call: str) -> NoReturn:
     _start_afresh()
     status = 0
     try:
+        if first_call:
+            pkgutil.resolve_name(first_call)()
         if script:
             scripts.run_script(Path(script).absolute(), call)
         else:

@@ -90,4 +90,4 @@ def _become_program(launcher: int, fds: list[int]) -> NoReturn:
                     f"{orders['command'][0]} cannot be run: {os.strerror(error.errno or 0)}".encode(),
                 )
             os._exit(1)
-    python.run(orders["script"], orders["call"])
+    python.run(orders["script"], orders["call"], orders["first_call"])

@@ -48,13 +48,29 @@ def game_slug(text: str) -> str:
         raise argparse.ArgumentTypeError(str(error)) from None
 
 
-def add_token(parser: argparse.ArgumentParser) -> None:
+def add_token(parser: "argparse._ActionsContainer") -> None:
     parser.add_argument("--token", help="for a private site (default: $BOTYARD_TOKEN, if it is that site's)")
 
 
-def add_game(parser: argparse.ArgumentParser) -> None:
+def typed_game(text: str) -> str:
+    """As `game_slug`, for a word that is only known to be the game once the command line has been parsed."""
+    try:
+        return game_slug(text)
+    except argparse.ArgumentTypeError as error:
+        raise UsageError(f"argument GAME: {error}") from None
+
+
+def add_match_options(parser: "argparse._ActionsContainer") -> None:
+    """For a command that reads a MATCH from a file or a site."""
+    parser.add_argument("--match", type=whole_number(1), metavar="K", help="which record of a file, from 1")
+    meaning = "the match's game, if it is not installed"
+    parser.add_argument("--game", dest="game_of_match", type=game_slug, metavar="FOLDER", help=meaning)
+    add_token(parser)
+
+
+def add_game(parser: argparse.ArgumentParser, parse: Callable[[str], str] = game_slug) -> argparse.Action:
     meaning = f"{', '.join(shipped_sources())}, another game's name, or the path of its folder"
-    parser.add_argument("game", metavar="GAME", type=game_slug, help=meaning)
+    return parser.add_argument("game", metavar="GAME", type=parse, help=meaning)
 
 
 def add_series_options(parser: argparse.ArgumentParser) -> None:

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from arena.intake import IntakeError
+from arena.intake.params import Params, checked_params
 from arena.runner import Clock
 from arena.runner.record import FORMAT, first_state, was_asked, win_shares
 from botyard.errors import CommandError, UsageError
@@ -43,6 +45,8 @@ def checked(record: Any, where: str) -> Json:
         if state.result().scores != [seat["score"] for seat in record["seats"]]:
             raise ValueError("Its moves do not lead to its scores.")
         win_shares(record)
+        if type(record.get("first_turn", 0)) is not int:
+            raise ValueError("Its first_turn is not a whole number.")
     except KeyError as error:
         raise CommandError(f"{where} lacks the field {error}.") from None
     except (TypeError, ValueError, IndexError) as error:
@@ -65,6 +69,31 @@ def read_records(path: Path) -> Iterator[Json]:
                     yield checked(_parsed(whole, where), where)
     except OSError as error:
         raise UsageError(f"{path} cannot be read: {error.strerror}.") from None
+
+
+def all_records(source: str, token: str | None) -> Iterator[Json]:
+    """The records in a file, or the one at a match's address on a site."""
+    if "://" not in source:
+        return read_records(Path(source))
+    from botyard.authoring.download import fetch_record  # Only this needs httpx.
+
+    return iter([fetch_record(source, token)])
+
+
+def find_record(source: str, which: int | None, token: str | None) -> Json:
+    """`which` counts from 1, and is by default the first."""
+    count = 0
+    for count, record in enumerate(all_records(source, token), 1):
+        if count == (which or 1):
+            return record
+    raise CommandError(f"{source} holds no record number {which or 1}. It has {count}.")
+
+
+def params_of(seat: Json) -> Params:
+    try:
+        return checked_params(seat.get("params", {}))
+    except IntakeError as error:
+        raise CommandError(f"The record's parameters are not valid. {error}") from None
 
 
 def _parsed(text: str, where: str) -> Any:

@@ -6,19 +6,16 @@ The inputs stay the recorded ones whatever the bot plays, so every turn can be c
 import argparse
 import json
 import sys
-from itertools import islice
 from pathlib import Path
 
-from arena.intake import IntakeError
-from arena.intake.params import checked_params
 from arena.runner.debugging import rehearse_unclocked
 from arena.runner.log import by_turn
 from arena.runner.reproduction import Rehearsal, as_lines, inputs_of, rehearse
 from arena.sandbox import Sandbox
-from botyard.authoring import options
+from botyard.authoring import options, profiles
 from botyard.authoring.entrants import TypedBot, find_bot
-from botyard.authoring.records import read_records
-from botyard.errors import CommandError, UsageError
+from botyard.authoring.records import find_record, params_of
+from botyard.errors import UsageError
 from engines import GAMES, Json
 from engines.english import counted
 
@@ -34,12 +31,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--turn", type=number, metavar="T", help="stop at this turn, and show its log")
     parser.add_argument(
-        "--match", type=options.whole_number(1), default=1, metavar="K", help="which record of a file, from 1"
+        "--all", action="store_true", help=f"list every difference, not the first {MOST_LISTED}"
     )
-    parser.add_argument(
-        "--game", type=options.game_slug, metavar="FOLDER", help="the match's game, if it is not installed"
-    )
-    options.add_token(parser)
+    profiles.add_option(parser)
+    options.add_match_options(parser)
     parser.add_argument("--no-sandbox", action="store_true", help="run unconfined: only for bots you wrote")
     parser.add_argument(
         "--debug",
@@ -55,7 +50,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    record = _record(args.source, args.match, args.token)
+    debug = args.debug or args.wait
+    if debug and args.profile:
+        raise UsageError("--profile goes without --debug and --wait.")
+    record = find_record(args.source, args.match, args.token)
     bot = find_bot(GAMES[record["game"]], args.bot)
     entrant, seat = bot.entrant, _seat(record, args.seat, bot.name)
     _set_params(record["seats"][seat], bot)
@@ -66,25 +64,17 @@ def run(args: argparse.Namespace) -> int:
         except OSError as error:
             raise UsageError(f"{args.inputs} cannot be written: {error.strerror}.") from None
 
-    debug = args.debug or args.wait
+    if args.profile:
+        [entrant] = profiles.profiled([entrant])
     with options.this_host(confined=not (debug or args.no_sandbox)) as host, Sandbox(*host) as sandbox:
         if debug:
             rehearsal = rehearse_unclocked(sandbox, entrant, inputs, _wait if args.wait else lambda pid: None)
         else:
             rehearsal = rehearse(sandbox, entrant, inputs)
-    print(*_report(record, seat, rehearsal, show_last_log=args.turn is not None), sep="\n")
+    print(*_report(record, seat, rehearsal, args.all, show_last_log=args.turn is not None), sep="\n")
+    if rehearsal.profile:
+        print(f"\n{profiles.report(bot.name, rehearsal.profile)}")
     return 0
-
-
-def _record(source: str, which: int, token: str | None) -> Json:
-    if "://" in source:
-        from botyard.authoring.download import fetch_record
-
-        return fetch_record(source, token)
-    record = next(islice(read_records(Path(source)), which - 1, None), None)
-    if record is None:
-        raise CommandError(f"{source} holds no record number {which}.")
-    return record
 
 
 def _seat(record: Json, chosen: int | None, name: str) -> int:
@@ -101,10 +91,7 @@ def _seat(record: Json, chosen: int | None, name: str) -> int:
 
 def _set_params(seat: Json, bot: TypedBot) -> None:
     """The match's parameters replace the bot's defaults, and those that were typed replace both."""
-    try:
-        recorded = checked_params(seat.get("params", {}))
-    except IntakeError as error:
-        raise CommandError(f"The record's parameters are not valid. {error}") from None
+    recorded = params_of(seat)
     seat["params"] = {**bot.bundle.params, **recorded, **bot.typed}
     if kept := [
         name for name in recorded if name not in bot.typed and recorded[name] != bot.defaults.get(name)
@@ -118,19 +105,22 @@ def _wait(pid: int) -> None:
     sys.stdin.readline()
 
 
-def _report(record: Json, seat: int, rehearsal: Rehearsal, show_last_log: bool) -> list[str]:
-    recorded = {turn: move for turn in rehearsal.moves if (move := record["moves"][turn])["by"] == "bot"}
+def _report(record: Json, seat: int, rehearsal: Rehearsal, list_all: bool, show_last_log: bool) -> list[str]:
+    # In a match that was played on from another, other bots may have made the moves before `first_turn`.
+    turns = [turn for turn in rehearsal.moves if turn >= record.get("first_turn", 0)]
+    recorded = {turn: move for turn in turns if (move := record["moves"][turn])["by"] == "bot"}
     differing = [turn for turn, move in recorded.items() if move["move"] != rehearsal.moves[turn]]
     compared = counted(len(recorded), "move")
     lines = [f"Seat {seat}: {len(differing)} of {compared} differ from the match."]
     if not differing:
         lines = [f"Seat {seat}: no difference from the match in {compared}."]
-    for turn in differing[:MOST_LISTED]:
+    listed = differing if list_all else differing[:MOST_LISTED]
+    for turn in listed:
         lines.append(
             f"  Turn {turn}: it plays {rehearsal.moves[turn]!r}; the match had {recorded[turn]['move']!r}."
         )
-    if len(differing) > MOST_LISTED:
-        lines.append(f"  And {len(differing) - MOST_LISTED} more.")
+    if len(differing) > len(listed):
+        lines.append(f"  And {len(differing) - len(listed)} more. --all lists them.")
 
     if then := record["seats"][seat]["fault"]:
         lines.append(f"In the match: {_fault(then)}")
