@@ -1,12 +1,14 @@
 """Joining and leaving a team, which must keep to the rules of every competition that it has entered."""
 
+from collections.abc import Collection
+
 from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
 from arena.accounts import teams
 from arena.accounts.models import Membership, TeamInvitation, User
-from arena.accounts.users import lock_owner
+from arena.accounts.users import lock_owner, lock_to_add_to
 from arena.ladders import eligibility
 from arena.ladders.entries import retire
 from arena.ladders.models import Entry, Ladder, Rating
@@ -33,12 +35,12 @@ def add(team: User, person: User) -> None:
     """Needs no invitation, so it is for staff. The competitions' rules hold for them too."""
     if person.is_team or person.is_house:
         raise Refused("username", f"Only a person can be in a team, and {person} is not one.")
-    lock_owner(person.pk)
-    lock_owner(team.pk)
+    lock_to_add_to(person.pk)
+    lock_to_add_to(team.pk)
     if teams.is_member(person, team):
         return
     teams.require_room(person)
-    ladders, tournaments = _lock_competitions(team)
+    ladders, tournaments = lock_competitions([team])
     Membership.objects.create(team=team, person=person)
     TeamInvitation.objects.get_or_create(team=team)  # A team with no members has none.
     for ladder in ladders:
@@ -49,12 +51,12 @@ def add(team: User, person: User) -> None:
     person.forget_teams()
 
 
-def _lock_competitions(team: User) -> tuple[list[Ladder], list[Tournament]]:
-    """Locks those that the team is in, may still have matches in, or may be picked for at any moment."""
-    on = Q(pk__in=Entry.objects.filter(bot__owner=team).values("ladder"))
-    on |= Q(pk__in=Rating.objects.filter(submission__owner=team).values("ladder"))
+def lock_competitions(owners: Collection[User]) -> tuple[list[Ladder], list[Tournament]]:
+    """Locks those that an owner is in, may still have matches in, or may be picked for at any moment."""
+    on = Q(pk__in=Entry.objects.filter(bot__owner__in=owners).values("ladder"))
+    on |= Q(pk__in=Rating.objects.filter(submission__owner__in=owners).values("ladder"))
     ladders = list(Ladder.objects.filter(on).order_by("pk").select_for_update(no_key=True))
-    within = Q(pk__in=Entrant.objects.filter(bot__owner=team).values("tournament"))
+    within = Q(pk__in=Entrant.objects.filter(bot__owner__in=owners).values("tournament"))
     within |= Q(entry=Tournament.Entry.TOP, status=Tournament.Status.SCHEDULED)
     tournaments = Tournament.objects.filter(within, ended_at=None).order_by("pk")
     return ladders, list(tournaments.select_for_update(no_key=True))

@@ -51,7 +51,7 @@ class GuardedUserAdmin(ForSuperusers, UserAdmin[User]):
     form, add_form = ChangeUserForm, AddUserForm
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
-        return super().get_queryset(request).filter(is_team=False)
+        return super().get_queryset(request).filter(is_team=False, deleted_at=None)
 
     def save_model(self, request: HttpRequest, obj: User, form: forms.BaseForm, change: bool) -> None:
         if change and "is_active" in form.changed_data:

@@ -56,7 +56,7 @@ def free_name(wanted: str) -> str:
 @transaction.atomic
 def add(school_class: SchoolClass, people: Collection[User]) -> list[User]:
     """Gives those who were not in it before."""
-    if others := [each.username for each in people if each.is_team or each.is_house]:
+    if others := [each.username for each in people if each.is_team or each.is_house or each.deleted_at]:
         raise Refused("names", f"Only people can be in a class, which rules out {listed(others)}.")
     present = set(school_class.students.all())
     newcomers = [person for person in dict.fromkeys(people) if person not in present]

@@ -134,8 +134,8 @@ class User(AbstractUser):
         return self.is_staff or self.is_or_is_in(owner_id)
 
     def may_administer(self, other: "User") -> bool:
-        """Whether this user may reset the other's password or suspend them, without gaining a right by it."""
-        if other.is_house or other.is_team or other == self or not self.is_staff:
+        """Whether this user may reset, suspend or delete the other, without gaining a right by it."""
+        if other.is_house or other.is_team or other.deleted_at or other == self or not self.is_staff:
             return False
         return self.is_superuser or not (other.is_staff or other.is_superuser)
 

@@ -18,7 +18,7 @@ from limits import RateLimitItemPerDay
 
 from arena.accounts.models import HOUSE, Membership, TeamInvitation, User, code_from, new_code
 from arena.accounts.rate_limits import Allowance, spend
-from arena.accounts.users import lock_owner, named
+from arena.accounts.users import lock_owner, lock_to_add_to, named
 from arena.refusals import Forbidden, OverQuota, Refused
 
 LONGEST_NAME = 40
@@ -30,7 +30,7 @@ MOST_TEAMS = 10
 @transaction.atomic
 def create(founder: User, name: str) -> User:
     """Makes a team whose only member is its founder."""
-    lock_owner(founder.pk)
+    lock_to_add_to(founder.pk)
     name = _free_name(name)
     require_room(founder)
     if not founder.is_staff:
@@ -52,7 +52,7 @@ def require_room(person: User) -> None:
 @transaction.atomic
 def rename(team: User, name: str) -> None:
     """Its bots and entries stay with it, and its past matches show the new name."""
-    lock_owner(team.pk)
+    lock_to_add_to(team.pk)
     team.username = _free_name(name, team)
     team.save(update_fields=["username"])
 
@@ -154,7 +154,9 @@ def team_names_of(username: str) -> set[str]:
 def search(words: str) -> QuerySet[User]:
     """By part of a team's name or of a member's."""
     members = Membership.objects.filter(left_at=None, person__username__icontains=words)
-    return all_teams().filter(Q(username__icontains=words) | Q(pk__in=members.values("team")))
+    return all_teams().filter(
+        Q(username__icontains=words) | Q(pk__in=members.values("team")), deleted_at=None
+    )
 
 
 def people_at(owners: Collection[User], moment: datetime | None = None) -> dict[User, list[User]]:

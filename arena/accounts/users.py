@@ -7,7 +7,7 @@ from django.db.models import Count, F, Q, QuerySet
 from django.db.models.functions import Lower
 
 from arena.accounts.models import TeamInvitation, User, new_code
-from arena.refusals import Refused
+from arena.refusals import Gone, Refused
 
 
 def named(username: str) -> User | None:
@@ -39,7 +39,7 @@ def owners_listed(text: str) -> list[User]:
     Bullets, numbering, a leading @ and a closing full stop are left out, unless they are part of a username.
     """
     unnumbered = re.sub(r"(?m)^[ \t]*\d+[.)][ \t]+(?=\S)", "", text)
-    words = set(re.findall(r"[\w.@+-]+", unnumbered.lower()))
+    words = set(re.findall(r"\(deleted \w+ \d+\)|[\w.@+-]+", unnumbered.lower()))
     known = User.objects.annotate(name=Lower("username")).filter(name__in=words)
     exact = set(known.values_list("name", flat=True))
     names = (exact | {word.strip(".@+-") for word in words - exact}) - {""}
@@ -51,7 +51,7 @@ def owners_listed(text: str) -> list[User]:
 def search(words: str) -> QuerySet[User]:
     """By part of a username or of an invitation's name. The newest come first, each with a `bot_count`."""
     users = User.objects.filter(Q(username__icontains=words) | Q(invitation__name__icontains=words))
-    users = users.filter(is_house=False, is_team=False).select_related("invitation")
+    users = users.filter(is_house=False, is_team=False, deleted_at=None).select_related("invitation")
     return users.annotate(bot_count=Count("bots")).order_by("-pk")
 
 
@@ -63,8 +63,14 @@ def lock_owner(owner_id: int) -> None:
     User.objects.select_for_update(no_key=True).only("pk").get(pk=owner_id)
 
 
+def lock_to_add_to(owner_id: int) -> None:
+    """As `lock_owner`, but refuses if the account was deleted while this request was under way."""
+    if User.objects.select_for_update(no_key=True).only("deleted_at").get(pk=owner_id).deleted_at:
+        raise Gone("", "That account has been deleted.")
+
+
 def set_email(user: User, email: str) -> None:
-    User.objects.filter(pk=user.pk).update(email=email)
+    User.objects.filter(pk=user.pk, deleted_at=None).update(email=email)
 
 
 @transaction.atomic
@@ -73,7 +79,7 @@ def set_suspended(user: User, suspended: bool) -> None:
 
     They stay in their teams. Those get new invitations, so that they cannot join under another name.
     """
-    changing = User.objects.filter(pk=user.pk, is_active=suspended)
+    changing = User.objects.filter(pk=user.pk, is_active=suspended, deleted_at=None)
     changed = changing.update(is_active=not suspended, suspension_changes=F("suspension_changes") + 1)
     if changed and suspended:
         for team_id in user.memberships.filter(left_at=None).order_by("team").values_list("team", flat=True):

@@ -25,7 +25,7 @@ BATCH = 200
 
 def stored_records(wanted: Selection) -> Iterator[Json]:
     """In order of id. An unknown game, ladder or bot raises at once, before the first record is read."""
-    return _in_batches(_matches(wanted), wanted.after)
+    return in_batches(_matches(wanted), wanted.after)
 
 
 def stored_lines(wanted: Selection, shape: Shape, with_state: bool, final: bool = False) -> Iterator[bytes]:
@@ -38,7 +38,7 @@ def stored_lines(wanted: Selection, shape: Shape, with_state: bool, final: bool 
     )
     if game and (note := absence(game)):
         raise Refused("rows", f"Training rows need the game. {note}")
-    return _rows(_in_batches(matches, wanted.after), with_state, final)
+    return _rows(in_batches(matches, wanted.after), with_state, final)
 
 
 def _rows(records: Iterator[Json], with_state: bool, final: bool) -> Iterator[bytes]:
@@ -78,7 +78,7 @@ def _bots(text: str) -> QuerySet[Bot]:
     return bots
 
 
-def _in_batches(matches: QuerySet[Match], after: int) -> Iterator[Json]:
+def in_batches(matches: QuerySet[Match], after: int) -> Iterator[Json]:
     # A batch's seats share a few submissions, so those are fetched once and not joined to each seat.
     submissions = Submission.objects.select_related("bot", "owner").defer("log")
     whole = Match.objects.select_related("deal", "move_log").order_by("pk")

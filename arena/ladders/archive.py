@@ -53,6 +53,8 @@ def archive(ladder: Ladder) -> BinaryIO:
                 earlier = spreadsheet(action.earlier["standings"], EARLIER_COLUMNS)
                 zipped.writestr(f"earlier-standings-{action.pk}.csv", earlier)
         for row in rows:
+            if row.rating.submission.status == Submission.Status.DELETED:
+                continue
             bundle = Source.objects.get(hash=row.rating.submission.source_id).bundle()
             for path, content in bundle.files.items():
                 zipped.writestr(f"{_folder(row)}/{path}", content)

@@ -55,7 +55,7 @@ def _chosen_at(submission: Submission, entry: Entry, deadline: datetime) -> date
 
 def call_house_if_needed(ladder: Ladder) -> None:
     """Adds house bots to the finals if there are fewer owners than seats."""
-    finalists = ladder.entries.filter(Entry.RANKED, bot__owner__is_house=False)
+    finalists = ladder.entries.filter(Entry.PLAYABLE, bot__owner__is_house=False)
     if 0 < finalists.values("bot__owner").distinct().count() < ladder.seats:
         house = ladder.entries.filter(bot__owner__is_house=True, rating=None, retired=False).select_related(
             "bot"

@@ -66,7 +66,7 @@ def _field(ladder: Ladder, waiting: Collection[int]) -> tuple[list[Contestant], 
     """The submissions that can be seated, and their languages."""
     seats = set(Seat.objects.filter(match__in=list(waiting)).values_list("match", "submission"))
     booked = Counter(submission for _, submission in seats)
-    rows = ladder.entries.filter(Entry.RANKED, rating__benched="").values_list(
+    rows = ladder.entries.filter(Entry.PLAYABLE, rating__benched="").values_list(
         *("rating__submission", "rating__submission__language", "bot__owner", "bot__owner__is_house"),
         *("rating__mu", "rating__sigma", "rating__matches", "rating__cpu_ms", "bot__owner__is_team"),
     )

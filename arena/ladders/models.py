@@ -209,6 +209,8 @@ class Entry(models.Model):
     entered_at = models.DateTimeField(default=timezone.now)
 
     RANKED = Q(rating__isnull=False, retired=False, disqualified="")
+    PLAYABLE = RANKED & Q(bot__owner__deleted_at=None)
+    """A finished contest still ranks the bot of a deleted account, but has no files to play it with."""
 
     class Meta:
         verbose_name_plural = "entries"

@@ -1,12 +1,14 @@
 """What a person does in a live match. Each action is undone or refused if the match has moved on."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 
 from django.db import transaction
 from django.db.models import Q
 from django.db.models.functions import Now
 from django.utils import timezone
 
+from arena.accounts.models import User
 from arena.live import limits
 from arena.live.models import LiveMatch, LiveSeat
 from arena.live.opponents import adviser, stand_in
@@ -167,3 +169,19 @@ def leave(player: Player, live_id: int) -> None:
         _give_to_a_bot(live, seats[own])
     else:
         limits.abandon(live.unchanged(), f"{seats[own].name} left.")
+
+
+@transaction.atomic
+def release_seats(owners: Collection[User]) -> None:
+    """For accounts that are being deleted. They leave their matches, and house bots take over from theirs."""
+    limits.lock_seating()
+    theirs = LiveSeat.objects.filter(Q(user__in=owners, submission=None) | Q(submission__owner__in=owners))
+    matches = LiveMatch.objects.filter(pk__in=theirs.values("live")).order_by("pk")
+    for live_id in matches.filter(status=LiveMatch.Status.PLAYING).values_list("pk", flat=True):
+        for seat in theirs.filter(live=live_id).select_related("user"):
+            with suppress(Refused):  # It has just ended.
+                if seat.submission_id:
+                    _check_playing(live := _found(live_id, lock=True))
+                    _give_to_a_bot(live, seat)
+                else:
+                    leave(Player(seat.user), live_id)

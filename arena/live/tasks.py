@@ -6,9 +6,11 @@ from functools import cache
 
 from celery import current_app, shared_task
 from celery.signals import worker_process_init
+from django.conf import settings
 
 from arena.live.queries import present_workers
 from arena.live.worker import LiveWorkerProcess
+from arena.matches.erased_sources import keep_removing_erased
 from arena.matches.tasks import equipment, is_stopping
 
 QUEUE = "live"
@@ -22,6 +24,7 @@ def _this_process() -> LiveWorkerProcess:
     runner, _, languages = equipment()
     process = LiveWorkerProcess(runner, languages)
     process.keep_beating()
+    keep_removing_erased(settings.BOTYARD_WORKSPACE)
     return process
 
 

@@ -15,6 +15,7 @@ from django.conf import settings
 from django.db import InterfaceError, OperationalError, connection
 from kombu.exceptions import OperationalError as BrokerError
 
+from arena.matches.erased_sources import keep_removing_erased
 from arena.matches.models import Match
 from arena.matches.queue import claimable
 from arena.matches.workers import WorkerProcess, present_workers
@@ -47,6 +48,7 @@ def equipment() -> tuple[Runner, Confinement, list[str]]:
 def _this_process() -> WorkerProcess:
     process = WorkerProcess(*equipment())
     process.keep_beating()
+    keep_removing_erased(settings.BOTYARD_WORKSPACE)
     return process
 
 

@@ -97,9 +97,17 @@ def _make_room(workspace: Path) -> None:
             size += 0 if abandoned else _size(place)
             unwanted = abandoned or size > KEPT_BYTES or count > KEPT_BOTS
             if unwanted and time.time() - place.stat().st_mtime > IN_USE_S:
-                # Moved away first, so that nobody finds half of it.
-                with tempfile.TemporaryDirectory(prefix="draft-", dir=workspace) as grave:
-                    place.rename(Path(grave, "old"))
+                remove(place)
+
+
+def hashes_in(workspace: Path) -> list[str]:
+    return [place.name for place in workspace.glob("[0-9a-f]" * 64)]
+
+
+def remove(place: Path) -> None:
+    """Moves it away first, so that nobody finds half of it."""
+    with tempfile.TemporaryDirectory(prefix="draft-", dir=place.parent) as grave:
+        place.rename(Path(grave, "old"))
 
 
 def _size(place: Path) -> int:

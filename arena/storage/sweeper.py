@@ -3,7 +3,7 @@
 import time
 
 from django.db import transaction
-from django.db.models import Exists, Max, OuterRef, QuerySet
+from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 
 from arena.accounts.models import User
 from arena.ladders.models import Entry
@@ -37,7 +37,9 @@ class StorageSweeper:
         turn = set(sorted(self._grown)[:OWNERS_A_PASS])
         self._grown = self._grown - turn
         for owner in User.objects.filter(pk__in=turn):
-            if limit := storage_limit(owner):
+            if owner.deleted_at:  # A match was starting just as the account was deleted.
+                delete_logs(owner)
+            elif limit := storage_limit(owner):
                 delete_logs(owner, keep=limit - upload_bytes(owner))
 
     def _owners_with_more(self) -> set[int]:
@@ -54,24 +56,25 @@ class StorageSweeper:
 
         A challenge or a tournament may have been taking a submission just as its owner deleted it.
         """
-        earlier, self._unneeded = self._unneeded, set(_unneeded_sources().values_list("pk", flat=True))
+        earlier, self._unneeded = self._unneeded, set(unneeded_sources().values_list("pk", flat=True))
         for content_hash in earlier & self._unneeded:
             with transaction.atomic():
                 # An upload of the same files locks this row, so ask again once it is held.
                 source = Source.objects.filter(pk=content_hash).only("pk")
                 if source.select_for_update(no_key=True, skip_locked=True):
-                    _unneeded_sources().filter(pk=content_hash).update(archive=b"")
+                    unneeded_sources().filter(pk=content_hash).update(archive=b"")
 
 
-def _unneeded_sources() -> QuerySet[Source]:
+def unneeded_sources() -> QuerySet[Source]:
     deleted = Submission.objects.filter(status=Submission.Status.DELETED)
     unplayed = (*Match.OPEN, Match.Status.FAILED)  # Staff can try a failed match again.
+    has_owner = Q(bot__owner__deleted_at=None)
     needs = (
         Submission.objects.filter(source=OuterRef("pk")).exclude(status=Submission.Status.DELETED),
         Seat.objects.filter(submission__source=OuterRef("pk"), match__status__in=unplayed),
         LiveSeat.objects.filter(submission__source=OuterRef("pk"), live__status=LiveMatch.Status.PLAYING),
-        Entry.objects.filter(rating__submission__source=OuterRef("pk")),
-        Entrant.objects.filter(submission__source=OuterRef("pk"), tournament__status__in=NOT_OVER),
+        Entry.objects.filter(has_owner, rating__submission__source=OuterRef("pk")),
+        Entrant.objects.filter(has_owner, submission__source=OuterRef("pk"), tournament__status__in=NOT_OVER),
     )
     sources = Source.objects.alias(size=Size("archive")).filter(pk__in=deleted.values("source"), size__gt=0)
     return sources.filter(*(~Exists(need) for need in needs))

@@ -11,7 +11,7 @@ from django.utils import timezone
 from arena.accounts.models import User
 from arena.accounts.rate_limits import spend
 from arena.accounts.teams import is_member
-from arena.accounts.users import lock_owner
+from arena.accounts.users import lock_owner, lock_to_add_to
 from arena.intake import Bundle, IntakeError, from_upload
 from arena.refusals import Forbidden, OverQuota, Refused
 from arena.submissions import quotas, sources
@@ -93,7 +93,7 @@ def register(
         archive = bundle.pack()  # This can take seconds, so it comes before the lock.
     except IntakeError as error:
         raise Refused("file", str(error)) from error
-    lock_owner(owner.pk)
+    lock_to_add_to(owner.pk)
     if owner.is_team and not is_member(sent_by, owner):  # They may have left while it was being unpacked.
         raise Forbidden("team", f"You are no longer in {owner}.")
     _require_room(owner, game, name)
@@ -193,6 +193,7 @@ def set_retired(bot: Bot, retired: bool) -> None:
     if retired:
         bot.submissions.filter(brings_back=True).update(brings_back=False)
     else:
+        lock_to_add_to(bot.owner_id)
         _require_room(bot.owner, bot.game, bot.name)
     Bot.objects.filter(pk=bot.pk).update(retired=retired)
 
@@ -209,7 +210,7 @@ def free_name(bot: Bot, name: str) -> str:
     name = _tidy_name(name)
     if bot.owner.is_house:
         raise Refused("name", "A house bot cannot be renamed, since the site finds it by its name.")
-    lock_owner(bot.owner_id)
+    lock_to_add_to(bot.owner_id)
     if namesake := bot.owner.bots.filter(Bot.called(name), game=bot.game).exclude(pk=bot.pk).first():
         kind = "a retired bot" if namesake.retired else "a bot"
         raise Refused(

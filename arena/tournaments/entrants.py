@@ -92,7 +92,7 @@ def withdraw(entrant: Entrant) -> None:
 
 def contenders(tournament: Tournament) -> QuerySet[Entry]:
     """The entries of its ladder that compete for its places: not those of house bots or benched bots."""
-    ranked = Entry.objects.filter(Entry.RANKED, ladder=tournament.ladder_id or 0)
+    ranked = Entry.objects.filter(Entry.PLAYABLE, ladder=tournament.ladder_id or 0)
     return ranked.filter(rating__benched="", bot__owner__is_house=False)
 
 

@@ -98,6 +98,8 @@ PAGES = [
         "GET /account/password/",
         ("POST /account/password/", {"old_password": PASSWORD, **NEW_PASSWORD}),
         "GET /account/email/",
+        "GET /account/data.zip",
+        "GET /account/delete/",
         ("GET /account/storage/", {"page": 1}),
         "POST /account/storage/delete-logs/",
         "POST /account/storage/delete-unused/",
@@ -116,6 +118,9 @@ PAGES = [
         ("GET /account/storage/", {"team": TEAM}),
     ),
     *rows(OWNER, "POST /play/{live}/leave/"),
+    *rows(
+        ("rival", "owner"), ("POST /account/delete/", {"password": PASSWORD})
+    ),  # `staff` is the last of them.
     *rows(
         OWNER_AND_STAFF,
         "GET /submissions/{submission}/source.zip",
@@ -152,6 +157,12 @@ PAGES = [
         ("POST /people/sign-up/", {"mode": "closed"}),
         ("POST /people/invitations/", {"name": "Class", "places": 30}),
         "POST /people/invitations/{invitation}/withdraw/",
+        "GET /people/{owner}/data.zip",
+        "GET /people/{owner}/delete/",
+        ("POST /people/{owner}/delete/", {"name": "owner"}),
+        "GET /classes/{leavers}/data.zip",
+        "GET /classes/{leavers}/delete-accounts/",
+        ("POST /classes/{leavers}/delete-accounts/", {"name": "Leavers", "shown": "{leaver}"}),
         "POST /people/{owner}/reset/",
         "POST /people/{owner}/suspend/",
         "POST /people/{owner}/restore/",

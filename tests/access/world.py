@@ -2,7 +2,7 @@
 
 from django.test import Client
 
-from arena.accounts import resets, teams, tokens
+from arena.accounts import classes, resets, teams, tokens
 from arena.accounts.models import Invitation, User
 from arena.ladders.configuration import create_ladder
 from arena.ladders.deadlines import replay_finals
@@ -20,7 +20,7 @@ from arena.trials.challenges import challenge
 from tests.access.sending import encoded
 from tests.access.table import TEAM, USERS
 from tests.cast import GAME, PASSWORD, ready, upload
-from tests.ladders.league import open_matches, pass_deadline, play_queue
+from tests.ladders.league import add_empty_move_logs, open_matches, pass_deadline, play_queue
 from tests.live.scenes import play_randomly
 from tests.tournaments.event import hold
 from tests.web.playing import SECRET, contest, play
@@ -72,6 +72,7 @@ def _closed_contest(bot):
         advance_ladders(), play_queue(open_matches().filter(purpose="finals")), advance_ladders()
         if again:
             replay_finals(ladder, "A test.")
+    add_empty_move_logs()
     return ladder
 
 
@@ -87,6 +88,12 @@ def _teams(owner):
         "team_submission": submission.pk,
         "other_invitation": other.team_invitation.code,
     }
+
+
+def _leavers():
+    leaver, school_class = User.objects.create_user("leaver"), classes.create("Leavers")
+    classes.add(school_class, [leaver])
+    return {"leaver": leaver.pk, "leavers": school_class.pk}
 
 
 def _live_matches(owner, theirs):
@@ -145,4 +152,5 @@ def _populate(owner, rival, staff):
         "open": hold([], entry="open").pk,
         **_teams(owner),
         **_live_matches(owner, theirs),
+        **_leavers(),
     }

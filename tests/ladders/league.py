@@ -12,7 +12,7 @@ from arena.ladders.models import Ladder
 from arena.ladders.ratings import DERIVED
 from arena.ladders.scheduling import advance_ladders
 from arena.ladders.standings import standings
-from arena.matches.models import Match, Seat
+from arena.matches.models import Match, MoveLog, Seat
 from arena.participation import participations
 from arena.runner.record import ranks_after_faults
 from arena.submissions.models import Submission
@@ -37,6 +37,12 @@ def play_queue(matches=None):
     results = ["rank", "cpu_ms", "fault", "fault_message"]
     Seat.objects.bulk_create(seats, update_conflicts=True, unique_fields=["pk"], update_fields=results)
     return Match.objects.filter(pk__in=ids).update(status=Match.Status.FINISHED, finished_at=timezone.now())
+
+
+def add_empty_move_logs():
+    """`play_queue` stores no moves, which only what reads whole records would miss."""
+    made_up = Match.objects.filter(status=Match.Status.FINISHED, move_log=None)
+    MoveLog.objects.bulk_create(MoveLog(match=match, moves=[], seats=[], cpu_us=[]) for match in made_up)
 
 
 def play_until_rest():

@@ -21,7 +21,7 @@ def status_of(form: forms.BaseForm) -> int:
     return 429 if form.has_error(NON_FIELD_ERRORS, "throttled") else 200
 
 
-def _confirm(form: forms.BaseForm, user: User, field: str) -> str:
+def confirm_password(form: forms.BaseForm, user: User, field: str) -> str:
     """Checks the user's password. It is throttled, since they may have left a shared computer logged in."""
     password: str = form.cleaned_data[field]
     with refusals_on(form), throttles.guess(user.username, address=None):
@@ -38,18 +38,28 @@ class MailboxField(forms.EmailField):
         return str(super().clean(value)).lower()
 
 
-class NewPasswordForm(PasswordChangeForm):
-    user: User
+class SavesOnlyThePassword:
+    """Django would write the whole row back, and so undo a suspension or a deletion made meanwhile."""
 
+    user: User
+    cleaned_data: dict[str, Any]
+
+    def save(self, commit: bool = True) -> User:
+        self.user.set_password(self.cleaned_data["new_password1"])
+        self.user.save(update_fields=["password"])
+        return self.user
+
+
+class NewPasswordForm(SavesOnlyThePassword, PasswordChangeForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         explain_new_password(self, "new_password")
 
     def clean_old_password(self) -> str:
-        return _confirm(self, self.user, "old_password")
+        return confirm_password(self, self.user, "old_password")
 
 
-class ResetForm(SetPasswordForm):  # type: ignore[type-arg]
+class ResetForm(SavesOnlyThePassword, SetPasswordForm):  # type: ignore[type-arg]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         explain_new_password(self, "new_password")
@@ -64,7 +74,7 @@ class EmailForm(forms.Form):
         self.user = user
 
     def clean_password(self) -> str:
-        return _confirm(self, self.user, "password")
+        return confirm_password(self, self.user, "password")
 
 
 class ForgotForm(forms.Form):

@@ -3,7 +3,7 @@
 from django.urls import path
 
 import arena.web.urls.converters  # noqa: F401  Registers <id:>.
-from arena.web.views import account_staff, accounts, passwords, storage
+from arena.web.views import account_staff, accounts, passwords, privacy, storage
 
 urlpatterns = [
     path("signup/", accounts.sign_up, name="signup"),
@@ -13,6 +13,8 @@ urlpatterns = [
     path("account/tokens/<id:token_id>/revoke/", accounts.revoke_token, name="revoke_token"),
     path("account/password/", passwords.ChangePassword.as_view(), name="password_change"),
     path("account/email/", passwords.change_email, name="email_change"),
+    path("account/data.zip", privacy.own_data, name="own_data"),
+    path("account/delete/", privacy.delete_own_account, name="delete_own_account"),
     path("account/storage/", storage.storage, name="storage"),
     path("account/storage/delete-logs/", storage.delete_logs, name="delete_logs"),
     path("account/storage/delete-unused/", storage.delete_unused, name="delete_unused"),
@@ -27,6 +29,10 @@ urlpatterns = [
     path(
         "people/invitations/<id:invitation_id>/withdraw/", account_staff.withdraw, name="withdraw_invitation"
     ),
+    path("people/<id:user_id>/data.zip", privacy.person_data, name="person_data"),
+    path("people/<id:user_id>/delete/", privacy.delete_person, name="delete_person"),
+    path("classes/<id:class_id>/data.zip", privacy.class_data, name="class_data"),
+    path("classes/<id:class_id>/delete-accounts/", privacy.delete_students, name="delete_students"),
     path("people/<id:user_id>/reset/", account_staff.reset_link, name="reset_link"),
     path("people/<id:user_id>/suspend/", account_staff.suspend, {"suspended": True}, name="suspend"),
     path("people/<id:user_id>/restore/", account_staff.suspend, {"suspended": False}, name="restore"),

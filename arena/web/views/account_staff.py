@@ -88,7 +88,7 @@ def withdraw(request: HttpRequest, invitation_id: int) -> HttpResponse:
     return redirect("people")
 
 
-def _person(request: HttpRequest, user_id: int) -> User:
+def person_to_administer(request: HttpRequest, user_id: int) -> User:
     person = get_object_or_404(User, pk=user_id)
     if not user_of(request).may_administer(person):
         raise PermissionDenied("For one of the staff, only another who is a superuser may do this.")
@@ -99,7 +99,7 @@ def _person(request: HttpRequest, user_id: int) -> User:
 @require_POST
 @never_cache
 def reset_link(request: HttpRequest, user_id: int) -> HttpResponse:
-    person = _person(request, user_id)
+    person = person_to_administer(request, user_id)
     if not person.is_active:
         messages.error(request, f"{person} is suspended. Restore the account first.")
         return redirect("people")
@@ -111,7 +111,7 @@ def reset_link(request: HttpRequest, user_id: int) -> HttpResponse:
 @staff_required
 @require_POST
 def suspend(request: HttpRequest, user_id: int, suspended: bool) -> HttpResponse:
-    person = _person(request, user_id)
+    person = person_to_administer(request, user_id)
     users.set_suspended(person, suspended)
     logger.info("%s %s %s.", request.user, "suspended" if suspended else "restored", person)
     outcome = "is suspended. Their bots play on until you retire them" if suspended else "can log in again"

@@ -1,0 +1,1 @@
+"""Downloading what the site holds about a person, and deleting their account."""
