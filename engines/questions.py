@@ -28,6 +28,8 @@ class Choice(NamedTuple):
     """What it costs or leads to, in a few words."""
     number: int | None = None
     """The choices of one group that have a number are offered as one field for that number."""
+    confirm: bool = False
+    """Whether a click on the board shows it first even if it is the only move there, as for a discard."""
 
 
 class Question(NamedTuple):

@@ -15,19 +15,19 @@ def narrate(event: Json) -> str:
     return sentence
 
 
-def _title(card: str) -> str:
+def title(card: str) -> str:
     return TITLES.get(card, card.title())
 
 
 def _titles(cards: Iterable[str]) -> str:
-    return listed(map(_title, cards))
+    return listed(map(title, cards))
 
 
 def _actor(event: Json) -> str:
     return who(event["seat"]) + (", with an Advisor," if event["advisor"] else "")
 
 
-def _improvement(track: str, value: int) -> str:
+def improvement(track: str, value: int) -> str:
     if track == "labour":
         return f"needs {counted(value, 'worker')}"
     return f"uses {counted(value, 'material')}" if track == "input" else f"makes {value} waste"
@@ -47,7 +47,7 @@ def _action(event: Json) -> str | None:
         case {"type": "fire", "workers": workers}:
             return f"{_actor(event)} cuts back to {counted(workers, 'worker')}."
         case {"type": "innovate", "tracks": tracks, "cost": cost}:
-            gains = listed(_improvement(track, value) for track, value in tracks.items())
+            gains = listed(improvement(track, value) for track, value in tracks.items())
             return f"{_actor(event)} innovates for {cost} million: an order now {gains}."
         case {"type": "recycle", "removed": 0}:
             return f"{_actor(event)} plays Recycle, but has no waste to clear."
@@ -58,9 +58,9 @@ def _action(event: Json) -> str | None:
         case {"type": "repay", "seat": seat, "amount": amount}:
             return f"{who(seat)} uses an Advisor to repay a loan of {amount} million."
         case {"type": "discard", "seat": seat, "card": card}:
-            return f"{who(seat)} discards {_title(card)}."
+            return f"{who(seat)} discards {title(card)}."
         case {"type": "save", "seat": seat, "card": card}:
-            return f"{who(seat)} saves {_title(card)}."
+            return f"{who(seat)} saves {title(card)}."
         case {"type": "loan", "seat": seat, "count": count, "amount": amount}:
             loans = "a loan of" if count == 1 else f"{count} loans, worth"
             return f"{who(seat)} is short of cash and takes {loans} {amount} million."

@@ -9,9 +9,11 @@ from engines.events import Json
 from engines.game import Game
 from engines.industrial_waste import features
 from engines.industrial_waste.commentary import narrate
+from engines.industrial_waste.questions import ask
 from engines.industrial_waste.sampling import sample
 from engines.industrial_waste.state import WasteState
 from engines.industrial_waste.tables import PLAYERS, Tables, build_tables
+from engines.questions import Question
 
 
 class IndustrialWaste(Game[Tables]):
@@ -32,6 +34,9 @@ class IndustrialWaste(Game[Tables]):
 
     def narrate(self, event: Json) -> str:
         return narrate(event)
+
+    def _ask(self, view: Json, legal: Sequence[str], tables: Tables) -> Question:
+        return ask(view, legal, tables)
 
     def _tables(self, components: Entry) -> Tables:
         return build_tables(components)

@@ -7,8 +7,10 @@ from engines.components import Entry
 from engines.encoding import Encoding
 from engines.events import Json
 from engines.game import Game
+from engines.questions import Question
 from engines.stinky_business import features
 from engines.stinky_business.commentary import narrate
+from engines.stinky_business.questions import ask
 from engines.stinky_business.sampling import sample
 from engines.stinky_business.state import StinkyState
 from engines.stinky_business.tables import PLAYERS, Tables, build_tables
@@ -37,6 +39,9 @@ class StinkyBusiness(Game[Tables]):
 
     def narrate(self, event: Json) -> str:
         return narrate(event)
+
+    def _ask(self, view: Json, legal: Sequence[str], tables: Tables) -> Question:
+        return ask(view, legal, tables)
 
     def _tables(self, components: Entry) -> Tables:
         return build_tables(components)

@@ -7,6 +7,9 @@ const TRACKS = {
 };
 const LACKS = { workers: "too few workers", materials: "too few materials", room: "no room for the waste" };
 
+/** Only what lies on the mat of the person who is playing has a name to be clicked by. */
+const own = (view, seat, thing) => (seat === view.you ? thing : null);
+
 function holdings({ view, value, components }, seat) {
   const me = view.players[seat];
   const { loan, per_point: perPoint } = components.money;
@@ -30,6 +33,7 @@ function tracks({ view, components }, seat) {
         const space = points.length - at;
         return el("span.space", {
           class: [space === now && "marker", space > now && "passed"], path: space === now ? `players.${seat}.${track}` : null,
+          thing: own(view, seat, `${track} ${space}`),
           tip: `${title} ${space}: ${means(space)}. Worth ${counted(worth, "point")}.`,
         }, space);
       });
@@ -58,10 +62,11 @@ function wasteTrack({ view, components }, seat) {
 function hand(table, seat) {
   const { view, previous, components } = table;
   const [now, before, path] = [view.players[seat], previous.players[seat], `players.${seat}`];
-  const cards = now.hand.map((kind, at) => card(table, kind, { path: `${path}.hand.${at}`, value: kind, changed: !before.hand.length }));
+  const cards = now.hand.map((kind, at) =>
+    card(table, kind, { path: `${path}.hand.${at}`, value: kind, changed: !before.hand.length, thing: own(view, seat, `hand ${kind}`) }));
   if (now.saved) {
     const tip = `${explain(now.saved, components)}\nSaved: it joins the hand after the next draft.`;
-    cards.push(card(table, now.saved, { path: `${path}.saved`, value: now.saved, tip }, el("span.ribbon", "saved")));
+    cards.push(card(table, now.saved, { path: `${path}.saved`, value: now.saved, tip, thing: own(view, seat, "saved") }, el("span.ribbon", "saved")));
   }
   return el("div.hand", { style: { "--slots": components.column + 1 } },
     cards.length ? cards : el("span.no-cards", "No cards in hand"));

@@ -33,7 +33,7 @@ function columns(table) {
       return gone[row] ? card(table, gone[row], { class: "spent" }) : el("div.card.empty");
     });
     const fate = at === pick?.column ? [badge(pick.seat), "takes"] : gone.length ? "discarded" : `Column ${at}`;
-    return el("div.column", { changed: at === pick?.column }, slots, el("div.fate", fate));
+    return el("div.column", { changed: at === pick?.column, thing: `column ${at}` }, slots, el("div.fate", fate));
   }));
 }
 

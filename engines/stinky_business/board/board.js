@@ -27,7 +27,7 @@ function decision(table) {
     load: ["may load its hand", "Then every board pays for its cards."],
     over: ["The game is over", "Money and buildings score. Waste in a hand or a landfill counts against."],
   }[view.phase];
-  const cards = cardsAt(table, "drawn", view.drawn_size, "A drawn card, hidden from this viewpoint.");
+  const cards = cardsAt(table, "drawn", view.drawn_size, "A drawn card, hidden from this viewpoint.", "drawn");
   cards.forEach((card) => (card.dataset.changed = false));
   return el("div.panel.decision",
     el("div.words",
@@ -55,7 +55,7 @@ function supply({ view, value }) {
     el("div.tokens", TYPES.map((type) => {
       const { price, supply: left } = view.tokens[type];
       const tip = `${capital(type)}: ${counted(left, "facility", "facilities")} left for all seats. A facility or a multiplier costs $${price}.`;
-      return el(`div.${type}`, { tip, class: !left && "closed" },
+      return el(`div.${type}`, { tip, class: !left && "closed", thing: `tokens ${type}` },
         el("div.sign", icon(SYMBOLS[type]), value(`tokens.${type}.supply`)), el("span", `$${price}`));
     })));
 }
@@ -75,8 +75,10 @@ function plantRow(table, sector, at) {
   return el("div.row", { tip, seat: row.owner, class: drawing && "drawing", path: `${path}.plants`, value: row.plants, changed: false },
     owner(`${path}.owner`, row.owner),
     row.draws.map((draw, place) =>
-      el("div.site", { class: [place < row.plants && "built", place + 1 < row.plants && "outdone"], changed: place < row.plants && place >= before.plants },
-        icon(SYMBOLS.plant), el("span", draw))));
+      el("div.site", {
+        class: [place < row.plants && "built", place + 1 < row.plants && "outdone"], changed: place < row.plants && place >= before.plants,
+        thing: `plant ${sector} ${at + 1} ${place + 1}`,
+      }, icon(SYMBOLS.plant), el("span", draw))));
 }
 
 function sector(table, name, index) {
@@ -113,7 +115,7 @@ function incinerators(table) {
 In order, each burns ${counted(load, "card")} from sector III while they last. It scores ${scored(components.scoring.incinerator)}.`;
       return el("div.row", { tip, seat },
         owner(`incinerators.${at}.owner`, seat),
-        el("div.site", { class: seat !== null && "built", watch: `incinerators.${at}.owner` },
+        el("div.site", { class: seat !== null && "built", watch: `incinerators.${at}.owner`, thing: `incinerator ${at + 1}` },
           icon(SYMBOLS.flame), seat === null && el("span", `$${cost}`)),
         burn && el("span.paid", { class: !burn.income && "nothing" }, `+$${burn.income}`));
     })),

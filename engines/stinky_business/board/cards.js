@@ -51,15 +51,18 @@ function face({ view, components }, name, attributes = {}) {
 
 const back = (attributes = {}, ...children) => el("div.card.back", attributes, children);
 
-/** The cards at a path of the view, or `size` face-down cards if this viewpoint cannot see them. New ones are marked. */
-function cardsAt(table, path, size, hidden) {
+/**
+ * The cards at a path of the view, or `size` face-down cards if this viewpoint cannot see them. New ones are marked.
+ * With a `place`, each is a thing to click, such as "hand bio 2".
+ */
+function cardsAt(table, path, size, hidden, place) {
   const [now, before] = [table.view, table.previous].map((view) => path.split(".").reduce((at, key) => at[key], view));
   if (!now) return times(size, () => back({ tip: hidden }));
   const old = [...(before ?? now)];
   return now.map((name, at) => {
     const known = old.indexOf(name);
     if (known >= 0) old.splice(known, 1);
-    return face(table, name, { path: `${path}.${at}`, value: name, changed: known < 0 });
+    return face(table, name, { path: `${path}.${at}`, value: name, changed: known < 0, thing: place ? `${place} ${name}` : null });
   });
 }
 

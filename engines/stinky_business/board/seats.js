@@ -28,7 +28,7 @@ function wasteBoard(table, seat, type) {
   const tip = capacity
     ? `${capital(type)} board: takes ${counted(capacity, "card")} a round, and pays ×${multiplier}.${income ? ` Its cards will pay $${income}.` : ""}`
     : `${capital(type)} board: closed until it has a facility, which costs $${price}.`;
-  return el(`div.waste.${type}`, { class: !capacity && "closed" },
+  return el(`div.waste.${type}`, { class: !capacity && "closed", thing: seat === view.you ? `board ${type}` : null },
     el("div.sign", { tip }, icon(SYMBOLS[type]), el("span", type)),
     el("div.spaces",
       el("div", { count: `${path}.capacity`, changed: false }, times(capacity, (at) => cards[at] ??
@@ -45,7 +45,7 @@ function wasteBoard(table, seat, type) {
 function hand(table, seat) {
   const size = table.view.players[seat].hand_size;
   const limit = table.components.game.hand_limit;
-  const cards = cardsAt(table, `players.${seat}.hand`, size, "A card in hand, hidden from this viewpoint.");
+  const cards = cardsAt(table, `players.${seat}.hand`, size, "A card in hand, hidden from this viewpoint.", seat === table.view.you && "hand");
   const tip = `A hand holds ${counted(limit, "card")} until a board has room. Any left at the end cost points.`;
   return el("div.hand", { style: { "--limit": Math.min(limit, 3) } },
     el("div.label", { tip }, "Hand"),

@@ -99,7 +99,7 @@
       const both = [...this.picked, name];
       const [only, other] = this.offered([name]);
       // A mouse has shown what the click will do, in the tooltip. A finger has not, so it taps again.
-      if (this.byMouse && !other && !this.picked.length) return this.play(only.move);
+      if (this.byMouse && !other && !only.confirm && !this.picked.length) return this.play(only.move);
       this.pick(this.offered(both).length ? both : [name], node);
     }
 
