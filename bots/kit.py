@@ -99,8 +99,9 @@ def run(choose: Chooser) -> None:
             player = Player(choose, message)
             replies.write('{"ready": true}\n')
         elif message["type"] == "turn":
-            move = _encode(player.move(message))
-            replies.write(f'{{"turn": {message["turn"]}, "move": {move}}}\n')
+            reply = f'{{"turn": {message["turn"]}, "move": {_encode(player.move(message))}}}\n'
+            del message  # It is quicker to free now, while it is in the processor's cache.
+            replies.write(reply)
         elif message["type"] == "end":
             return
         replies.flush()

@@ -26,5 +26,5 @@ def _encode(build: Callable[..., Any], /, *arguments: Any) -> orjson.Fragment:
     return orjson.Fragment(orjson.dumps(build(*arguments)))
 
 
-encoded: Part = lru_cache(maxsize=256)(_encode)
+encoded: Part = lru_cache(maxsize=64)(_encode)
 """Gives the part as JSON text for orjson to copy, and remembers that for the same arguments."""

@@ -66,6 +66,7 @@ def _play(setup: Json, made: list[Json]) -> None:
         step = {"made": made, "seat": seat, "legal": question["legal"]}
         os.write(1, b"%b\n%b\n" % (orjson.dumps(step), _as_json(question)))
         made.clear()
+        del question  # It is quicker to free now, while it is in the processor's cache.
         reply = orjson.loads(sys.stdin.buffer.readline())
         if reply is None:
             faulted.add(seat)

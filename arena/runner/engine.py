@@ -74,7 +74,7 @@ class Engine:
         return self._process.memory_kib()
 
     def _line(self) -> bytes:
-        if b"\n" not in self._received:
+        if b"\n" not in self._received and not self._read():
             self._await_line()
         line, _, self._received = self._received.partition(b"\n")
         return line

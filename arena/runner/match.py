@@ -30,8 +30,7 @@ class Runner:
         With a `past`, the bots play on from its moves.
         """
         with closing(self.open(deal, entrants, past)) as match:
-            while not match.is_over:
-                match.step()
+            match.play_out()
             return match.finish()
 
     def open(self, deal: Deal, players: Sequence[Entrant | Person], past: Past | None = None) -> OpenMatch:

@@ -115,6 +115,14 @@ class OpenMatch:
             else:
                 self._ask(self._step["seat"], self._step["legal"])
 
+    def play_out(self) -> None:
+        """Steps to the end of a match among bots. Once they are to decide, it skips the checks of `step`."""
+        while self._step is None or self._turn < len(self.moves):
+            self.step()
+        with as_host_failure:
+            while (seat := self._step["seat"]) is not None:
+                self._ask(seat, self._step["legal"])
+
     def _start(self, number: int) -> None:
         bot, message = self._bots[number], start_message(self._record, self._deal.components, number)
         bot.start(self._sandbox, Programs(self._sandbox), self._deal.game.slug, message, self._cleanup)

@@ -60,14 +60,20 @@ class Programs:
         return install(self._sandbox.workspace, entrant.hash, entrant.load)
 
     def prepare(
-        self, entrant: Entrant, game: str, memory_mib: int, copy_until: ExitStack | None = None
+        self,
+        entrant: Entrant,
+        game: str,
+        memory_mib: int,
+        copy_until: ExitStack | None = None,
+        bot: Installed | None = None,
     ) -> Program:
         """Raises a `start` Fault if the bot does not build.
 
         Pass `copy_until` for a bot that will run unconfined. It then runs in a copy, which is removed when
         that stack closes, so that what it writes never reaches the cache.
+        Pass `bot` if you have just called `installed`.
         """
-        bot = self.installed(entrant)
+        bot = bot or self.installed(entrant)
         toolchain = TOOLCHAINS[bot.language]
         try:
             tools = toolchain.tools

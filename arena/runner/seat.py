@@ -46,7 +46,7 @@ class Seat:
         self.params = {**self._bot.params, **message.get("params", {}), **self.entrant.params}
         try:
             copy_until = None if self._confined else cleanup
-            program = programs.prepare(self.entrant, game, self._clock.memory_mib, copy_until)
+            program = programs.prepare(self.entrant, game, self._clock.memory_mib, copy_until, self._bot)
         except Fault as fault:
             self._record(fault, None)
             self._advise(Ending.NOT_BUILT, None, fault.detail)

@@ -15,6 +15,7 @@ from importlib import import_module
 from tests.stack import ROOT
 
 PARTS = ("engines", "against_release", "local", "training", "site", "live", "centre", "scheduler", "scale")
+CHOICES = (*PARTS, "connectx")  # `local` includes `connectx`.
 
 
 def measure(part):
@@ -29,10 +30,12 @@ def measure(part):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)} (default: all)")
+    parser.add_argument(
+        "parts", nargs="*", metavar="PART", help=f"any of {', '.join(CHOICES)} (default: all)"
+    )
     parts = parser.parse_args().parts or PARTS
-    if not set(parts) <= set(PARTS):
-        parser.error(f"the parts are {', '.join(PARTS)}")
+    if not set(parts) <= set(CHOICES):
+        parser.error(f"the parts are {', '.join(CHOICES)}")
     sys.path.append(str(ROOT / "platform"))
     for name in ("DATABASE_URL", "CELERY_BROKER_URL", "PYTHONDONTWRITEBYTECODE"):
         os.environ.pop(name, None)

@@ -53,7 +53,7 @@ def play(game, bot="random", jobs=1, matches=MATCHES):
     return Rate(len(records) / spent, asked / spent)
 
 
-def measure():
+def measure(variants=True):
     rates = defaultdict(list)
     with tempfile.TemporaryDirectory() as folder, peer("connectx") as connectx:
         with_numpy = Path(folder, "with_numpy.py")
@@ -62,15 +62,20 @@ def measure():
             for slug in GAMES:
                 rates["connectx"].append(connectx(3))
                 rates[slug].append(play(slug).decisions)
+                if not variants:
+                    continue
                 rates[slug, "numpy"].append(play(slug, str(with_numpy)).decisions)
                 rates[slug, "jobs"].append(play(slug, jobs=2, matches=2 * MATCHES).decisions)
     usual = {name: mean(found) for name, found in rates.items()}
 
     yield Row("kaggle-environments `connectx`, unsandboxed", f"{usual['connectx']:,.0f} decisions/s")
     for slug, game in GAMES.items():
-        one, numpy, two = usual[slug], usual[slug, "numpy"], usual[slug, "jobs"]
+        one = usual[slug]
         yield at_least(
             f"`play`, {game.title}", f"{one:,.0f} decisions/s", one / usual["connectx"], 6, "`connectx`"
         )
+        if not variants:
+            continue
+        numpy, two = usual[slug, "numpy"], usual[slug, "jobs"]
         yield at_least("with numpy", f"{numpy:,.0f} decisions/s", numpy / one, 0.8, "without")
         yield at_least("with `--jobs 2`", f"{two:,.0f} decisions/s", two / one, 1.7, "one job")
