@@ -46,7 +46,7 @@ def add(team: User, person: User) -> None:
     for ladder in ladders:
         eligibility.check_new_member(ladder, team, person)
     for tournament in tournaments:
-        entrants.check_new_member(tournament, person)
+        entrants.check_new_member(tournament, team, person)
     _cancel_matches_between(team, person)
     person.forget_teams()
 

@@ -194,9 +194,7 @@ def _prospects(tournament: Tournament, bots: Collection[int]) -> Iterator[tuple[
     top = {submission.bot_id: submission for submission in entrants.ladder_top(tournament)}
     matches = dict(entrants.contenders(tournament).filter(bot__in=bots).values_list("bot", "rating__matches"))
     among = f"among the top {tournament.top} of {ladder} for now. The standings at the start decide."
-    for bot_id in ladder.entries.filter(bot__in=bots, bot__owner__is_house=False).values_list(
-        "bot", flat=True
-    ):
+    for bot_id in entrants.on_its_ladder(tournament).filter(bot__in=bots).values_list("bot", flat=True):
         if bot_id in top:
             yield bot_id, Outlook(State.QUALIFYING, f"v{top[bot_id].version} is {among}", top[bot_id])
         elif matches.get(bot_id):

@@ -27,7 +27,8 @@ def set_mode(mode: Admission.Mode) -> None:
 
 def invitations() -> QuerySet[Invitation]:
     """Those not withdrawn, each with the number of its places that are `taken`."""
-    return Invitation.objects.filter(withdrawn=False).annotate(taken=Count("guests")).order_by("-pk")
+    working = Invitation.objects.filter(withdrawn=False).select_related("school_class")
+    return working.annotate(taken=Count("guests")).order_by("-pk")
 
 
 @transaction.atomic

@@ -1,6 +1,7 @@
 """Classes and their students. Reading a pasted or uploaded list of them is in `class_lists`."""
 
 from collections.abc import Collection
+from datetime import datetime
 from itertools import count
 
 from django.db import transaction
@@ -8,6 +9,7 @@ from django.db.models import Count, QuerySet
 from django.db.models.functions import Lower
 
 from arena.accounts.models import SchoolClass, User
+from arena.accounts.teams import people_at
 from arena.refusals import Refused
 from engines.english import listed
 
@@ -21,6 +23,20 @@ def all_classes() -> QuerySet[SchoolClass]:
 
 def students_of(school_class: SchoolClass) -> QuerySet[User]:
     return school_class.students.order_by(Lower("username"))
+
+
+def outsiders(
+    owners: Collection[User], class_id: int | None, moment: datetime | None, chosen: Collection[User] = ()
+) -> list[User]:
+    """Those of the owners who may not enter a competition that is for this class and these chosen owners.
+
+    With neither, anyone may. A team may if all its members at that moment may, and the house always may.
+    """
+    if class_id is None and not chosen:
+        return []
+    allowed = {*chosen, *(User.objects.filter(classes=class_id).only("pk") if class_id else ())}
+    people = people_at([owner for owner in owners if not owner.is_house], moment)
+    return [owner for owner in people if not allowed.issuperset(people[owner])]
 
 
 def create(name: str) -> SchoolClass:
@@ -82,7 +98,7 @@ def delete(school_class: SchoolClass) -> None:
     if waiting := [*ladders, *school_class.tournaments.filter(status="scheduled")]:
         raise Refused(
             "",
-            f"Deleting {school_class} would open {listed([str(each) for each in waiting])} to everyone. "
+            f"Dissolving {school_class} would open {listed([str(each) for each in waiting])} to everyone. "
             "First close each ladder or change who may enter it, and start or cancel each tournament.",
         )
     school_class.invitations.update(withdrawn=True)

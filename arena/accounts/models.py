@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.utils.crypto import get_random_string
 
 HOUSE = "house"
+LONGEST_INVITATION_NAME = 60
 
 
 class Admission(models.Model):
@@ -43,7 +44,7 @@ def written(code: str) -> str:
 
 
 class Invitation(models.Model):
-    name = models.CharField(max_length=60)
+    name = models.CharField(max_length=LONGEST_INVITATION_NAME)
     school_class = models.ForeignKey(
         "SchoolClass",
         models.SET_NULL,

@@ -7,6 +7,7 @@ from ninja.decorators import decorate_view
 from ninja.errors import HttpError
 from pydantic import AwareDatetime, ConfigDict, Field
 
+from arena.accounts.models import SchoolClass
 from arena.api.auth import TOKEN, caller, owned, require_staff
 from arena.api.schemas import Id, Slug, answers, list_of, one, page_of
 from arena.caching.serving import api_answer
@@ -46,6 +47,7 @@ class TournamentIn(Schema):
         None, description="Default: now, or with `registration` on request."
     )
     description: str = ""
+    kept_to: Id | None = Field(None, description="The id of a class. Only its students take part.")
 
     def draft(self) -> lifecycle.Draft:
         if self.registration and self.top is not None:
@@ -53,6 +55,7 @@ class TournamentIn(Schema):
         entry = "open" if self.registration else "chosen" if self.top is None else "top"
         ladder = one(Ladder, slug=self.ladder) if self.ladder else None
         plain = self.dict(include={"name", "format", "top", "deals", "rounds", "starts_at", "description"})
+        plain["kept_to"] = None if self.kept_to is None else one(SchoolClass, pk=self.kept_to)
         try:
             return lifecycle.draft(
                 self.game, self.entrants, (), ladder, seats=self.players, entry=entry, **plain

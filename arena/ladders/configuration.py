@@ -82,7 +82,7 @@ def change_ladder(ladder: Ladder, owners: Collection[User] | None = None, **fiel
     for name, value in changes.items():
         setattr(draft, name, value)
     draft.full_clean()
-    if owners is not None or "one_bot_each" in changes:
+    if owners is not None or changes.keys() & {"kept_to", "one_bot_each"}:
         _check_entry_rules(draft, list(ladder.owners.all()) if owners is None else owners)
     if changes.keys() & {"closes_at", "one_bot_each", "largest_team"}:
         _check_teams(draft, changes, list(ladder.owners.all()) if owners is None else owners)
@@ -128,28 +128,34 @@ def _why_fixed(ladder: Ladder, name: str) -> str:
 
 def _check_entry_rules(ladder: Ladder, owners: Collection[User]) -> None:
     """Refuses restrictions that the bots already entered would break."""
-    if ladder.is_default and owners:
-        raise ValidationError({"owners": "A game's default ladder is open to everyone. Add another ladder."})
+    field = "kept_to" if ladder.kept_to_id and not owners else "owners"
+    if ladder.is_default and (owners or ladder.kept_to_id):
+        raise ValidationError({field: "A game's default ladder is open to everyone. Add another ladder."})
     if ladder.pk is None:
         return
     entered = User.objects.filter(
         bots__entries__ladder=ladder, bots__entries__disqualified="", is_house=False
     )
     bots = dict(entered.annotate(count=Count("pk")).order_by("username").values_list("username", "count"))
-    if others := sorted(
-        map(str, eligibility.not_chosen(ladder, list(eligibility.competing(ladder)), owners))
-    ):
+    if others := sorted(map(str, _shut_out(ladder, owners))):
         message = (
             f"Already entered: {', '.join(others)}. "
             "Choose them too, or first withdraw their bots under Entered bots."
         )
-        raise ValidationError({"owners": message})
+        raise ValidationError({field: message})
     if ladder.one_bot_each and (several := [name for name, entered in bots.items() if entered > 1]):
         message = (
             f"Entered with several bots: {', '.join(several)}. "
             "First withdraw their other bots under Entered bots."
         )
         raise ValidationError({"one_bot_each": message})
+
+
+def _shut_out(draft: Ladder, owners: Collection[User]) -> set[User]:
+    """The entered owners whom a change would leave out. Those who have left its class since do not count."""
+    entered, stored = list(eligibility.competing(draft)), Ladder.objects.get(pk=draft.pk)
+    before = eligibility.not_chosen(stored, entered, list(stored.owners.all()))
+    return set(eligibility.not_chosen(draft, entered, owners)) - set(before)
 
 
 def _check_teams(ladder: Ladder, changed: Collection[str], owners: Collection[User]) -> None:

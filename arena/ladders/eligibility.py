@@ -1,4 +1,4 @@
-"""Who may be on a ladder: its chosen owners, the size of its teams, and each person once in a contest.
+"""Who may be on a ladder: its class and chosen owners, its teams' size, and each person once in a contest.
 
 Entering, joining a team and staff's changes all ask here. Callers hold the ladder's lock.
 """
@@ -7,7 +7,7 @@ from collections.abc import Collection
 
 from django.db.models import QuerySet
 
-from arena.accounts import teams
+from arena.accounts import classes, teams
 from arena.accounts.models import User
 from arena.ladders.models import Ladder
 from arena.refusals import Refused
@@ -18,7 +18,7 @@ def check_entering(ladder: Ladder, owner: User) -> None:
     """Refuses an owner who may not enter. If it is a team, the caller holds its lock too."""
     if not_chosen(ladder, [owner], list(ladder.owners.all())):
         whom = f"every member of {owner}" if owner.is_team else "you"
-        raise Refused("ladder", f"{ladder} is for chosen owners. Ask the site's staff to add {whom}.")
+        raise Refused("ladder", f"{ladder} is for {_whom(ladder)}. Ask the site's staff to add {whom}.")
     if problem := too_large(ladder, [owner]):
         raise Refused("ladder", problem)
     if problem := in_twice(ladder, owner):
@@ -37,10 +37,10 @@ def check_new_member(ladder: Ladder, team: User, person: User) -> None:
         if too_large(ladder, [team]):
             most = counted(ladder.largest_team or 0, "member")
             raise Refused("", f"{team} is full: it has entered {ladder}, where a team may have {most}.")
-        if not_chosen(ladder, [team], list(ladder.owners.all())):
+        if not_chosen(ladder, [person], list(ladder.owners.all())):
             raise Refused(
                 "",
-                f"{team} has entered {ladder}, which is for chosen owners. "
+                f"{team} has entered {ladder}, which is for {_whom(ladder)}. "
                 f"The site's staff must first add {person} to them.",
             )
 
@@ -52,7 +52,8 @@ def among_teams(ladder: Ladder, chosen: Collection[User]) -> str:
     """
     entered = list(competing(ladder).filter(is_team=True))
     if outside := not_chosen(ladder, entered, chosen):
-        return f"Not every member of {outside[0]} is among the chosen owners of {ladder}."
+        among = "the students" if ladder.kept_to_id else "the chosen owners"
+        return f"Not every member of {outside[0]} is among {among} of {ladder}."
     return too_large(ladder, entered) or in_twice(ladder)
 
 
@@ -64,11 +65,12 @@ def competing(ladder: Ladder) -> QuerySet[User]:
 
 
 def not_chosen(ladder: Ladder, owners: Collection[User], chosen: Collection[User]) -> list[User]:
-    """Those of the owners that `chosen` leaves out. A team is in if all its members are."""
-    if not (allowed := set(chosen)):
-        return []
-    people = teams.people_at(owners, ladder.closes_at)
-    return [owner for owner in owners if not allowed.issuperset(people[owner])]
+    """Those of the owners that the ladder's class and `chosen` leave out."""
+    return classes.outsiders(owners, ladder.kept_to_id, ladder.closes_at, chosen)
+
+
+def _whom(ladder: Ladder) -> str:
+    return f"the class {ladder.kept_to}" if ladder.kept_to_id else "chosen owners"
 
 
 def too_large(ladder: Ladder, owners: Collection[User]) -> str:

@@ -32,7 +32,9 @@ def open_to(person: User, asked_at: datetime | None = None) -> QuerySet[Ladder]:
     """The ladders that this person can enter a bot in now. Default ladders need no entering."""
     chosen = Ladder.owners.through.objects.filter(ladder=OuterRef("pk"))
     ladders = _taking_entries(asked_at).filter(installed(), is_default=False)
-    return ladders.filter(~Exists(chosen) | Exists(chosen.filter(user=person))).order_by("closes_at", "pk")
+    for_anyone = Q(~Exists(chosen), kept_to=None)
+    for_them = Q(kept_to__in=person.classes.all()) | Exists(chosen.filter(user=person))
+    return ladders.filter(for_anyone | for_them).order_by("closes_at", "pk")
 
 
 def clocks_awaiting(submission: Submission) -> list[Clock]:

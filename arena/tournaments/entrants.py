@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from arena.accounts import teams
+from arena.accounts import classes, teams
 from arena.accounts.models import User
 from arena.ladders.models import Entry, Ladder, Moderation, Rating
 from arena.refusals import Refused
@@ -15,6 +15,7 @@ from arena.stats.rater import MARGIN
 from arena.submissions.models import Bot, Submission
 from arena.tournaments import play, rounds
 from arena.tournaments.models import Absentee, Entrant, Tournament
+from engines.english import listed
 
 Status = Tournament.Status
 
@@ -46,6 +47,8 @@ def register(tournament: Tournament, bot: Bot, by: User, *, instead: bool = Fals
 
     if entrant := tournament.entrants.filter(bot=bot).first():
         return entrant
+    if problem := outside_class(tournament, [bot.owner]):
+        raise Refused("bot", f"{problem} The site's staff can add people to it.")
     if problem := teams.in_twice(tournament, [*_owners(tournament), bot.owner], tournament.deadline):
         raise Refused("bot", f"{problem} To enter this bot, first withdraw the other entry.")
     replaced = []
@@ -61,8 +64,20 @@ def register(tournament: Tournament, bot: Bot, by: User, *, instead: bool = Fals
     return entrant
 
 
-def check_new_member(tournament: Tournament, person: User) -> None:
-    """Refuses a membership, just made in this transaction, that puts the person in the tournament twice."""
+def outside_class(tournament: Tournament, owners: Collection[User]) -> str:
+    """A sentence that names those of the owners who are not in the tournament's class, or "" if all are."""
+    outside = classes.outsiders(owners, tournament.kept_to_id, tournament.deadline)
+    if names := sorted(f"part of the team {each}" if each.is_team else each.username for each in outside):
+        return f"{tournament} is for the class {tournament.kept_to}, which leaves out {listed(names)}."
+    return ""
+
+
+def check_new_member(tournament: Tournament, team: User, person: User) -> None:
+    """Refuses a membership, just made in this transaction, that breaks the rules of the tournament."""
+    # After the deadline a new member does not count, since the tournament keeps the team as it was.
+    counts = tournament.status == Status.SCHEDULED and not tournament.is_about_to_start
+    if counts and (problem := outside_class(tournament, [person])) and team in _owners(tournament):
+        raise Refused("", f"{team} has entered a tournament that {person} cannot. {problem}")
     if problem := teams.in_twice(tournament, _owners(tournament), tournament.deadline, only=person):
         advice = "Wait until it ends." if tournament.started_at else "First withdraw one of the two entries."
         raise Refused("", f"{problem} {advice}")
@@ -90,10 +105,20 @@ def withdraw(entrant: Entrant) -> None:
         rounds.forfeit(tournament, entrant, tables)
 
 
+def on_its_ladder(tournament: Tournament) -> QuerySet[Entry]:
+    """The entries of its ladder, less those of the house and of owners outside the tournament's class."""
+    entries = Entry.objects.filter(ladder=tournament.ladder_id or 0, bot__owner__is_house=False)
+    if not tournament.kept_to_id:
+        return entries
+    owners = list(User.objects.filter(pk__in=entries.values("bot__owner")))
+    return entries.exclude(
+        bot__owner__in=classes.outsiders(owners, tournament.kept_to_id, tournament.deadline)
+    )
+
+
 def contenders(tournament: Tournament) -> QuerySet[Entry]:
     """The entries of its ladder that compete for its places: not those of house bots or benched bots."""
-    ranked = Entry.objects.filter(Entry.PLAYABLE, ladder=tournament.ladder_id or 0)
-    return ranked.filter(rating__benched="", bot__owner__is_house=False)
+    return on_its_ladder(tournament).filter(Entry.PLAYABLE, rating__benched="")
 
 
 def ladder_top(tournament: Tournament) -> list[Submission]:

@@ -65,7 +65,7 @@ def draft(
     if tournament.entry == Entry.TOP and count:
         raise Refused("entrants", "Choose entrants or take the top of the ladder, but not both.")
     plan = Draft(tournament, _pinned(game, submissions) + [Entrant(bot=bot) for bot in bots])
-    _check_each_person_once(plan)
+    _check_owners(plan)
     return plan
 
 
@@ -73,7 +73,9 @@ def _owners(plan: Draft) -> list[User]:
     return list(User.objects.filter(bots__in=[entrant.bot_id for entrant in plan.entrants]))
 
 
-def _check_each_person_once(plan: Draft) -> None:
+def _check_owners(plan: Draft) -> None:
+    if problem := entrants.outside_class(plan.tournament, _owners(plan)):
+        raise Refused("entrants", f"{problem} Choose other bots, or add to the class.")
     if problem := teams.in_twice(plan.tournament, _owners(plan), None):
         raise Refused("entrants", f"{problem} Leave one of the two out.")
 
@@ -98,7 +100,7 @@ def create(plan: Draft) -> Tournament:
     tournament = plan.tournament
     qualifying = entrants.ladder_top(tournament) if tournament.entry == Entry.TOP else []
     teams.lock_teams([*_owners(plan), *(submission.bot.owner for submission in qualifying)])
-    _check_each_person_once(plan)  # Someone may have joined a team since the draft was checked.
+    _check_owners(plan)  # Someone may have joined a team since the draft was checked.
     tournament.save()
     for entrant in plan.entrants:
         entrant.tournament = tournament

@@ -63,9 +63,9 @@ def _session_of(user):
     return client.cookies["sessionid"].value
 
 
-def _closed_contest(bot):
+def _closed_contest(bot, kept_to):
     """It is partway through its second finals."""
-    ladder = contest("closed", finals_matches=8)
+    ladder = contest("closed", finals_matches=8, kept_to=kept_to)
     enter(ladder, bot)
     pass_deadline(ladder)
     for again in (True, False):
@@ -126,7 +126,8 @@ def _populate(owner, rival, staff):
             play(1, logs=dict.fromkeys(range(4), "[start] Hello.\n"))[0].seats.filter(submission=mine).first()
         )
     SeatLog.objects.filter(seat=seat).update(text=f"[start] {SECRET}\n")
-    running = hold([mine, theirs])
+    classes.add(year := classes.create("Year 9"), [owner, rival])
+    running = hold([mine, theirs], kept_to=year)
     advance_tournaments()
     invitation = Invitation.objects.create(name="Class", places=30)
     *_, uid, reset_token, _ = resets.reset_path(User.objects.create_user("forgetful")).split("/")
@@ -138,13 +139,14 @@ def _populate(owner, rival, staff):
         "reset_token": reset_token,
         "invitation": invitation.pk,
         "code": invitation.code,
+        "class": year.pk,
         "bot": mine.bot_id,
         "submission": mine.pk,
         "rejected": rejected.pk,
         "theirs": theirs.pk,
         "match": seat.match_id,
         "seat": seat.number,
-        "earlier": _closed_contest(mine.bot).moderation.get().pk,
+        "earlier": _closed_contest(mine.bot, year).moderation.get().pk,
         "entry": enter(contest(), mine.bot).pk,
         "challenge": challenge(owner, mine.pk, [theirs.pk]).pk,
         "running": running.pk,

@@ -1,6 +1,6 @@
 from django import forms
 
-from arena.accounts.models import Admission, Invitation
+from arena.accounts.models import LONGEST_INVITATION_NAME, Admission
 
 
 class AdmissionForm(forms.Form):
@@ -18,13 +18,13 @@ class PrivacyForm(forms.Form):
     )
 
 
-class InvitationForm(forms.ModelForm[Invitation]):
+class PlacesForm(forms.Form):
     places = forms.IntegerField(min_value=1, max_value=10_000, initial=150)
 
-    class Meta:
-        model = Invitation
-        fields = ["name", "places"]
-        labels = {"name": "Who is it for?"}
+
+class InvitationForm(PlacesForm):
+    name = forms.CharField(label="Who is it for?", max_length=LONGEST_INVITATION_NAME)
+    field_order = ["name"]
 
 
 class PeopleSearch(forms.Form):

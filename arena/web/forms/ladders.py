@@ -6,13 +6,13 @@ from django import forms
 from django.core import signing
 
 from arena.accounts import users
-from arena.accounts.models import User
+from arena.accounts.models import SchoolClass, User
 from arena.ladders import configuration, deadlines, moderation
 from arena.ladders.models import Ladder
 from arena.ladders.queries import rated_bots
 from arena.ladders.standings import SORTS
 from arena.submissions.models import Bot
-from arena.web.forms.fields import IdField, game_choices
+from arena.web.forms.fields import ClassField, IdField, game_choices
 from arena.web.forms.time_zones import MomentField, ZonedForm
 from arena.web.rendering.feedback import refusals_on
 from engines import GAMES
@@ -22,7 +22,7 @@ LAYOUT = {
     "Name": ["title slug", "description"],
     "Play": ["game seats", "start_ms bank_ms increment_ms memory_mib", "components"],
     "Dates": ["opens_at closes_at", "time_zone finals_matches"],
-    "Who may enter": ["owners", "largest_team", "one_bot_each"],
+    "Who may enter": ["kept_to", "owners", "largest_team", "one_bot_each"],
 }
 
 
@@ -46,6 +46,8 @@ def _as_shown(value: object) -> object:
     match value:
         case datetime():
             return value.timestamp()
+        case SchoolClass():
+            return value.pk
         case list():
             return " ".join(sorted(owner.username for owner in value))
         case str():
@@ -82,12 +84,13 @@ class LadderForm(ZonedForm):
         label="Deadline", required=False, help_text="Empty to run for ever, with no finals."
     )
     finals_matches = _from_model("finals_matches", "Matches in the finals")
+    kept_to = ClassField(help_text="Its students may enter, as may any owners that you list below.")
     owners = forms.CharField(
         label="Only these owners",
         required=False,
         widget=forms.Textarea({"rows": 3}),
-        help_text="Usernames, typed or pasted from any list. Empty lets anyone enter. "
-        "A team may enter if all its members are listed.",
+        help_text="Usernames, typed or pasted from any list. With no class, empty lets anyone enter. "
+        "A team may enter if all its members may.",
     )
     largest_team = _from_model("largest_team", "Largest team")
     one_bot_each = forms.BooleanField(label="One bot from each owner", required=False)
@@ -106,7 +109,7 @@ class LadderForm(ZonedForm):
         values["owners"] = self.initial["owners"] = _as_shown(list(ladder.owners.all()))
         fixed = {name.removesuffix("_id") for name in configuration.fixed_fields(ladder)}
         if ladder.is_default:
-            fixed |= {*configuration.CONTEST, "owners"}
+            fixed |= {*configuration.CONTEST, "kept_to", "owners"}
         if "closes_at" in fixed:
             fixed.add("time_zone")
         self.initial["shown"] = signing.dumps({name: values[name] for name in values.keys() - fixed})

@@ -9,7 +9,7 @@ from arena.submissions.models import Bot
 from arena.submissions.queries import playing_bots
 from arena.tournaments import lifecycle
 from arena.tournaments.models import USUAL_DEALS, Tournament
-from arena.web.forms.fields import IdField
+from arena.web.forms.fields import ClassField, IdField
 from arena.web.forms.time_zones import MomentField, ZonedForm
 from arena.web.rendering.feedback import refusals_on
 from engines import Game
@@ -58,6 +58,7 @@ class TournamentForm(ScheduleForm):
     entry = forms.ChoiceField(
         label="Who plays", choices=Entry.choices, initial=Entry.CHOSEN, widget=forms.RadioSelect
     )
+    kept_to = ClassField(help_text="Only its students and their teams take part, with any house bots.")
     entrants = BotsField(Bot.objects.none(), label="Bots", required=False)
     top = forms.IntegerField(
         label="How many", required=False, min_value=2, help_text="Taken at the start, house bots aside."
@@ -78,7 +79,7 @@ class TournamentForm(ScheduleForm):
         if not self.is_valid():
             return None
         asked = self.cleaned_data
-        plain = ("name", "description", "format", "seats", "deals", "ladder", "entry", "starts_at")
+        plain = ("name", "description", "format", "seats", "deals", "ladder", "entry", "kept_to", "starts_at")
         with refusals_on(self):
             return lifecycle.draft(
                 self.game.slug,

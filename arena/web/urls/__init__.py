@@ -18,6 +18,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     # Accounts
     path("", include("arena.web.urls.accounts")),
     path("teams/", include("arena.web.urls.teams")),
+    path("", include("arena.web.urls.classes")),
     # Games and languages
     path("games/", games.games, name="games"),
     path("games/<slug:game>/", games.rules, name="game"),

@@ -57,6 +57,7 @@ def tournament(request: HttpRequest, tournament_id: int) -> HttpResponse:
         context["own"] = [part for part in participations(bots, tournament) if part.state != State.LEFT_OUT]
         if tournament.takes_entries:
             context["spare"] = queries.spare_bots(tournament, user_of(request))
+            context["outside_class"] = entrants.outside_class(tournament, [user_of(request)])
     return render(request, "tournaments/tournament.html", context)
 
 
