@@ -1,4 +1,4 @@
-"""For a ladder or tournament that is kept to a class: whether each student has a bot in it, and its result."""
+"""For a ladder or tournament that is kept to a class: each student's entry, and its result."""
 
 from collections import defaultdict
 from collections.abc import Sequence

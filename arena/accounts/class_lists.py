@@ -29,7 +29,9 @@ NAME_PART_HEADINGS = {
     "name", "firstname", "givenname", "forename", "lastname", "familyname", "surname", "vorname", "nachname",
     "nom", "prenom", "nombre", "apellido", "apellidos", "nome", "cognome", "naam", "voornaam", "achternaam",
 }  # fmt: skip
-OTHER_HEADINGS = {"names", "fullname", "student", "students", "studentname", "pupil", "email", "emailaddress"}
+HEADINGS = USERNAME_HEADINGS | NAME_PART_HEADINGS | {
+    "names", "fullname", "student", "students", "studentname", "pupil", "email", "emailaddress",
+}  # fmt: skip
 
 Rows = dict[int, list[str]]
 """The cells of each row that is not empty, by the row's number in a spreadsheet."""
@@ -179,17 +181,19 @@ class _Directory:
 
 def _heading_row(rows: Rows, directory: _Directory) -> int | None:
     """The number of the row that has the most telling headings, if any has some."""
-    scores = {}
-    for number, row in list(rows.items())[:HEADING_WITHIN]:
-        if all(directory.find(cell) for cell in row if cell):
-            break  # The names have begun, even if someone is called "student".
-        headings = set(map(_plain, row))
-        if known := headings & (USERNAME_HEADINGS | NAME_PART_HEADINGS | OTHER_HEADINGS):
-            scores[number] = (
-                not any(map(directory.by_username, row)),
-                len(known),
-                bool(known & USERNAME_HEADINGS),
-            )
+    scores, naming = {}, 0
+    top = list(rows.items())[:HEADING_WITHIN]
+    for (number, row), (_, below) in pairwise([*top, (0, [])]):
+        cells = [cell for cell in row if cell]
+        # A word that the next row repeats, such as "Student" in a column of roles, is no heading.
+        known = {cell for cell in cells if _plain(cell) in HEADINGS and cell not in below}
+        is_sure = len(known) > 1 or "username" in map(_plain, known)  # Even if someone is called that.
+        if known and (is_sure or not any(map(directory.by_username, cells))):
+            scores[number] = (len(known), any(_plain(cell) in USERNAME_HEADINGS for cell in known))
+        elif any(map(directory.find, cells)):
+            naming += 1
+            if naming > 1 or all(map(directory.find, cells)):
+                break  # The names have begun. One row above the headings may name the teacher.
     return max(scores, key=scores.__getitem__, default=None)
 
 

@@ -197,6 +197,19 @@ class SchoolClass(models.Model):
         return f"/classes/{self.pk}/"
 
 
+class Dismissal(models.Model):
+    """A notice that a person no longer wants to see. See `arena.notices`."""
+
+    person = models.ForeignKey(User, models.CASCADE, related_name="dismissals", db_index=False)
+    key = models.CharField(max_length=80)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["person", "key"], name="one_dismissal_a_notice")]
+
+    def __str__(self) -> str:
+        return self.key
+
+
 class Token(models.Model):
     """Only a token's hash is kept, so it can be shown once and never again."""
 

@@ -279,6 +279,9 @@ class Moderation(models.Model):
     bot = models.ForeignKey(Bot, models.SET_NULL, null=True, related_name="+")
     match_count = models.PositiveIntegerField(default=0)
     matches = models.TextField(blank=True, help_text="Their numbers, such as 12, 40-75.")
+    played_by = ArrayField(
+        models.BigIntegerField(), default=list, db_default=[], help_text="The ids of those matches' bots."
+    )
     earlier = models.JSONField(
         null=True, help_text="The `phase`, `closes_at` and `standings` that the action replaced."
     )

@@ -69,8 +69,12 @@ def _set_voided(links: QuerySet[LadderMatch], action: Moderation.Action, reason:
             continue  # Another request came first.
         if action == Action.VOID and own.filter(finals=True).exists():
             _resume_finals(ladder)
+        seats = Seat.objects.filter(match__in=own.values("match")).order_by()
+        bots = list(seats.values_list("submission__bot", flat=True).distinct())
         count += own.update(voided=reason if action == Action.VOID else "")
-        ladder.moderation.create(action=action, reason=reason, match_count=len(ids), matches=_as_ranges(ids))
+        ladder.moderation.create(
+            action=action, reason=reason, match_count=len(ids), matches=_as_ranges(ids), played_by=bots
+        )
         rebuild(ladder)
     return count
 

@@ -107,6 +107,7 @@ PAGES = [
         ("POST /submit/", UPLOAD),
         "GET /bots/{bot}/challenge/",
         ("GET /teams/", {"q": "o", "page": 1}),
+        ("POST /account/notices/dismiss/", {"notice": "{notice}", "next": "/"}),
         ("POST /teams/", {"name": "The Pawns"}),
         ("GET /teams/join/", {"invitation": "{other_invitation}"}),
         ("POST /teams/join/", {"invitation": "{other_invitation}"}),

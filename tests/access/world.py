@@ -12,6 +12,7 @@ from arena.live.players import Player
 from arena.live.showing import state_for
 from arena.live.starting import default_opponent, start
 from arena.matches.models import SeatLog
+from arena.notices import notices_for
 from arena.submissions.house import install_house_bots
 from arena.submissions.models import Submission
 from arena.submissions.uploads import conclude
@@ -140,6 +141,7 @@ def _populate(owner, rival, staff):
         "invitation": invitation.pk,
         "code": invitation.code,
         "class": year.pk,
+        "notice": notices_for(owner)[0].key,
         "bot": mine.bot_id,
         "submission": mine.pk,
         "rejected": rejected.pk,

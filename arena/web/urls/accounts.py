@@ -3,7 +3,7 @@
 from django.urls import path
 
 import arena.web.urls.converters  # noqa: F401  Registers <id:>.
-from arena.web.views import account_staff, accounts, passwords, privacy, storage
+from arena.web.views import account_staff, accounts, notices, passwords, privacy, storage
 
 urlpatterns = [
     path("signup/", accounts.sign_up, name="signup"),
@@ -19,6 +19,7 @@ urlpatterns = [
     path("account/storage/delete-logs/", storage.delete_logs, name="delete_logs"),
     path("account/storage/delete-unused/", storage.delete_unused, name="delete_unused"),
     path("account/storage/<id:submission_id>/delete/", storage.delete_upload, name="delete_upload"),
+    path("account/notices/dismiss/", notices.dismiss, name="dismiss_notices"),
     path("reset/", passwords.forgot, name="forgot"),
     path("reset/<slug:uidb64>/<slug:token>/", passwords.Reset.as_view(), name="reset"),
     # For staff
