@@ -9,6 +9,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from django.db import connection
+from django.utils import timezone
 
 from arena.accounts.models import Dismissal, User
 
@@ -43,7 +44,7 @@ WITH mine AS (
 ), notices (kind, identity, at, address, bot, competition, detail) AS (
     SELECT 'rejected', concat(id, ' ', extract(epoch FROM chosen_at)), chosen_at,
         '/submissions/' || id || '/', name || ' v' || version, '', message
-    FROM uploads WHERE status = 'rejected' AND is_latest AND chosen_at > now() - %(recent)s
+    FROM uploads WHERE status = 'rejected' AND is_latest AND chosen_at > %(recent)s
 
     UNION ALL
     SELECT 'benched', concat(rating.id, ' ', pardoned), entries.chosen_at,
@@ -59,7 +60,7 @@ WITH mine AS (
         FROM mine JOIN ladders_moderation ruling ON bot_id = mine.id
         ORDER BY ladder_id, bot_id, ruling.id DESC
     ) ruling JOIN ladders_ladder ladder ON ladder.id = ladder_id
-    WHERE at > now() - %(recent)s
+    WHERE at > %(recent)s
 
     UNION ALL
     SELECT action, ruling.id::text, at, '/ladders/' || slug || '/moderation/', name, title, reason
@@ -69,20 +70,20 @@ WITH mine AS (
         WHERE entries.ladder_id = ladder.id AND entered_at < at
             AND (action IN ('close', 'reopen', 'replay') OR entries.bot_id = ANY(played_by))
     ) affected
-    WHERE at > now() - %(recent)s AND ruling.bot_id IS NULL AND name IS NOT NULL
+    WHERE at > %(recent)s AND ruling.bot_id IS NULL AND name IS NOT NULL
 
     UNION ALL
     SELECT 'left_out', absentee.id::text, started_at,
         '/tournaments/' || tournament.id || '/', mine.name, tournament.name, reason
     FROM mine JOIN tournaments_absentee absentee ON bot_id = mine.id
     JOIN tournaments_tournament tournament ON tournament.id = tournament_id
-    WHERE started_at > now() - %(recent)s
+    WHERE started_at > %(recent)s
 
     UNION ALL
     SELECT 'deadline', concat('ladder ', id, ' ', extract(epoch FROM closes_at)), closes_at,
         '/ladders/' || slug || '/', '', title, ''
     FROM ladders_ladder
-    WHERE closes_at BETWEEN statement_timestamp() AND now() + %(near)s AND frozen_at IS NULL
+    WHERE closes_at BETWEEN %(now)s AND %(near)s AND frozen_at IS NULL
         AND id NOT IN (SELECT ladder_id FROM entries WHERE plays)
         AND (kept_to_id IN (TABLE classes) OR id IN (SELECT ladder_id FROM entries)
             OR id IN (SELECT ladder_id FROM ladders_ladder_owners WHERE user_id = %(person)s))
@@ -91,7 +92,7 @@ WITH mine AS (
     SELECT 'deadline', concat('tournament ', id, ' ', extract(epoch FROM starts_at)), starts_at,
         '/tournaments/' || id || '/', '', name, ''
     FROM tournaments_tournament
-    WHERE status = 'scheduled' AND starts_at BETWEEN statement_timestamp() AND now() + %(near)s
+    WHERE status = 'scheduled' AND starts_at BETWEEN %(now)s AND %(near)s
         AND id NOT IN (SELECT tournament_id FROM entrants WHERE plays)
         AND NOT (entry = 'top' AND ladder_id IN (SELECT ladder_id FROM entries WHERE plays))
         AND (kept_to_id IN (TABLE classes) OR id IN (SELECT tournament_id FROM entrants))
@@ -140,8 +141,11 @@ class Notice(NamedTuple):
 
 def notices_for(person: User) -> list[Notice]:
     """Those that they have not dismissed: the nearest deadlines, and then the newest. It takes one query."""
+    now = timezone.now()
     with connection.cursor() as cursor:
-        cursor.execute(_ASK, {"person": person.pk, "near": NEAR, "recent": RECENT, "most": MOST})
+        cursor.execute(
+            _ASK, {"person": person.pk, "now": now, "near": now + NEAR, "recent": now - RECENT, "most": MOST}
+        )
         return list(map(Notice._make, cursor.fetchall()))
 
 

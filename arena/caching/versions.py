@@ -2,7 +2,8 @@
 
 import time
 from collections.abc import Callable
-from typing import NamedTuple
+from copy import copy
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.contrib.auth import SESSION_KEY
@@ -16,6 +17,9 @@ from arena.caching.memory import Memory
 TAKE_TOKENS = ("/api/", "/metrics")
 """Every other address knows a user only by their session."""
 
+USER_BYTES = 2000
+"""About how much memory a `User` takes."""
+
 _ASK = """
 SELECT pg_current_snapshot()::text, last_value, (SELECT private FROM accounts_admission), {}
 FROM caching_edits
@@ -26,9 +30,9 @@ _WITH_TOKEN = _ASK.format("""(
 )""")
 _AS_VISITOR = _ASK.format("NULL")
 _AS_USER = _ASK.format("""(
-    SELECT session_key || session_data || account::text || ARRAY(
+    SELECT ARRAY[session_key || session_data || account::text] || ARRAY(
         SELECT team_id FROM accounts_membership WHERE person_id = account.id AND left_at IS NULL ORDER BY 1
-    )::text FROM django_session, accounts_user account
+    )::text[] FROM django_session, accounts_user account
     WHERE session_key = %s AND expire_date > statement_timestamp() AND account.id = %s
 )""")
 
@@ -59,8 +63,8 @@ class Arrival(NamedTuple):
     token_is_valid: bool = False
 
 
-viewers = Memory[Viewer](most_bytes=8 * 2**20)
-"""The sessions that Django has authenticated, by their keys."""
+viewers = Memory[tuple[Viewer, User]](most_bytes=8 * 2**20)
+"""The sessions that Django has authenticated, by their keys, each with the user that it loaded."""
 
 
 def arrival_of(request: HttpRequest) -> Arrival:
@@ -82,19 +86,25 @@ def _read(request: HttpRequest) -> Arrival:
 
 def _with_session(request: HttpRequest, key: str) -> Arrival:
     """Django authenticates a session once, and again whenever its row or its account has changed."""
-    known = viewers.get(key)
+    known, person = viewers.get(key) or (None, None)
     user_id = known.user_id if known else int(request.session.get(SESSION_KEY, 0))
-    arrival, rows = _ask(_AS_USER, key, user_id)
-    if known and known.rows == rows:
-        return arrival._replace(viewer=known)
-    # The rows are read before Django's check, so a change between the two is noticed next time.
-    if not rows or not isinstance(request.user, User) or request.user.pk != user_id:
+    arrival, found = _ask(_AS_USER, key, user_id)
+    if not found:
         return arrival
-    viewers.keep(key, viewer := Viewer(user_id, rows, tuple(sorted(request.user.owner_ids))), len(rows))
+    viewer = Viewer(user_id, " ".join(found), tuple(sorted([user_id, *map(int, found[1:])])))
+    if person and known == viewer:
+        if request.method in ("GET", "HEAD"):  # Django would only read the same two rows again.
+            request.user, request.session.accessed = copy(person), True
+        return arrival._replace(viewer=viewer)
+    # The rows are read before Django's check, so a change between the two is noticed next time.
+    if not isinstance(request.user, User) or request.user.pk != user_id:
+        return arrival
+    request.user.owner_ids = frozenset(viewer.owner_ids)
+    viewers.keep(key, (viewer, copy(request.user)), len(viewer.rows) + USER_BYTES)
     return arrival._replace(viewer=viewer)
 
 
-def _ask(query: str, *parameters: str | int) -> tuple[Arrival, str | None]:
+def _ask(query: str, *parameters: str | int) -> tuple[Arrival, Any]:
     at = time.monotonic()
     with connection.cursor() as cursor:
         cursor.execute(query, parameters)

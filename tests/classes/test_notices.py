@@ -146,9 +146,10 @@ def test_a_notice_costs_a_page_one_query_and_stays_text(ann):
     client = browser_of(ann)
     for number in range(5):
         submission = rejected(ann, f"bot{number}", f"# {number}", HOSTILE)
+    client.get("/account/password/")
     with CaptureQueriesContext(connection) as made:
         page = client.get("/account/password/").text
-    assert len(made) == 3  # The session, its user and the notices.
+    assert len(made) == 2  # Who is asking, and their notices.
     assert (page.count(escape(HOSTILE)), HOSTILE in page, "2 more" in page) == (5, False, True)
     assert "bot4 v1 was rejected" not in client.get(f"/submissions/{submission.pk}/").text
 

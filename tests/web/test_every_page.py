@@ -48,6 +48,7 @@ def test_no_page_shows_a_log_to_a_visitor_or_a_rival(client, league, rival):
 
 def test_a_page_makes_as_many_queries_on_a_larger_site_and_counts_no_matches(client, league, owner):
     def queries():
+        client.force_login(owner)  # A session's first page costs more than its later ones.
         counts = {}
         for path in public_pages(league):
             with CaptureQueriesContext(connection) as made:
@@ -56,7 +57,6 @@ def test_a_page_makes_as_many_queries_on_a_larger_site_and_counts_no_matches(cli
             counts[path] = len(made)
         return counts
 
-    client.force_login(owner)
     contest()
     play(4)
     before = queries()
