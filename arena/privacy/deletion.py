@@ -150,6 +150,7 @@ def _erase_bots(owners: list[User]) -> None:
 
 def _erase_owner(owner: User) -> None:
     owner.tokens.all().delete()
+    owner.dismissals.all().delete()
     for related in (owner.classes, owner.groups, owner.user_permissions):
         related.clear()
     User.objects.filter(pk=owner.pk).update(
