@@ -160,7 +160,7 @@ PAGES = [
         "POST /people/invitations/{invitation}/withdraw/",
         "GET /people/{owner}/data.zip",
         "GET /people/{owner}/delete/",
-        ("POST /people/{owner}/delete/", {"name": "owner"}),
+        ("POST /people/{leaver}/delete/", {"name": "leaver"}),
         "GET /classes/{leavers}/data.zip",
         "GET /classes/{leavers}/delete-accounts/",
         ("POST /classes/{leavers}/delete-accounts/", {"name": "Leavers", "shown": "{leaver}"}),

@@ -199,6 +199,7 @@ def test_a_user_confirms_with_their_password_and_the_name_is_then_free(site):
 
 def test_the_last_of_the_staff_and_the_only_superuser_must_first_name_another(site):
     assert "last of the site&#x27;s staff" in browser_of(site.staff).get("/account/delete/").text
+    assert browser_of(site.staff).post("/account/delete/", {"password": "any"}).status_code == 409
     with pytest.raises(Refused, match="last of the site's staff"):
         delete_accounts([site.staff])
     root = User.objects.create_superuser("root")

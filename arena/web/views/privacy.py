@@ -61,7 +61,8 @@ def _download(name: str, people: list[User]) -> StreamingHttpResponse:
 @never_cache
 def delete_own_account(request: HttpRequest) -> HttpResponse:
     person = user_of(request)
-    form = OwnDeletionForm(person, request.POST if request.method == "POST" else None)
+    may_go = request.method == "POST" and not deletion.why_needed(person)
+    form = OwnDeletionForm(person, request.POST if may_go else None)
     if not _deleted(request, form, [person]):
         return _confirmation(request, form, person)
     logout(request)
@@ -112,4 +113,5 @@ def _confirmation(request: HttpRequest, form: Form, person: User) -> HttpRespons
         "ending_teams": ending,
         "staying_teams": [team for team in teams.teams_of(person) if team not in ending],
     }
-    return render(request, "accounts/delete.html", context, status=status_of(form))
+    status = 409 if context["needed"] and request.method == "POST" else status_of(form)
+    return render(request, "accounts/delete.html", context, status=status)
