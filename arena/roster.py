@@ -69,7 +69,7 @@ def _why_none(competition: Ladder | Tournament, bots: Sequence[Bot], barred: set
         return "They have uploaded no bot for this game."
     if not (allowed := [bot for bot in bots if bot.owner not in barred]):
         return f"Their team {bots[0].owner} has a member who is not in the class."
-    if not (ready := [bot.name for bot in allowed if bot.current_id and not bot.retired]):
+    if not (ready := [f"“{bot}”" for bot in allowed if bot.current_id and not bot.retired]):
         return "They have no bot that has passed validation and is not retired."
     if isinstance(competition, Ladder) or competition.entry == Tournament.Entry.OPEN:
         return f"They have {listed(ready)}, but no bot of theirs is entered."

@@ -154,7 +154,7 @@ class _Directory:
         self._usernames: dict[str, User] = {}
         self._addresses, self._spellings = defaultdict[str, set[User]](set), defaultdict[str, set[User]](set)
         fields = ["username", "email", "first_name", "last_name", "is_team", "is_house"]
-        for user in User.objects.filter(is_house=False).only(*fields):
+        for user in User.objects.filter(is_house=False, deleted_at=None).only(*fields):
             self._usernames[user.username.lower()] = user
             if not user.is_team:
                 self._addresses[user.email.lower()].add(user)

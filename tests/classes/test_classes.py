@@ -194,7 +194,7 @@ def test_the_staff_page_says_why_each_student_will_not_play_in_a_fixed_number_of
     assert [(row.person.username, row.why_none or row.parts[0].reason) for row in page.context["rows"]] == [
         ("cheat", "Copied."),
         ("failed", "It plays only once an upload of it passes validation."),
-        ("forgot", "They have spare, but no bot of theirs is entered."),
+        ("forgot", "They have “spare”, but no bot of theirs is entered."),
         ("idle", "They have uploaded no bot for this game."),
         ("retired", "They have no bot that has passed validation and is not retired."),
         ("ann", "v1 plays."),
@@ -231,4 +231,4 @@ def test_a_tournaments_results_have_a_row_for_every_student(year, ann, bob, staf
     play_out(event := hold([bot_of(ann), bot_of(bob)], kept_to=year))
     rows = downloaded(browser_of(staff), event)
     assert [(row["rank"], row["wins"]) for row in rows.values()] == [("2", "0.0"), ("1", "2.0"), ("", "")]
-    assert rows["spare"]["reason"] == "They have unused, but staff have chosen no bot of theirs."
+    assert rows["spare"]["reason"] == "They have “unused”, but staff have chosen no bot of theirs."

@@ -173,3 +173,14 @@ def test_no_copy_of_a_watched_page_shows_a_notice_to_another_reader(ann, bob):
         assert ["was rejected" in reader.get(path).text for reader in readers] == [True, False, False], path
     readers[0].post("/account/notices/dismiss/", {"notice": notices_for(ann)[0].key})
     assert "was rejected" not in readers[0].get("/ladders/cup/").text
+
+
+def test_dismissing_a_notice_keeps_what_was_typed_on_the_page(live_server, page, ann):
+    rejected(ann)
+    session = browser_of(ann).cookies["sessionid"].value
+    page.context.add_cookies([{"name": "sessionid", "value": session, "url": live_server.url}])
+    page.goto(f"{live_server.url}/teams/")
+    page.fill("[name=name]", "The Rooks")
+    page.click(".notice button")
+    page.wait_for_selector(".notice", state="detached")
+    assert (page.input_value("[name=name]"), told(ann)) == ("The Rooks", [])
