@@ -81,6 +81,11 @@ class Turn:
         held = self.player["strategy_count"]
         return f"{self.price(self.numbers.strategy_prices[held - 1])} and {STRATEGY_GOODS[held]}"
 
+    def purse(self) -> str:
+        cash, upkeep, year = self.player["cash"], self.player["upkeep"], self.view["upkeep_years"][0]
+        when = "this year" if year == self.view["year"] else f"in {year}"
+        return f"You have ${cash}K" + (f", and owe ${upkeep}K of upkeep {when}." if upkeep else ".")
+
     def holding(self, goods: Sequence[str]) -> str:
         return "You have " + listed(f"{self.player['goods'][good] or 'no'} {good}" for good in goods)
 
@@ -94,7 +99,7 @@ def _on_card(move: str, card: Building, words: str, group: str, note: str) -> Ch
 
 
 def _keep(turn: Turn) -> Question:
-    choices = []
+    choices: list[Choice] = []
     for move in turn.legal:
         kept, second, third = (turn.tables.strategies[id] for id in move.upper().split()[1:])
         # A component set may give two cards one name, so the ids are then shown too.
@@ -102,11 +107,10 @@ def _keep(turn: Turn) -> Question:
         keep, under, last = (
             f"{card.name} ({card.id})" if alike else card.name for card in (kept, second, third)
         )
-        note = f"Put back {under}, then {last}"
+        is_repeat = any(choice.group == keep for choice in choices)
+        note = f"The same, but put back {under} first" if is_repeat else f"Put back {under}, then {last}"
         choices.append(Choice(move, f"Keep {keep}", keep, [f"card {kept.id}"], note))
-    prompt = (
-        "Keep one secret strategy card, to score at the end. The others go under the deck, in either order."
-    )
+    prompt = "Keep one secret strategy card, to score at the end. The other two go under the deck."
     return Question(prompt, choices, "How to play")
 
 
@@ -128,11 +132,7 @@ def _buy(turn: Turn) -> Question:
     choices.append(
         Choice(PASS, "Pass", note="Closes the market" if is_last else "The market closes if all pass")
     )
-    prompt = (
-        f"Buy a building, or pass. You have ${turn.player['cash']}K, "
-        f"and ${turn.player['upkeep']}K of upkeep due at the end of {turn.view['upkeep_years'][0]}."
-    )
-    return Question(prompt, choices, BUYING)
+    return Question(f"Buy a building, for points and rent, or pass. {turn.purse()}", choices, BUYING)
 
 
 def _site(turn: Turn) -> Question:
@@ -158,8 +158,8 @@ def _place(turn: Turn) -> Question:
     choices.sort(key=lambda choice: choice.group != "Factories")
     choices += [_space(turn, move) for move in turn.legal if move in SPACE_IN]
     prompt = (
-        f"Place a worker ({turn.player['hand']} left). "
-        "Factories and piles give goods, which you then sell at Businesses."
+        f"Place a worker ({turn.player['hand']} left) on a space or on anyone's building. "
+        "Make goods at Factories, and sell them at Businesses."
     )
     return Question(prompt, choices, PLACING)
 
@@ -168,12 +168,10 @@ def _workplace(turn: Turn, move: str, card: Building) -> Choice:
     stack = turn.stacks[card.id]
     notes = [turn.work(card)]
     if card.kind != FACTORY:
-        notes.append(f"Up to {counted(len(stack['workers']) + 1, 'sale')} so far")
+        notes.append(f"Allows {counted(len(stack['workers']) + 1, 'sale')} so far")
     if stack["owner"] != turn.seat:
-        notes.append(f"{who(stack['owner'])} scores {1 + stack['upgraded']}")
-    words = (
-        f"{'Work' if card.kind == FACTORY else 'Sell'} at {'your ' * (stack['owner'] == turn.seat)}{card.id}"
-    )
+        notes.append(f"{who(stack['owner'])} scores {1 + stack['upgraded']} in rent")
+    words = f"Work at {'your ' * (stack['owner'] == turn.seat)}{card.id}"
     return _on_card(
         move, card, words, "Factories" if card.kind == FACTORY else "Businesses", ". ".join(notes)
     )
@@ -281,12 +279,9 @@ def _sell(turn: Turn) -> Question:
         actions.append("buy a strategy card")
         note = f"Costs {turn.strategy_price()}"
         choices.append(Choice(BUY_STRATEGY, "Buy a strategy card", "Services", ["space buy strategy"], note))
-    choices.append(Choice(DONE, "Finish for this year", note="You keep your goods"))
+    choices.append(Choice(DONE, "Finish for this year", note="You keep what you have not sold"))
     prompt = ", ".join([*actions, "or finish" if actions else "finish"])
-    due = f"${turn.player['upkeep']}K of upkeep due at the end of {turn.view['upkeep_years'][0]}"
-    return Question(
-        f"{prompt[0].upper()}{prompt[1:]}. You have ${turn.player['cash']}K, and {due}.", choices, WORKING
-    )
+    return Question(f"{prompt[0].upper()}{prompt[1:]}. {turn.purse()}", choices, WORKING)
 
 
 def _pay_set(turn: Turn) -> Question:
@@ -314,9 +309,9 @@ def _upgrade(turn: Turn) -> Question:
         _on_card(move, card, f"Upgrade {card.id}", "Upgrade", turn.work(card)) for move, card in turn.cards()
     ]
     gain = "makes 1 more good" if kind == FACTORY else "pays 1 more a sale"
-    prompt = (
-        f"Upgrade a {kind.title()} of yours, for 1 point. From next year it {gain} and earns double rent."
-    )
+    prompt = f"Upgrade a {kind.title()} of yours, for 1 point."
+    if turn.view["year"] < FINAL_YEAR:
+        prompt += f" From next year it {gain} and earns double rent."
     return Question(prompt, [*choices, Choice(SKIP, "Do not upgrade")], PLACING)
 
 

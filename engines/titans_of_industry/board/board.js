@@ -125,9 +125,10 @@ function supply({ view, value }) {
 }
 
 function spotlight(table) {
-  const { view } = table;
+  const { view, asked } = table;
+  const inUse = view.phase !== "placement" && !(asked && ["site", "upgrade factory", "upgrade business"].includes(view.decision));
   const show = view.phase === "purchases" ? market : view.players[view.to_move]?.drawn_count ? choice : jobs;
-  return el("div.panel.spotlight", { class: show === jobs && "aside" }, el("div.shown-cards", show(table)), supply(table));
+  return el("div.panel.spotlight", { class: [show === jobs && "aside", inUse && "in-use"] }, el("div.shown-cards", show(table)), supply(table));
 }
 
 // The board's spaces
@@ -158,7 +159,7 @@ function training({ view, previous, name, components }) {
     spot(1, "Train, year 2", `These workers come home when the year ends. Each brings a new worker, who costs $${numbersOf(components).hiring_fee}K.`));
 }
 
-const spaces = (table) => el("div.panel.spaces",
+const spaces = (table) => el("div.panel.spaces", { class: table.view.phase === "placement" && "in-use" },
   Object.entries(AREAS).map(([title, area]) =>
     el("div.area", { style: { "--spaces": Object.keys(area).length } }, el("span.label", title),
       Object.entries(area).map(([key, about]) => space(table, key, about)))),
