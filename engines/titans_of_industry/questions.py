@@ -268,6 +268,7 @@ def _sell(turn: Turn) -> Question:
         )
         for move, card in turn.cards()
     ]
+    lack = "You lack the goods for a sale. " if any(left.values()) and not choices else ""
     actions = ["sell goods at a Business"] if choices else []
     if BUY_GOODS in turn.legal:
         actions.append("buy goods")
@@ -281,7 +282,7 @@ def _sell(turn: Turn) -> Question:
         choices.append(Choice(BUY_STRATEGY, "Buy a strategy card", "Services", ["space buy strategy"], note))
     choices.append(Choice(DONE, "Finish for this year", note="You keep what you have not sold"))
     prompt = ", ".join([*actions, "or finish" if actions else "finish"])
-    return Question(f"{prompt[0].upper()}{prompt[1:]}. {turn.purse()}", choices, WORKING)
+    return Question(f"{lack}{prompt[0].upper()}{prompt[1:]}. {turn.purse()}", choices, WORKING)
 
 
 def _pay_set(turn: Turn) -> Question:

@@ -48,6 +48,7 @@
       const hasNewHint = isNew || hint !== this.hint;
       Object.assign(this, { question, hint });
       if (isNew) this.picked = [];
+      if (isNew && this.player.narrow) this.openOfferingSeat();
       if (isNew || this.listedFor !== this.player.stacked) this.list();
       if (hasNewHint) {
         const advised = question?.choices.find(({ move }) => move === hint);
@@ -83,6 +84,12 @@
       const panels = this.board.querySelectorAll(".seats > .seat");
       this.board.querySelectorAll(".seat-tabs button").forEach((tab, seat) =>
         tab.classList.toggle("offers", Boolean(panels[seat]?.querySelector(".pickable"))));
+    }
+
+    /** A phone shows one seat at a time. If all that can be picked is behind other seats' tabs, the first is opened. */
+    openOfferingSeat() {
+      this.mark();
+      if (![...this.board.querySelectorAll(".pickable")].some(isShown)) this.board.querySelector(".seat-tabs .offers")?.click();
     }
 
     click(event) {
