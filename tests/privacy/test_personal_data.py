@@ -113,7 +113,7 @@ def test_every_page_that_named_them_still_opens_and_their_matches_replay(site, c
 
 def test_no_rating_changes_and_rerating_agrees(site):
     before, ranked = ratings(), [row.rating.pk for row in standings(site.finished).rows]
-    assert site.hers.ratings.filter(matches__gt=0).count() == 3
+    assert site.hers.ratings.get(ladder=site.finished, finals=True).matches >= 4
     delete_accounts([site.zelda])
     assert ratings() == before
     assert [moderation.rerate(ladder) for ladder in Ladder.objects.all()] == [0, 0, 0]
@@ -124,7 +124,7 @@ def test_competitions_and_live_matches_carry_on_without_them(site):
     assert (site.finished.phase, site.in_finals.phase) == ("finished", "finals")
     theirs = Seat.objects.filter(submission__owner=site.zelda)
     assert {seat.match.purpose for seat in theirs.filter(match__in=open_matches())} >= {
-        "finals",
+        "validation",
         "tournament",
     }
     played = theirs.filter(match__status="finished").count()

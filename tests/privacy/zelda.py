@@ -57,7 +57,8 @@ def build_site():
     moderation.void(Match.objects.filter(pk=finished.matches.earliest("pk").pk), "ZELDA's zeldabot hung.")
     moderation.disqualify(finished.entries.get(bot=cheat.bot), "Miss Zelda_Smith copied it.")
     deadlines.replay_finals(finished, "Zelda asked for it.")
-    _play(finished, passes=4)
+    while not finished.finished_at:
+        _play(finished, passes=1)
 
     ladder = create_ladder(GAME, GAME, "Kyoto Protocol", seats=2, house_matches=0, rest_matches=4)
     _play(ladder, passes=2)
