@@ -67,8 +67,8 @@ def test_only_staff_direct_and_only_its_owner_enters_or_withdraws_a_bot(client, 
 @pytest.mark.parametrize("format", ["round-robin", "swiss", "knockout"])
 def test_pages_take_as_many_queries_for_a_large_field_as_for_a_small_one(client, staff, format):
     submissions, counts = field(24), []
-    client.force_login(staff)
     for size in (4, 24):
+        client.force_login(staff)  # A session's first page costs more than its later ones.
         Tournament.objects.update(status="cancelled")
         Match.objects.filter(status="queued").update(status="cancelled")
         url = hold(submissions[:size], format, seats=3).get_absolute_url()
