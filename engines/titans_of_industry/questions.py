@@ -84,7 +84,10 @@ class Turn:
     def purse(self) -> str:
         cash, upkeep, year = self.player["cash"], self.player["upkeep"], self.view["upkeep_years"][0]
         when = "this year" if year == self.view["year"] else f"in {year}"
-        return f"You have ${cash}K" + (f", and owe ${upkeep}K of upkeep {when}." if upkeep else ".")
+        owed = f", and owe ${upkeep}K of upkeep {when}" if upkeep else ""
+        penalty = counted(self.numbers.loan_penalty, "point")
+        warning = f" Each unpaid loan loses {penalty}." if upkeep > cash else ""
+        return f"You have ${cash}K{owed}.{warning}"
 
     def holding(self, goods: Sequence[str]) -> str:
         return "You have " + listed(f"{self.player['goods'][good] or 'no'} {good}" for good in goods)
