@@ -1,6 +1,6 @@
 """Each decision as a person is asked it.
 
-The board has the things `column N`, `hand CARD`, `saved`, and `TRACK N` for a space of an innovation track.
+The board has the things `column N`, `hand CARD`, and `TRACK N` for a space of an innovation track.
 """
 
 from collections import Counter
@@ -56,7 +56,8 @@ def _action(move: str, view: Json, tables: Tables) -> Choice:
         return Choice(move, f"Save {title(card)}", title(card), things, note)
     if action.name == "discard":
         return Choice(move, f"Discard {title(card)}", title(card), things, _use(card, me), confirm=True)
-    things += [f"{track} {value}" for track, value in _improved(action, me).items()]
+    if action.tracks:
+        return _innovation(move, things, me, tables)
     words, note = _play(action, view, tables)
     return Choice(move, words + (", with the Advisor" if action.advised else ""), title(card), things, note)
 
@@ -65,12 +66,21 @@ def _use(card: str, me: Json) -> str:
     """Explains why a card can only be discarded, where a newcomer would wonder."""
     if card == ORDER and me["lacks"]:
         return f"You cannot fill it: {listed(LACKS[lack] for lack in me['lacks'])}"
-    return "It works only if saved as your last card" if card == BRIBERY else "It does nothing"
+    return "It works only if saved as your last card" if card == BRIBERY else ""
 
 
-def _improved(action: Action, me: Json) -> dict[str, int]:
-    """The space that each track's marker moves to."""
-    return {TRACKS[track]: me[TRACKS[track]] - steps for track, steps in Counter(action.tracks).items()}
+def _innovation(move: str, cards: list[str], me: Json, tables: Tables) -> Choice:
+    """It is also offered by the spaces that the markers would move to."""
+    action, worth = ACTIONS[move], tables.track_points
+    spaces = {TRACKS[track]: me[TRACKS[track]] - steps for track, steps in Counter(action.tracks).items()}
+    things = [*cards, *(f"{track} {space}" for track, space in spaces.items())]
+    points = sum(worth[space] - worth[me[track]] for track, space in spaces.items())
+    note = f"{_payment(action.strength * tables.innovation_cost, me, tables)}, {points:+} points"
+    if action.advised:
+        words = f"Lower {listed(spaces)}" + (" twice" if len(spaces) == 1 else "")
+        return Choice(move, words, "Innovation, with the Advisor", things, note, confirm=True)
+    [(track, space)] = spaces.items()
+    return Choice(move, f"Lower {track}: an order {improvement(track, space)}", "Innovation", things, note)
 
 
 def _play(action: Action, view: Json, tables: Tables) -> tuple[str, str]:
@@ -87,13 +97,6 @@ def _play(action: Action, view: Json, tables: Tables) -> tuple[str, str]:
             note = f"+{counted(gain, 'point')}, and +{gain}M from each order"
             ends = growth == tables.growth_goal and not view["last_round"]
             return f"Grow to {growth}", "This round becomes the last" if ends else note
-        case "innovate":
-            improved, worth = _improved(action, me), tables.track_points
-            points = sum(worth[value] - worth[me[track]] for track, value in improved.items())
-            cost = _payment(strength * tables.innovation_cost, me, tables)
-            order = listed(improvement(track, value) for track, value in improved.items())
-            steps = listed(f"{track} to {value}" for track, value in improved.items())
-            return f"Lower {steps}", f"{cost}, {points:+} points. An order {order}"
         case "hire" | "fire":
             hired = strength if action.name == "hire" else -strength
             workers = max(1, min(me["workers"] + hired, tables.workers))
@@ -127,7 +130,7 @@ def _loans(amount: int, me: Json, tables: Tables) -> int:
 
 def _payment(amount: int, me: Json, tables: Tables) -> str:
     loans = _loans(amount, me, tables)
-    return f"Pay {amount}M" + (f" with {counted(loans, 'new loan')}" if loans else "")
+    return f"Pay {amount}M" + (f" (takes {counted(loans, 'loan')})" if loans else "")
 
 
 def _auction(view: Json, legal: Sequence[str], tables: Tables) -> Question:
@@ -160,7 +163,7 @@ def _accident(me: Json, tables: Tables) -> Question:
     bribing = f"{_payment(zone.fine + tables.bribe, me, tables)}, and lose no growth"
     declining = f"{_payment(zone.fine, me, tables)}, and lose {lost or 'no'} growth"
     choices = [
-        Choice(BRIBE, "Bribe", things=["saved"], note=bribing, confirm=True),
+        Choice(BRIBE, "Bribe", note=bribing),
         Choice(DECLINE, "Keep the card", note=declining),
     ]
     prompt = f"An accident finds you in the {zone.name} zone. Will you use your saved Bribery?"

@@ -54,14 +54,16 @@ def _card_move(move: str, view: Json, tables: Tables) -> Choice:
     verb, card = tables.card_moves[move]
     name, drawn, group = card.name, [f"drawn {card.name}"], card.name.capitalize()
     if verb == "landfill":
-        return Choice(move, "Bury in your landfill", group, drawn, _points(card.points), confirm=True)
+        return Choice(move, f"Bury {name} in your landfill", group, drawn, _points(card.points), confirm=True)
     board = _me(view)["boards"][card.type]
     pays = f"${card.value * board['multiplier']}"
     if verb == "hold":
-        note = f"Pays {pays} once loaded" if board["capacity"] else f"Needs a facility for {card.type}"
-        return Choice(move, "Take into your hand", group, drawn, f"{note}, or else {_points(card.points)}")
+        note = f"Pays {pays} once loaded" if board["capacity"] else "Needs a facility"
+        return Choice(
+            move, f"Hold {name} in your hand", group, drawn, f"{note}. Unused: {_points(card.points)}"
+        )
     if verb == "place":
-        return Choice(move, "Place on your board", group, drawn, f"Pays {pays} this round")
+        return Choice(move, f"Place {name} on its board", group, drawn, f"Pays {pays} this round")
     return Choice(move, f"Load {name}", "From your hand", [f"hand {name}"], f"Pays {pays} this round")
 
 
@@ -69,10 +71,10 @@ def _declaring(view: Json, tables: Tables) -> Question:
     money, income = _me(view)["money"], tables.resign_income
     choices = [
         Choice(INVEST, "Invest", note=f"Buy with your ${money}"),
-        Choice(RESIGN, f"Sit out and take ${income}", note="Buy nothing this round"),
+        Choice(RESIGN, f"Resign and take ${income}", note="Buy nothing this round"),
     ]
     last = "Last round. " if _is_last_round(view) else ""
-    prompt = f"{last}Invest in your boards and in plants, or resign from this round's buying for ${income}."
+    prompt = f"{last}Will you invest this round? Plants find cards, and facilities turn them into money."
     return Question(prompt, choices, rules="2. Investment")
 
 

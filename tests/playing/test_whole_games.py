@@ -99,3 +99,15 @@ def test_an_outside_game_that_says_nothing_is_played_by_keyboard(visit, owner, i
         press("Enter")
         in_phase(page, "finished")
     assert [move["move"] for move in find(live.pk).moves[::2]] == ["take <b>tin", "bid 40", "take gold"]
+
+
+def test_a_card_that_can_only_be_thrown_away_takes_a_second_click(visit, owner, instant_bots):
+    live = smallest_table(owner, "stinky-business")
+    page = visit(f"/play/{live.pk}/", owner, WIDE, NO_POLLS)
+    garbage = page.locator(".pickable[data-thing='drawn garbage']").first
+    garbage.click()
+    expect(page.locator(".picker-menu .choice")).to_contain_text("Bury garbage")
+    assert find(live.pk).moves == []
+    with page.expect_response(lambda response: response.request.method == "POST"):
+        garbage.click()
+    assert find(live.pk).moves[0]["move"] == "landfill garbage"

@@ -66,7 +66,7 @@ function hand(table, seat) {
     card(table, kind, { path: `${path}.hand.${at}`, value: kind, changed: !before.hand.length, thing: own(view, seat, `hand ${kind}`) }));
   if (now.saved) {
     const tip = `${explain(now.saved, components)}\nSaved: it joins the hand after the next draft.`;
-    cards.push(card(table, now.saved, { path: `${path}.saved`, value: now.saved, tip, thing: own(view, seat, "saved") }, el("span.ribbon", "saved")));
+    cards.push(card(table, now.saved, { path: `${path}.saved`, value: now.saved, tip }, el("span.ribbon", "saved")));
   }
   return el("div.hand", { style: { "--slots": components.column + 1 } },
     cards.length ? cards : el("span.no-cards", "No cards in hand"));
