@@ -33,7 +33,7 @@ def test_a_new_game_passes_every_check_and_plays_by_the_commands_that_are_printe
     ]
     report = output_of(*shlex.split(check)[2:])
     assert "Checking My Game for 2, 3 and 4 players" in report
-    assert ("14 checks passed." in report, "not checked" in report) == (True, False)
+    assert ("15 checks passed." in report, "not checked" in report) == (True, False)
     assert "greedy" in output_of(*shlex.split(play)[2:])
     assert 'Botyard.board("my-game"' in (tmp_path / "match.html").read_text()
     assert shlex.split(up)[0] == f"BOTYARD_GAMES={tmp_path / 'My Game'}"
@@ -66,7 +66,7 @@ def test_nothing_is_written_to_a_folder_that_has_one_of_the_files(tmp_path, caps
 def test_a_fault_exits_with_1_and_says_what_was_left(tmp_path):
     done = botyard("check-game", edited_game(tmp_path, "game.py", "deepcopy(self.trees)", "set(self.trees)"))
     assert done.returncode == 1
-    for part in ("FAULT", "Players: 2", "Seed:    8", "['trees'] is a set", "12 checks did not run"):
+    for part in ("FAULT", "Players: 2", "Seed:    8", "['trees'] is a set", "13 checks did not run"):
         assert part in done.stdout
 
 
