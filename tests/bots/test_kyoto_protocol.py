@@ -1,9 +1,11 @@
 """Kyoto Protocol's house bots follow the components in use, and expert sees what greedy does not."""
 
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
+from bots.house.kyoto_protocol.expert import sensible_moves
 from bots.kit import Player
 from engines import GAMES
 from engines.referee import Referee
@@ -48,3 +50,12 @@ def test_they_finish_a_match_on_very_different_components(players):
     }
     [match] = play(GAME.slug, ["expert", *["greedy"] * (players - 1)], matches=1, components=components)
     assert sorted(match.result.ranks) == list(range(1, players + 1))
+
+
+def test_expert_flips_below_the_goal_only_when_nobody_can_flip_back():
+    def flips(**when):
+        state = position(players=2, round=3, up=[(8, 4, 3, 3, 0), (7, 6, 6, 6, 1)], **when)
+        turn = SimpleNamespace(view=state.view(0), legal=state.legal(), seat=0)
+        return [move for move in sensible_moves(turn) if move.startswith("flip")]
+
+    assert (flips(deck=5), flips(deck=0, turns_left=1)) == ([], ["flip coal", "flip coal coal"])

@@ -31,8 +31,11 @@ def sensible_moves(turn: Turn) -> list[str]:
         most = max(player["up"][fuel] for player in players if player is not me)
         excess[fuel] = me["up"][fuel] - max(most - 1, 0) if turn.view["fines"][fuel] else 0
         moves |= {f"play {held} {fuel}", f"play {-excess[fuel]} {fuel}"}
+    # Playouts assume that nobody flips, but a real opponent can flip to hand the lead back. So before its
+    # last turn of a round, it flips only the cards that it can spare from the goal.
+    spare = me["production"] - (0 if turn.view["turns_left"] else turn.view["goal"])
     for move, fuels in FLIPS.items():
-        if all(fuels.count(fuel) <= excess[FUELS[fuel]] <= 2 for fuel in fuels):
+        if len(fuels) <= spare and all(fuels.count(fuel) <= excess[FUELS[fuel]] <= 2 for fuel in fuels):
             moves.add(move)
     return [move for move in turn.legal if move in moves] or turn.legal
 
