@@ -10,7 +10,6 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from itertools import combinations, islice
-from math import sqrt
 from random import Random
 from statistics import fmean, pstdev
 from typing import NamedTuple
@@ -23,9 +22,7 @@ from arena.stats.rater import UNKNOWN, Rater, Skill
 
 BOTS = 40
 LUCK = 3.1
-"""The standard deviation of luck, where that of skill is 1."""
-DEALS_PART = 0.3
-"""Of luck's variance: what a seat is dealt, whoever sits there."""
+"""The standard deviation of luck, where that of skill is 1. As in the real games, rotation cancels none."""
 SEAT_EFFECTS = tuple(LUCK * effect for effect in (0.15, 0.05, -0.05, -0.15))
 SEATS = len(SEAT_EFFECTS)
 
@@ -36,6 +33,13 @@ FITTING_MATCHES = 4_000
 GOOD_ACCURACY = 0.77
 
 
+def accuracy(merits: Sequence[float], truth: Sequence[float]) -> float:
+    """Kendall's tau between an order and the true one."""
+    pairs = combinations(zip(merits, truth, strict=True), 2)
+    products = [(a - b) * (true_a - true_b) for (a, true_a), (b, true_b) in pairs]
+    return fmean((product > 0) - (product < 0) for product in products)
+
+
 class League:
     """Bots of known skill. A performance is skill, plus the seat's effect, plus luck."""
 
@@ -43,34 +47,24 @@ class League:
         self.rng = Random(seed)
         self.truth = [self.rng.gauss() for _ in range(BOTS)]
 
-    def deal(self) -> list[float]:
-        return [effect + self.rng.gauss(0, LUCK * sqrt(DEALS_PART)) for effect in SEAT_EFFECTS]
-
-    def play(self, seated: Sequence[int], deal: Sequence[float]) -> list[int]:
+    def play(self, seated: Sequence[int]) -> list[int]:
         """Ranks by seat."""
         performances = [
-            self.truth[bot] + dealt + self.rng.gauss(0, LUCK * sqrt(1 - DEALS_PART))
-            for bot, dealt in zip(seated, deal, strict=True)
+            self.truth[bot] + effect + self.rng.gauss(0, LUCK)
+            for bot, effect in zip(seated, SEAT_EFFECTS, strict=True)
         ]
         return [1 + sum(other > own for other in performances) for own in performances]
 
     def rotation(self, lineup: list[int]) -> Iterator[tuple[list[int], list[int]]]:
         """One deal, played once from each seat: who sat where, and their ranks."""
-        deal = self.deal()
         for turn in range(SEATS):
             seated = lineup[turn:] + lineup[:turn]
-            yield seated, self.play(seated, deal)
+            yield seated, self.play(seated)
 
     def random_match(self) -> tuple[list[int], list[int]]:
         """Who sat where, and their ranks."""
         seated = self.rng.sample(range(BOTS), SEATS)
-        return seated, self.play(seated, self.deal())
-
-    def accuracy(self, merits: Sequence[float]) -> float:
-        """Kendall's tau between an order and the true one."""
-        pairs = combinations(zip(merits, self.truth, strict=True), 2)
-        products = [(a - b) * (true_a - true_b) for (a, true_a), (b, true_b) in pairs]
-        return fmean((product > 0) - (product < 0) for product in products)
+        return seated, self.play(seated)
 
     def coverage(self, skills: Sequence[Skill]) -> float:
         """The share of intervals that hold the truth, after centring both and matching their scales."""
@@ -141,7 +135,7 @@ class Curves(NamedTuple):
 def run(method: Method, seed: int, matches: int = MATCHES) -> Curves:
     league, curves = League(seed), Curves([], [])
     for merits, skills in islice(method(league), matches // STEP):
-        curves.accuracy.append(league.accuracy(merits))
+        curves.accuracy.append(accuracy(merits, league.truth))
         curves.coverage.append(league.coverage(skills))
     return curves
 
