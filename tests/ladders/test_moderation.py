@@ -29,7 +29,7 @@ def test_voiding_the_last_match_gives_the_ratings_from_before_it_and_can_be_undo
     expected = effect_of(last.get().pk).changes[last.get().seats.get(submission=mine).number].before
     assert void(last, "The host was broken.") == 1
     assert board(cup)["mine"].skill == pytest.approx(expected)
-    assert effect_of(last.get().pk)[2:] == ("The host was broken.", {})
+    assert effect_of(last.get().pk)[2:] == ("The host was broken.", False, {})
     assert restore(last) == 1
     assert numbers(cup) == before
 

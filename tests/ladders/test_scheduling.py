@@ -79,6 +79,7 @@ def test_house_bots_rest_once_they_are_told_apart(ladder):
 def test_house_bots_that_the_first_release_left_too_close_to_call_play_on(ladder):
     change_ladder(ladder, rest_matches=8)
     play_until_rest()
+    ladder.ratings.update(mu=25)
     assert any(row.close_to_next for row in standings(ladder).rows)
     Ladder.objects.update(rest_matches=400)
     advance_ladders()

@@ -100,6 +100,7 @@ def test_every_account_submission_log_and_rating_comes_back(saved, empty, capsys
 
 def test_a_backup_is_of_one_moment_and_an_older_release_is_migrated(tmp_path, empty, monkeypatch):
     call_command("migrate", "submissions", verbosity=0)
+    call_command("migrate", "accounts", verbosity=0)
     User.objects.create_user("early")
     copy_out = saving._copy_out
 

@@ -35,7 +35,8 @@ STAFF = {"Authorization": f"Bearer {FACTS['token']}"}
 
 
 def test_the_page_lists_exactly_the_variables_that_the_source_reads():
-    sources = [path for folder in ("platform", "arena", "bots") for path in (ROOT / folder).rglob("*.py")]
+    folders = ("platform", "arena", "bots", "engines")
+    sources = [path for folder in folders for path in (ROOT / folder).rglob("*.py")]
     read = {name for path in sources for name in re.findall(r"""["'](BOTYARD_\w+)["']""", path.read_text())}
     assert set(re.findall(r"^\| `(BOTYARD_\w+)`", PAGE, re.MULTILINE)) == read
 

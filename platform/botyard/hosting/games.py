@@ -7,7 +7,7 @@ import sys
 from engines import GAMES
 from engines.loading import import_time_limit
 
-PRINTED = "BOTYARD_PRINTED_PROBLEMS"
+PRINTED = "_BOTYARD_PRINTED_PROBLEMS"
 """The environment variable in which `up` tells its processes what it has printed already."""
 
 
