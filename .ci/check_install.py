@@ -32,7 +32,7 @@ def install(scratch: Path, source: str | None) -> None:
     if source is None:
         subprocess.run([*pip, "wheel", "--no-deps", "--wheel-dir", scratch, ROOT], check=True)
         source = str(next(scratch.glob("botyard-*.whl")))
-    subprocess.run([*pip, "install", source], check=True)
+    subprocess.run([*pip, "install", "--no-compile", source], check=True)
 
 
 def check_files(scratch: Path) -> None:
@@ -60,7 +60,7 @@ def check_commands(scratch: Path) -> None:
 
 def check_fresh_checkout(scratch: Path) -> None:
     checkout = scratch / "checkout"
-    shutil.copytree(ROOT, checkout, ignore=shutil.ignore_patterns(".*", "tests"))
+    shutil.copytree(ROOT, checkout, ignore=shutil.ignore_patterns(".*", "__pycache__", "tests"))
     venv.create(scratch / "bare")
     manage = [scratch / "bare/bin/python", checkout / "manage.py"]
     subprocess.run([*manage, "new", "kyoto-protocol", "bot"], cwd=scratch, check=True)

@@ -1,5 +1,7 @@
 """What every test can use: a private Postgres and a browser."""
 
+import gc
+
 import pytest
 from django.conf import settings
 from django.core.management import call_command
@@ -11,6 +13,10 @@ pytest.register_assert_rewrite("tests.engines", "tests.browser", "tests.stack")
 
 from tests.browser import browser, console_errors, page  # noqa: E402, F401
 from tests.cast import house_bots, owner, rival, staff, worker  # noqa: E402, F401
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Otherwise every full garbage collection walks all the tests and all that they import.
 
 
 @pytest.fixture(scope="session")
