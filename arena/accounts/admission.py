@@ -34,7 +34,8 @@ def invitations() -> QuerySet[Invitation]:
 @transaction.atomic
 def invite(name: str, places: int, school_class: SchoolClass | None = None) -> Invitation:
     """Those who sign up with it join that class, or else a new one that is named after it."""
-    school_class = school_class or classes.create(classes.free_name(name))
+    school_class = school_class or classes.create_named_after(name)
+    classes.hold(school_class)
     return Invitation.objects.create(name=name, places=places, school_class=school_class)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from datetime import datetime
 from itertools import count
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.db.models import Count, QuerySet
 from django.db.models.functions import Lower
 
@@ -61,12 +61,21 @@ def _called(name: str) -> SchoolClass | None:
     return SchoolClass.objects.filter(name__iexact=name).first()
 
 
-def free_name(wanted: str) -> str:
-    """That name, or `name (2)` and so on if a class has it."""
-    wanted = " ".join(wanted.split())
-    if not _called(wanted):
-        return wanted
-    return next(name for number in count(2) if not _called(name := f"{wanted} ({number})"))
+def create_named_after(wanted: str) -> SchoolClass:
+    """A new class of that name, or `name (2)` and so on if the name is taken."""
+    name, numbers = (wanted := " ".join(wanted.split())), count(2)
+    while True:
+        try:
+            with transaction.atomic():
+                return SchoolClass.objects.create(name=name)
+        except IntegrityError:
+            name = f"{wanted} ({next(numbers)})"
+
+
+def hold(school_class: SchoolClass) -> None:
+    """Keeps the class from being dissolved until the transaction ends."""
+    if not SchoolClass.objects.select_for_update(no_key=True).filter(pk=school_class.pk):
+        raise Refused("", f"The class {school_class} has just been dissolved.")
 
 
 @transaction.atomic
@@ -74,6 +83,7 @@ def add(school_class: SchoolClass, people: Collection[User]) -> list[User]:
     """Gives those who were not in it before."""
     if others := [each.username for each in people if each.is_team or each.is_house or each.deleted_at]:
         raise Refused("names", f"Only people can be in a class, which rules out {listed(others)}.")
+    hold(school_class)
     present = set(school_class.students.all())
     newcomers = [person for person in dict.fromkeys(people) if person not in present]
     school_class.students.add(*newcomers)
@@ -92,6 +102,8 @@ def delete(school_class: SchoolClass) -> None:
     It refuses while a competition that is kept to the class has yet to fix its entrants, since that would
     become open to everyone.
     """
+    for competitions in (school_class.ladders, school_class.tournaments):
+        list(competitions.order_by("pk").select_for_update(no_key=True).values_list("pk"))
     # This lock holds up any transaction that is about to keep a competition to the class.
     list(SchoolClass.objects.select_for_update().filter(pk=school_class.pk))
     ladders = school_class.ladders.filter(frozen_at=None)

@@ -48,8 +48,9 @@ def school_class(request: HttpRequest, class_id: int) -> HttpResponse:
     found = class_at(class_id)
     form = ClassListForm(*((request.POST, request.FILES) if request.method == "POST" else ()))
     if reading := form.read(skipping="skip" in request.POST):
-        _report(request, reading, classes.add(found, reading.people))
-        return redirect(found)
+        with refusals_on(form):
+            _report(request, reading, classes.add(found, reading.people))
+            return redirect(found)
     return _page(request, found, form=form)
 
 
@@ -94,11 +95,14 @@ def rename(request: HttpRequest, class_id: int) -> HttpResponse:
 @require_POST
 def invite(request: HttpRequest, class_id: int) -> HttpResponse:
     found, form = class_at(class_id), PlacesForm(request.POST)
-    if not form.is_valid():
-        return _page(request, found, places=form)
-    invitation = admission.invite(found.name[:LONGEST_INVITATION_NAME], form.cleaned_data["places"], found)
-    messages.success(request, f"The code for {found} is {invitation.written}.")
-    return redirect(found)
+    if form.is_valid():
+        with refusals_on(form):
+            name, places = found.name[:LONGEST_INVITATION_NAME], form.cleaned_data["places"]
+            messages.success(
+                request, f"The code for {found} is {admission.invite(name, places, found).written}."
+            )
+            return redirect(found)
+    return _page(request, found, places=form)
 
 
 @staff_required
