@@ -90,10 +90,17 @@ class Overlapper:
         self._second.run(query, _LOCKS_OF)
         tables = connection.introspection.django_table_names(only_existing=True)
         query(";".join(f"CREATE TEMPORARY TABLE kept_{name} AS TABLE {name}" for name in tables))
-        steps = (f"DELETE FROM {name}; INSERT INTO {name} TABLE kept_{name};" for name in tables)
+        self._put_back_by = query("SELECT pg_current_xact_id()::xid")[0]
+        # Only rows that were written or deleted since the last time are put back.
+        steps = (
+            f"""DELETE FROM {name} WHERE age(xmin) < age(since);
+            INSERT INTO {name} SELECT * FROM kept_{name} WHERE {key} NOT IN (SELECT {key} FROM {name});"""
+            for name, key in _keys_of(tables)
+        )
         query(f"""
-            CREATE PROCEDURE pg_temp.put_back() LANGUAGE plpgsql SET session_replication_role = replica
-            AS $$ BEGIN {"".join(steps)} END $$""")
+            CREATE FUNCTION pg_temp.put_back(since xid) RETURNS xid LANGUAGE plpgsql
+            SET session_replication_role = replica
+            AS $$ BEGIN {"".join(steps)} RETURN pg_current_xact_id()::xid; END $$""")
 
     def close(self):
         self._first.close()
@@ -151,9 +158,14 @@ class Overlapper:
             pass
         go_on.set()
         errors = [error for run in runs if (error := run.exception(PATIENCE))]
-        query("CALL pg_temp.put_back()")
+        (self._put_back_by,) = query("SELECT pg_temp.put_back(%s::xid)", self._put_back_by)
         return errors
 
 
 def _locks_of(pid):
     return frozenset(Counter(query("SELECT pg_temp.locks_of(%s)", pid)).items())
+
+
+def _keys_of(tables):
+    with connection.cursor() as cursor:
+        return [(name, connection.introspection.get_primary_key_column(cursor, name)) for name in tables]

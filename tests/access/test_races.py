@@ -7,6 +7,7 @@ new step of the scheduler needs something to do.
 
 import copy
 import logging
+import re
 from datetime import timedelta
 from functools import partial
 from itertools import product
@@ -95,13 +96,14 @@ def actions_in(world):
 
     played = leave_work_due(world)
     live, over = live_work(world)
+    next_move = {"seat": 0, "move": world.names["live_move"], "by": "forced", "cpu_us": 0}
     record = random_record(Match.objects.get(pk=played.match_id), logs={0: "[start] Hello.\n"})
     writing = [row for row in TABLE + VARIANTS if row.method != "GET"]
     return {
         **{f"{row.method} {row.path} {row.fields}": partial(request, row) for row in writing},
         **{f"scheduler: {step}": partial(run_afresh, step) for step in STEPS},
         "command: rerate": lambda: moderation.rerate(Ladder.objects.get(slug=GAME)),
-        "live worker: move": lambda: live.change(**live.adding([live.moves[-1]])),
+        "live worker: move": lambda: live.change(**live.adding([next_move])),
         "live worker: store": lambda: store(*over),
         "worker: claim": lambda: leases.claim(["python"]),
         "worker: renew": lambda: leases.renew(played),
@@ -126,14 +128,25 @@ def site(transactional_db, settings):
     overlapper.close()
 
 
-def test_no_two_writing_actions_deadlock_or_fail_when_they_overlap(site, caplog):
+def deletes_accounts(name):
+    """Such an action locks most of what the others do, so its pairs take longer than all the rest."""
+    return (
+        re.match(r"POST /(account|people/{leaver}|classes/{leavers})/delete(-accounts)?/", name) is not None
+    )
+
+
+@pytest.mark.parametrize("deleting", [False, pytest.param(True, marks=pytest.mark.long)])
+def test_no_two_writing_actions_deadlock_or_fail_when_they_overlap(site, caplog, deleting):
     actions, overlapper = site
+    actions = {name: action for name, action in actions.items() if deleting or not deletes_accounts(name)}
     # A page and a route of the API that run the same statements on the same rows count as one action.
     names = {overlapper.trace(action): name for name, action in actions.items()}
     failures, runs = [], 0
     for first, second in product(names, repeat=2):
         if names[first].startswith("scheduler") and names[second].startswith("scheduler"):
             continue  # Only one scheduler is active, and it runs one step at a time.
+        if deleting and not any(deletes_accounts(names[each]) for each in (first, second)):
+            continue
         stops = set(first.stops_against(second))
         if first is second and first.statements:  # New rows have no locks to trace, but can clash too.
             stops.add(len(first.statements))
@@ -146,7 +159,7 @@ def test_no_two_writing_actions_deadlock_or_fail_when_they_overlap(site, caplog)
             runs += 1
     print(f"{len(actions)} actions, of which {len(names)} differ, were overlapped {runs} times.")
     assert not failures, "\n".join(failures)
-    assert runs > 3 * len(names)
+    assert runs > (1 if deleting else 3) * len(names)
 
 
 def is_alarming(record):

@@ -88,6 +88,7 @@ def inject(failures, matches, rng):
     from tests.drills import audit
 
     landed, due, calm_until = Counter({failure.__name__: 0 for failure in failures}), [], 0
+    longest_calm = min(MOST_MATCHES_BETWEEN_FAILURES, ceil(matches / 7))
     steps, deadline = list(workload(matches)), time.monotonic() + 300 + matches
     while steps or not all(landed.values()) or not patiently(audit.at_rest):
         assert time.monotonic() < deadline, f"the site did not come to rest after {landed}"
@@ -102,7 +103,7 @@ def inject(failures, matches, rng):
                 if patiently(due[-1]):
                     landed[due.pop().__name__] += 1
                     # Paced by matches, so that a slow machine does not spoil one match until it is set aside.
-                    calm_until = patiently(audit.finished) + rng.randrange(MOST_MATCHES_BETWEEN_FAILURES)
+                    calm_until = patiently(audit.finished) + rng.randrange(longest_calm)
     return landed
 
 
