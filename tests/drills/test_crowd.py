@@ -9,13 +9,19 @@ from tests.drills.crowd import __main__ as crowd
 from tests.drills.crowd.frame import Figure
 from tests.stack import ROOT
 
+SLOW = ["spectators", "turns"]
+"""Each needs a site of its own. Their rules also have tests in tests/web and tests/matches."""
+
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
-def test_no_client_can_hurt_the_others():
-    command = [sys.executable, "-m", "tests.drills.crowd", "--short"]
+@pytest.mark.parametrize(
+    "parts", [[part for part in crowd.PARTS if part not in SLOW], pytest.param(SLOW, marks=pytest.mark.long)]
+)
+def test_no_client_can_hurt_the_others(parts):
+    command = [sys.executable, "-m", "tests.drills.crowd", "--short", *parts]
     drill = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, text=True)
     assert drill.returncode == 0, drill.stdout
-    assert set(crowd.PARTS) <= set(drill.stdout.splitlines())
+    assert set(parts) <= set(drill.stdout.splitlines())
 
 
 @pytest.mark.parametrize(("seconds", "status"), [(0.5, 1), (1, 0), (2, 0), (2.5, 1)])

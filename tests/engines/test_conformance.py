@@ -22,10 +22,12 @@ def finish(state, seed):
     return moves, snapshot(state)
 
 
+@pytest.mark.parametrize("sizes", ["extremes", pytest.param("between", marks=pytest.mark.long)])
 @pytest.mark.parametrize("name", [name for name in CHECKS if name != "leaks"])
 @pytest.mark.parametrize("slug", GAMES)
-def test_the_game_passes_the_check_at_every_table_size(slug, name):
-    Trial(slug, probes_file(slug)).run(CHECKS[name])
+def test_the_game_passes_the_check_at_every_table_size(slug, name, sizes):
+    fewest, *between, most = GAMES[slug].players
+    Trial(slug, probes_file(slug), between if sizes == "between" else [fewest, most]).run(CHECKS[name])
 
 
 @at_every_table

@@ -1,10 +1,9 @@
 """Each game is played to its end in a browser.
 
 To keep the suite short, about a dozen of the person's decisions are clicked, spread over the whole game.
-With EVERY_DECISION=1 in the environment, all of them are.
+The long form clicks them all.
 """
 
-import os
 from pathlib import Path
 from random import Random
 
@@ -21,7 +20,6 @@ from tests.live.scenes import play_randomly
 from tests.playing.browsers import PHONE, WIDE, at_turn, click_to_the_end, in_phase
 from tests.replay.games import example
 
-EVERY_DECISION = bool(os.environ.get("EVERY_DECISION"))
 DECISIONS_CLICKED = 12
 # Django's test server cannot hold a long poll. Here each move's answer has all the news, so none is sent.
 NO_POLLS = """{
@@ -45,18 +43,19 @@ def usual_length(game):
     return turns
 
 
+@pytest.mark.parametrize("every", [False, pytest.param(True, marks=pytest.mark.long)], ids=["some", "all"])
 @pytest.mark.parametrize("device", [WIDE, PHONE], ids=["wide", "phone"])
 @pytest.mark.parametrize("game", sorted(GAMES))
-def test_a_game_is_played_to_the_end_by_clicking_the_board(game, device, visit, owner, instant_bots):
+def test_a_game_is_played_to_the_end_by_clicking_the_board(game, device, every, visit, owner, instant_bots):
     live = smallest_table(owner, game)
-    instant_bots.leap = 0 if EVERY_DECISION else usual_length(game) // DECISIONS_CLICKED
+    instant_bots.leap = 0 if every else usual_length(game) // DECISIONS_CLICKED
     page = visit(f"/play/{live.pk}/", owner, {**device, "device_scale_factor": 0.5}, NO_POLLS)
     clicks = click_to_the_end(page, touch=device is PHONE)
 
     live = find(live.pk)
     assert (live.status, instant_bots.answered > DECISIONS_CLICKED / 3) == ("finished", True)
     if type(GAMES[game])._ask is not Game._ask:
-        assert clicks["board"] > (instant_bots.answered / 3 if EVERY_DECISION else 0), clicks
+        assert clicks["board"] > (instant_bots.answered / 3 if every else 0), clicks
     expect(page.locator(".outcome")).to_contain_text("win")
     expect(page.get_by_role("link", name="Open the replay")).to_have_attribute(
         "href", f"/matches/{live.match_id}/"
