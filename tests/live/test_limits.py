@@ -15,7 +15,7 @@ from arena.live.showing import state_for
 from arena.live.starting import opponents_offered, start, start_from
 from arena.refusals import OverQuota, Refused
 from arena.storage.freeing import delete_upload
-from arena.storage.sweeper import _unneeded_sources
+from arena.storage.sweeper import unneeded_sources
 from tests.cast import GAME, ready
 from tests.live.scenes import play_randomly
 
@@ -54,9 +54,9 @@ def test_only_its_owner_may_choose_a_submission_that_is_not_current(ann, bob):
         start(bob, GAME, [old.pk])
     live = start(ann, GAME, [old.pk])
     delete_upload(old)
-    assert not _unneeded_sources().exists()
+    assert not unneeded_sources().exists()
     playing.leave(ann, live.pk)
-    assert _unneeded_sources().get().pk == old.source_id
+    assert unneeded_sources().get().pk == old.source_id
 
 
 def test_visitors_are_throttled_by_their_address_and_users_by_their_account(ann, settings):
