@@ -12,8 +12,6 @@ import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
 
-from tests.stack import ROOT
-
 PARTS = ("engines", "against_release", "local", "training", "site", "live", "centre", "scheduler", "scale")
 CHOICES = (*PARTS, "connectx")  # `local` includes `connectx`.
 
@@ -36,7 +34,6 @@ def main():
     parts = parser.parse_args().parts or PARTS
     if not set(parts) <= set(CHOICES):
         parser.error(f"the parts are {', '.join(CHOICES)}")
-    sys.path.append(str(ROOT / "platform"))
     for name in ("DATABASE_URL", "CELERY_BROKER_URL", "PYTHONDONTWRITEBYTECODE"):
         os.environ.pop(name, None)
     print(f"{os.cpu_count()} cores, Linux {platform.release()}, Python {platform.python_version()}\n")

@@ -145,7 +145,6 @@ def story(centre, full, plain):
 def main():
     if os.geteuid():
         sys.exit("This drill makes network namespaces, so it needs root.")
-    sys.path.append(str(ROOT / "platform"))
     with ExitStack() as cleanup:
         folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="botyard-drill-")))
         (tools := folder / "tools").mkdir()

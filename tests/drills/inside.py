@@ -5,13 +5,12 @@ Django can be set up on only one site, so call `attach` once, and import models 
 
 import io
 import os
-import sys
 import time
 
 import psutil
 
 from bots.house import house_bots
-from tests.stack import PATIENCE_SECONDS, ROOT, is_alive
+from tests.stack import PATIENCE_SECONDS, is_alive
 
 RANDOM = house_bots("")["random"].read_text()
 _PR_SET_CHILD_SUBREAPER = 36
@@ -19,7 +18,6 @@ _PR_SET_CHILD_SUBREAPER = 36
 
 def attach(environment):
     os.environ.update(environment)
-    sys.path.append(str(ROOT / "platform"))
     from botyard.hosting.database import set_up_django
     from botyard.hosting.supervisor import interrupt_on_signals
 

@@ -6,7 +6,6 @@ It replaces the folders here and in `house/` that are named for the version in p
 import json
 import os
 import shutil
-import sys
 import tempfile
 import tomllib
 from pathlib import Path
@@ -17,7 +16,6 @@ ROOT = HERE.parents[1]
 
 def main():
     version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
-    sys.path.insert(0, str(ROOT / "platform"))
     for name in [name for name in os.environ if name.startswith(("BOTYARD_", "CELERY_", "DATABASE_URL"))]:
         del os.environ[name]
 
