@@ -1,4 +1,4 @@
-"""Django's and Celery's settings. docs/deployment.md lists the environment variables that they read."""
+"""Django's and Celery's settings. docs/running-a-site.md lists the environment variables that they read."""
 
 import os
 import warnings

@@ -1,4 +1,4 @@
-"""docs/data.md agrees with the data."""
+"""The training rows and SQL in docs/api.md agree with the data."""
 
 import re
 from collections import Counter
@@ -9,7 +9,7 @@ from arena.export.lines import training_rows
 from tests.api.calls import get
 from tests.stack import ROOT
 
-MANUAL = (ROOT / "docs/data.md").read_text()
+MANUAL = (ROOT / "docs/api.md").read_text()
 
 
 def answer(query):

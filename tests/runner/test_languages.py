@@ -243,7 +243,7 @@ def test_a_javascript_bot_can_fill_its_heap_beside_a_worker_thread(runner):
 
 
 def test_the_manual_gives_the_flags_and_limits_in_force():
-    manual = (Path(__file__).parents[2] / "docs" / "languages.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs" / "bots.md").read_text()
     for name, toolchain in TOOLCHAINS.items():
         assert " ".join(toolchain.build_flags) in manual
         assert name in ("python", "javascript") or f"| {toolchain.ceiling_mib(512)} MiB |" in manual

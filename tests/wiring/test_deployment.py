@@ -1,4 +1,4 @@
-"""docs/deployment.md is complete, and the files that it shows work."""
+"""docs/running-a-site.md is complete, and the files that it shows work."""
 
 import http.client
 import io
@@ -27,18 +27,19 @@ from tests.programs import needs
 from tests.releases.test_releases import RELEASES
 from tests.stack import ROOT, Stack, wait_for
 
-PAGE = (ROOT / "docs/deployment.md").read_text()
+PAGE = (ROOT / "docs/running-a-site.md").read_text()
 FILES = dict(re.findall(r"```\w+\n# /etc/(?:\S+/)?(\S+)\n(.*?)```", PAGE, re.DOTALL))
 HOST = "bots.example.org"  # Only ever in headers: every connection goes to loopback.
 FACTS = json.loads((RELEASES[-1] / "facts.json").read_text())
 STAFF = {"Authorization": f"Bearer {FACTS['token']}"}
 
 
-def test_the_page_lists_exactly_the_variables_that_the_source_reads():
+def test_the_manual_lists_exactly_the_variables_that_the_source_reads():
     folders = ("platform", "arena", "bots", "engines")
     sources = [path for folder in folders for path in (ROOT / folder).rglob("*.py")]
     read = {name for path in sources for name in re.findall(r"""["'](BOTYARD_\w+)["']""", path.read_text())}
-    assert set(re.findall(r"^\| `(BOTYARD_\w+)`", PAGE, re.MULTILINE)) == read
+    for_hosts_and_authors = PAGE + (ROOT / "docs/commands.md").read_text()
+    assert set(re.findall(r"^\| `(BOTYARD_\w+)`", for_hosts_and_authors, re.MULTILINE)) == read
 
 
 @needs("systemd-analyze")

@@ -24,7 +24,8 @@ from tests.stack import ROOT, Stack, redis_server, wait_for
 from tests.wiring.sites import ROUND_TRIP
 
 pytestmark = needs("openssl")
-DOCUMENTED = dict(re.findall(r"^(\w+_URL)='(.*)'$", (ROOT / "docs/deployment.md").read_text(), re.MULTILINE))
+PAGE = (ROOT / "docs/running-a-site.md").read_text()
+DOCUMENTED = dict(re.findall(r"^(\w+_URL)='(.*)'$", PAGE, re.MULTILINE))
 NAME, OTHER_NAME = "127.0.0.1", "localhost"
 """Both reach the servers, whose certificate bears only the first."""
 

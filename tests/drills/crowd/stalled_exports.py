@@ -10,7 +10,7 @@ from tests.raw_clients import answer, connect, head, is_dropped
 from tests.stack import wait_for
 
 AT_ONCE = 2
-"""Exports for each web process, as docs/data.md says."""
+"""Exports for each web process, as docs/api.md says."""
 MATCHES = 400
 STORE = f"from tests.export.measure_memory import store_matches; store_matches({MATCHES})"
 

@@ -1,4 +1,4 @@
-// Gives one frame to a game's board, and marks what changed. docs/replays.md describes what a board is given.
+// Gives one frame to a game's board, and marks what changed. docs/adding-a-game.md describes what a board is given.
 "use strict";
 
 {

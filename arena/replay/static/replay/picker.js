@@ -1,5 +1,5 @@
 // Lets a person choose one of a question's moves: by clicking things on the board, or from a list.
-// It knows no rules. The game's `_ask` says which things offer which moves (docs/replays.md).
+// It knows no rules. The game's `_ask` says which things offer which moves (docs/adding-a-game.md).
 "use strict";
 
 {
