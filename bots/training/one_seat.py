@@ -55,9 +55,8 @@ class OneSeatEnv(gymnasium.Env[Observation, SupportsIndex]):
 
     def reset(self, *, seed: int | None = None, options: Json | None = None) -> tuple[Observation, Json]:
         super().reset(seed=seed)
-        for _ in range(
-            MOST_DEALS_WITHOUT_A_CHOICE
-        ):  # A short game can end before the learner's first choice.
+        # A short game can end before the learner's first choice.
+        for _ in range(MOST_DEALS_WITHOUT_A_CHOICE):
             self._deal()
             self._go_to_next_choice()
             if not self._is_over:

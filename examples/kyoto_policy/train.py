@@ -114,9 +114,9 @@ def train(rounds):
                 for name, slope in slopes.items():  # This is RMSProp, at a rate that falls to 0.
                     squares[name] = 0.99 * squares.get(name, slope**2) + 0.01 * slope**2
                     weights[name] += RATE * (1 - number / rounds) * slope / (squares[name] ** 0.5 + 1e-3)
-        if number % 10 == 0 or number == rounds - 1:
+        if number % 10 == 9 or number in (0, rounds - 1):
             lead, wins = np.mean([game[1:] for game in games], axis=0)
-            print(f"Round {number} of {rounds}: lead {lead:+.1f}, wins {wins:.0%}", flush=True)
+            print(f"Round {number + 1} of {rounds}: lead {lead:+.1f}, wins {wins:.0%}", flush=True)
     return weights
 
 

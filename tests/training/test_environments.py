@@ -118,6 +118,17 @@ def test_opponents_sit_clockwise_and_see_only_their_own_views():
         table.step(0)
 
 
+def test_a_bot_s_folder_is_an_opponent_that_plays_with_its_default_parameters(tmp_path):
+    (tmp_path / "main.py").write_text("def choose(turn): return turn.params['move']")
+    (tmp_path / "bot.toml").write_text("[params]\nmove = 'fly'")
+    with pytest.raises(ValueError, match="played 'fly'"):
+        solo_env("kyoto-protocol", [tmp_path], seat=1).reset(seed=1)
+    for slip, message in [("[params", r"bot\.toml is not"), ("params = 3", "must be a table")]:
+        (tmp_path / "bot.toml").write_text(slip)
+        with pytest.raises(ValueError, match=message):
+            solo_env("kyoto-protocol", [tmp_path])
+
+
 def test_the_learner_gets_every_seat_in_time():
     table = solo_env("kyoto-protocol", ["greedy"] * 3)
     assert {table.reset(seed=seed) and table.seat for seed in range(20)} == {0, 1, 2, 3}
@@ -133,7 +144,7 @@ def test_an_illegal_action_ends_a_solo_episode():
 @pytest.mark.parametrize(
     ("opponents", "message"),
     [
-        (["gredy"], "no opponent 'gredy'. Give a Python file, or one of: random, expert, greedy"),
+        (["gredy"], "no opponent 'gredy'. Give a Python file, .* or one of: random, expert, greedy"),
         ("greedy", r"such as \['greedy'\] \* 3"),
         (["greedy"] * 7, "for 2 to 7 players, not 8"),
         ([ROOT / "bots/kit.py"], "defines no function `choose`"),
