@@ -68,6 +68,13 @@ def test_a_new_version_joins_on_new_deals_and_its_old_one_keeps_its_place(league
 def test_saved_bots_that_no_match_links_to_the_new_ones_are_left_out(league):
     output = league("greedy@early=1", "greedy@early=2", "--matches", 0, "--metric", "score")[1]
     assert ("random" in output, "Left out: 3 saved bots" in output) == (False, True)
+    assert ("leads" in output, "None of these bots has played yet." in output) == (False, True)
+
+
+def test_a_league_that_is_already_settled_says_how_to_play_more(league, monkeypatch):
+    monkeypatch.setattr("botyard.authoring.league.planning.SETTLED_MATCHES", 1)
+    _, output, errors = league(*BOTS)
+    assert ("24 matches (24 from" in output, "To play more, give --matches." in errors) == (True, True)
 
 
 def test_reproduce_reads_a_saved_match(command, saved):

@@ -123,6 +123,7 @@ def test_a_fault_stands_unless_the_match_goes_on_from_before_it(command, folder,
         ("replay all.jsonl", "Give --output"),
         ("replay all.jsonl --output ./all.jsonl", "would overwrite the records"),
         ("replay all.jsonl --lost frist", "Its bots are: first, random."),
+        ("replay all.jsonl --lost first.py@depth=2", "has no seat"),
         ("reproduce all.jsonl random --profile --debug", "goes without --debug"),
     ],
 )

@@ -64,9 +64,8 @@ def split_params(word: str, house: Iterable[str] = ()) -> tuple[str, str | None]
 
 def version_of(entrant: Entrant) -> str:
     """It is equal for entrants that have the same files and parameters, whatever their names."""
-    return hashlib.sha256(json.dumps([entrant.hash, entrant.params], sort_keys=True).encode()).hexdigest()[
-        :16
-    ]
+    identity = json.dumps([entrant.hash, entrant.params], sort_keys=True)
+    return hashlib.sha256(identity.encode()).hexdigest()[:16]
 
 
 def name_of(path: Path) -> str:

@@ -87,7 +87,7 @@ def run(args: argparse.Namespace) -> int:
                     bar.set_postfix_str(_effect(metric, so_far.effect, *so_far.interval), refresh=False)
                     bar.total = _matches_expected(so_far, results.matches, len(shares), args.max_matches)
 
-    if not shares:
+    if not shares or (records.happened and not test.comparison):
         return records.status
     if not test.comparison:
         raise CommandError(

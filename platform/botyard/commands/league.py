@@ -6,6 +6,7 @@ In bash or zsh, `my-bot@depth={1,2,3}` enters one bot with three values of a par
 import argparse
 import json
 import os
+import sys
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
@@ -61,11 +62,12 @@ def run(args: argparse.Namespace) -> int:
         saved = results.matches = league.matches  # A fault's match is then numbered as in the file.
 
         def table() -> str:
-            matches = counted(league.matches, "match", "matches") + f" ({saved} from {args.save})" * bool(
-                saved
-            )
-            dealt = f", seed {seed_text(seed)}" * (league.matches > saved)
-            return as_text(league, f"{series.deal.game.title}, {matches}{dealt}")
+            heading = f"{series.deal.game.title}, {counted(league.matches, 'match', 'matches')}"
+            if saved:
+                heading += f" ({saved} from {args.save})"
+            if league.matches > saved:
+                heading += f", seed {seed_text(seed)}"
+            return as_text(league, heading)
 
         planner = Planner(league, players)
         planned = islice(planner.matches(seed, until_settled=args.matches is None), args.matches)
@@ -85,4 +87,7 @@ def run(args: argparse.Namespace) -> int:
         print(json.dumps({**about, "seed": seed_text(seed), "standings": standings}))
     else:
         print(table(), *results.faults(), sep="\n\n")
+    if args.matches is None and league.matches == saved and not records.happened:
+        advice = f"Each bot has played at least {SETTLED_MATCHES} matches. To play more, give --matches."
+        print(advice, file=sys.stderr)
     return records.status

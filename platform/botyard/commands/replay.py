@@ -67,7 +67,8 @@ def _list_all(args: argparse.Namespace) -> tuple[int, Json] | None:
 
 def _list_losses(args: argparse.Namespace) -> tuple[int, Json] | None:
     """Returns the worst loss and its number. No other record is kept, since a file may be large."""
-    wanted = {args.lost, name_of(Path(args.lost))}
+    bot, at, settings = (path := Path(args.lost)).name.partition("@")
+    wanted = {args.lost, name_of(path.parent / bot) + at + settings}
     losses: list[tuple[Loss, str]] = []
     worst: tuple[Loss, int, Json] | None = None
     others: set[str] = set()

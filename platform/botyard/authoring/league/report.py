@@ -29,7 +29,7 @@ def as_json(row: Row) -> Json:
 def as_text(league: League, heading: str) -> str:
     rows, metric = league.standings(), league.metric
     columns = ("Bot", "Rank", "Could be", "Mu", "Sigma", "Matches", "Win share", "Mean score", "Faults")
-    notes = [_verdict(rows[0])]
+    notes = [_verdict(rows[0]) if rows[0].member.matches else "None of these bots has played yet."]
     if metric is not RANK:
         notes.append(f"Mu is the lead over the average bot, in {metric.unit}.")
     if not all(row.member.playing for row in rows):
