@@ -16,6 +16,7 @@ from statistics import fmean, median
 
 from arena.stats.sequential import RISK, Verdict
 from botyard.authoring.comparing import MetricTest, deal_result
+from botyard.authoring.league.planning import SETTLED_MATCHES
 from botyard.authoring.league.standings import League, Member
 from botyard.authoring.metrics import METRICS
 from botyard.authoring.pairs import OLD, Pairs
@@ -28,7 +29,7 @@ PAIRS = Pairs(PLAYERS, [OLD], ["new", "old"])
 FLAW = 0.05
 NO_MARGIN = 1e-9
 LOOKS = 200
-LEAGUE_DEALS = 75
+LEAGUE_DEALS = SETTLED_MATCHES // PLAYERS
 
 
 def played_match(slug, seed, seating):
@@ -99,7 +100,7 @@ def measure_league(deals, runs):
     for metric in METRICS.values():
         yield (
             f"{metric.name:<6}",
-            false_calls_in_a_league(game, metric, records, max(runs // 15, 1), LEAGUE_DEALS),
+            false_calls_in_a_league(game, metric, records, max(runs // 3, 1), LEAGUE_DEALS),
         )
 
 
