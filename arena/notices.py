@@ -80,6 +80,10 @@ WITH mine AS (
     WHERE started_at > %(recent)s
 
     UNION ALL
+    SELECT 'withdrawn', withdrawal.id::text, at, address, name, competition, ''
+    FROM mine JOIN submissions_withdrawal withdrawal ON bot_id = mine.id WHERE at > %(recent)s
+
+    UNION ALL
     SELECT 'deadline', concat('ladder ', id, ' ', extract(epoch FROM closes_at)), closes_at,
         '/ladders/' || slug || '/', '', title, ''
     FROM ladders_ladder
@@ -114,6 +118,7 @@ _HEADLINES = {
     "reopen": "Staff reopened {competition}",
     "replay": "Staff had the finals of {competition} played again",
     "left_out": "{bot} was left out of {competition}",
+    "withdrawn": "Staff withdrew {bot} from {competition}",
     "deadline": "You have no bot that will play in {competition}",
 }
 
@@ -136,7 +141,7 @@ class Notice(NamedTuple):
 
     @property
     def is_bad_news(self) -> bool:
-        return self.kind in ("rejected", "benched", "disqualify", "left_out", "deadline")
+        return self.kind in ("rejected", "benched", "disqualify", "left_out", "withdrawn", "deadline")
 
 
 def notices_for(person: User) -> list[Notice]:

@@ -6,7 +6,7 @@ from ninja import Router, Schema, Status
 from ninja.decorators import decorate_view
 from pydantic import Field
 
-from arena.api.auth import TOKEN, owned
+from arena.api.auth import TOKEN, caller, owned
 from arena.api.schemas import PAGE_SIZE, Id, Slug, answers, list_of, next_url, one, page_of
 from arena.caching.serving import api_answer
 from arena.ladders import entries
@@ -140,5 +140,5 @@ def enter_ladder(request: HttpRequest, slug: Slug, entry: EntryIn) -> Status[Jso
 
 @router.delete("ladders/{slug}/entries/{bot}", auth=TOKEN, response=answers(None, 204))
 def withdraw_from_ladder(request: HttpRequest, slug: Slug, bot: Id) -> Status[None]:
-    entries.withdraw(one(Ladder, slug=slug), owned(request, Bot, bot))
+    entries.withdraw(one(Ladder, slug=slug), owned(request, Bot, bot), caller(request))
     return Status(204, None)

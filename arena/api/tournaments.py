@@ -210,7 +210,7 @@ def register_for_tournament(request: HttpRequest, id: Id, entrant: EntrantIn) ->
 def withdraw_from_tournament(request: HttpRequest, id: Id, entrant: Id) -> Status[None]:
     leaving = one(one(Tournament, pk=id).entrants.all(), pk=entrant)
     owned(request, Bot, leaving.bot_id)
-    entrants.withdraw(leaving)
+    entrants.withdraw(leaving, caller(request))
     return Status(204, None)
 
 

@@ -67,6 +67,7 @@ def enter(ladder: Ladder, bot: Bot, asked_at: datetime | None = None) -> Entry:
             f"Upload under the name {entered}, or withdraw it first.",
         )
     entry = own.get(bot) or Entry.objects.create(ladder=ladder, bot=bot)
+    ladder.forget_withdrawal(bot)
     _follow(ladder)
     entry.refresh_from_db()
     return entry
@@ -141,7 +142,7 @@ def play_version(submission: Submission) -> None:
 
 
 @transaction.atomic
-def withdraw(ladder: Ladder, bot: Bot) -> None:
+def withdraw(ladder: Ladder, bot: Bot, by: User | None = None) -> None:
     """Takes a bot off a ladder. Its ratings wait for it, should it enter again."""
     ladder.lock()
     _refuse_if_closed(ladder, timezone.now())
@@ -150,7 +151,9 @@ def withdraw(ladder: Ladder, bot: Bot) -> None:
     entry = ladder.entries.filter(bot=bot)
     if entry.exclude(disqualified="").exists():
         raise Refused("bot", f"{bot} is disqualified from {ladder}, so its entry stays on record.")
-    entry.delete()
+    if entry.exists():
+        entry.delete()
+        ladder.note_withdrawal(bot, by)
 
 
 def _refuse_if_closed(ladder: Ladder, asked_at: datetime) -> None:

@@ -6,9 +6,10 @@ from typing import Any, Self, TypeVar
 from django.db import models, transaction
 from django.db.models import QuerySet
 
-from arena.accounts.models import SchoolClass
+from arena.accounts.models import SchoolClass, User
 from arena.matches.terms import Terms
 from arena.outages import carrying_on
+from arena.submissions.models import Bot
 
 
 class Competition(Terms):
@@ -30,6 +31,9 @@ class Competition(Terms):
     class Meta:
         abstract = True
 
+    def get_absolute_url(self) -> str:
+        raise NotImplementedError
+
     @property
     def share(self) -> str:
         """The share that its matches' worker time is charged to."""
@@ -49,6 +53,15 @@ class Competition(Terms):
         for name, value in fields.items():
             setattr(self, name, value)
         self.save(update_fields=list(fields))
+
+    def note_withdrawal(self, bot: Bot, by: User | None) -> None:
+        """Gives the bot's owner a notice, unless they withdrew it themselves."""
+        if by and not by.is_or_is_in(bot.owner_id):
+            bot.withdrawals.create(competition=str(self), address=self.get_absolute_url())
+
+    def forget_withdrawal(self, bot: Bot) -> None:
+        """Ends that notice, for a bot that has been entered again."""
+        bot.withdrawals.filter(address=self.get_absolute_url()).delete()
 
 
 Kind = TypeVar("Kind", bound=Competition)

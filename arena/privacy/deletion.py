@@ -21,7 +21,7 @@ from arena.privacy import mentions
 from arena.refusals import Refused
 from arena.storage.logs import delete_logs
 from arena.storage.sweeper import unneeded_sources
-from arena.submissions.models import Bot, Source, Submission
+from arena.submissions.models import Bot, Source, Submission, Withdrawal
 from arena.tournaments.entrants import withdraw
 from arena.tournaments.models import Entrant
 from arena.trials.models import Validation
@@ -144,6 +144,7 @@ def _erase_bots(owners: list[User]) -> None:
     Submission.objects.filter(owner__in=owners).update(
         status=Submission.Status.DELETED, message=FILES_DELETED, log="", brings_back=False
     )
+    Withdrawal.objects.filter(bot__in=bots).delete()
     for owner in owners:
         delete_logs(owner)
 

@@ -104,3 +104,15 @@ class Submission(models.Model):
 
     def __str__(self) -> str:
         return f"{self.bot} v{self.version}"
+
+
+class Withdrawal(models.Model):
+    """Staff took the bot out of a ladder or tournament. It is kept so that the bot's owner can be told."""
+
+    bot = models.ForeignKey(Bot, models.CASCADE, related_name="withdrawals")
+    competition = models.TextField(help_text="Its name at the time.")
+    address = models.TextField(help_text="The competition's page.")
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.bot} from {self.competition}"

@@ -60,6 +60,7 @@ def register(tournament: Tournament, bot: Bot, by: User, *, instead: bool = Fals
     if tournament.entrants.count() >= tournament.most_entrants:
         raise Refused("bot", f"{tournament} is full. {tournament.too_many}")
     entrant = Entrant.objects.create(tournament=tournament, bot=bot)
+    tournament.forget_withdrawal(bot)
     entrant.replaced = replaced
     return entrant
 
@@ -88,16 +89,20 @@ def _owners(tournament: Tournament) -> QuerySet[User]:
 
 
 @transaction.atomic
-def withdraw(entrant: Entrant) -> None:
+def withdraw(entrant: Entrant, by: User | None = None) -> None:
     """Its finished tables stand, and it forfeits the others. Withdrawing twice is harmless."""
     tournament = entrant.tournament
     tournament.lock()
     if tournament.is_over:
         raise Refused("entrant", f"{tournament} is {tournament.status}, so its entrants stay on record.")
-    same = tournament.entrants.filter(pk=entrant.pk)
+    same = tournament.entrants.filter(pk=entrant.pk, withdrawn=False)
+    if not same.exists():
+        return
+    tournament.note_withdrawal(entrant.bot, by)
     if tournament.status == Status.SCHEDULED:
         same.delete()
-    elif same.filter(withdrawn=False).update(withdrawn=True):
+    else:
+        same.update(withdrawn=True)
         play.score_ended(tournament)
         unfinished = tournament.tables.filter(places__entrant=entrant, matches_left__gt=0)
         tables = list(unfinished.values_list("pk", flat=True))

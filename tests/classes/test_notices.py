@@ -1,5 +1,6 @@
 """What owners are told on every page."""
 
+import re
 from datetime import timedelta
 
 import pytest
@@ -23,7 +24,7 @@ from arena.submissions.uploads import conclude
 from arena.tournaments import entrants, lifecycle
 from tests.cast import ready, upload
 from tests.ladders.league import play_until_rest
-from tests.teams.people import bot_of, browser_of, team_of
+from tests.teams.people import bot_of, browser_of, script_of, team_of
 from tests.tournaments.event import hold
 from tests.web.playing import HOSTILE, contest
 
@@ -65,6 +66,8 @@ def test_an_owner_is_told_of_benching_and_of_each_ruling(ann, bob, cat):
     play_until_rest()
     enter(cup, bot_of(cat).bot)
     assert (told(ann), told(bob)) == (["crasher is benched on Cup"], [])
+    for path in ("/games/", "/owners/ann/", f"/bots/{entry.bot_id}/"):
+        assert len(re.findall(r"<strong>.* is benched on ", browser_of(ann).get(path).text)) == 1, path
     moderation.unbench(Rating.objects.get(pk=entry.rating_id))
     assert told(ann) == ["Staff took crasher off the bench on Cup"]
     moderation.disqualify(entry, "Copied.")
@@ -140,6 +143,20 @@ def test_an_owner_is_told_that_a_tournament_left_their_bot_out(ann, bob, cat):
     retire(cat.bots.get(), True)
     lifecycle.start(final)
     assert (told(ann), told(cat)) == ([], ["cat's was left out of Cup"])
+
+
+def test_an_owner_is_told_when_staff_withdraw_their_bot_until_it_is_entered_again(ann, bob, staff):
+    cup, final = contest(closes_at=days(9)), hold([], name="Final", entry="open")
+    for person, withdrawer in ((ann, staff), (bob, bob)):
+        enter(cup, bot := bot_of(person).bot)
+        entrant = entrants.register(final, bot, person)
+        for _ in range(2):
+            browser_of(withdrawer).post("/ladders/cup/withdraw/", {"bot": bot.pk})
+        script_of(withdrawer).delete(f"/api/v1/tournaments/{final.pk}/entrants/{entrant.pk}")
+    assert (told(ann), told(bob)) == ([f"Staff withdrew ann's from {name}" for name in ("Final", "Cup")], [])
+    assert "from Cup" in browser_of(ann).get("/ladders/cup/").text
+    enter(cup, ann.bots.get()), entrants.register(final, ann.bots.get(), ann)
+    assert told(ann) == []
 
 
 def test_a_notice_costs_a_page_one_query_and_stays_text(ann):

@@ -18,7 +18,7 @@ from arena.ladders.models import Ladder
 from arena.ladders.standings import ranked_skills, standings
 from arena.participation import participations
 from arena.submissions.models import Bot
-from arena.web.access.permissions import require_manager
+from arena.web.access.permissions import require_manager, user_of
 from arena.web.forms.ladders import EntryForm, LeaderboardQuery
 from arena.web.rendering.charts import Scale
 from arena.web.rendering.feedback import outcome_message
@@ -92,7 +92,10 @@ def earlier_standings(request: HttpRequest, slug: str, action_id: int) -> HttpRe
 def change_entry(request: HttpRequest, slug: str, entering: bool) -> HttpResponse:
     ladder, bot = ladder_at(slug), posted_bot(request)
     with outcome_message(request, f"{bot} is {'entered' if entering else 'withdrawn'}."):
-        (entries.enter if entering else entries.withdraw)(ladder, bot)
+        if entering:
+            entries.enter(ladder, bot)
+        else:
+            entries.withdraw(ladder, bot, user_of(request))
     return redirect("ladder_settings", slug) if "from_settings" in request.POST else redirect(ladder)
 
 

@@ -135,5 +135,5 @@ def withdraw(request: HttpRequest, tournament_id: int, entrant_id: int) -> HttpR
     entrant = get_object_or_404(Entrant, tournament=tournament_id, pk=entrant_id)
     require_manager(request, entrant.bot.owner_id)
     with outcome_message(request, f"{entrant} is withdrawn."):
-        entrants.withdraw(entrant)
+        entrants.withdraw(entrant, user_of(request))
     return redirect(entrant.tournament)
