@@ -111,7 +111,7 @@ def delete(school_class: SchoolClass) -> None:
         raise Refused(
             "",
             f"Dissolving {school_class} would open {listed([str(each) for each in waiting])} to everyone. "
-            "First close each ladder or change who may enter it, and start or cancel each tournament.",
+            "First change who may enter, or wait until a ladder has closed and a tournament has started.",
         )
     school_class.invitations.update(withdrawn=True)
     school_class.delete()

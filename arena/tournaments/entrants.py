@@ -49,7 +49,7 @@ def register(tournament: Tournament, bot: Bot, by: User, *, instead: bool = Fals
         return entrant
     if problem := outside_class(tournament, [bot.owner]):
         raise Refused("bot", f"{problem} The site's staff can add people to it.")
-    if problem := teams.in_twice(tournament, [*_owners(tournament), bot.owner], tournament.deadline):
+    if problem := teams.in_twice(tournament, [*owners_in(tournament), bot.owner], tournament.deadline):
         raise Refused("bot", f"{problem} To enter this bot, first withdraw the other entry.")
     replaced = []
     is_own = bot.owner_id in by.owner_ids
@@ -77,14 +77,14 @@ def check_new_member(tournament: Tournament, team: User, person: User) -> None:
     """Refuses a membership, just made in this transaction, that breaks the rules of the tournament."""
     # After the deadline a new member does not count, since the tournament keeps the team as it was.
     counts = tournament.status == Status.SCHEDULED and not tournament.is_about_to_start
-    if counts and (problem := outside_class(tournament, [person])) and team in _owners(tournament):
+    if counts and (problem := outside_class(tournament, [person])) and team in owners_in(tournament):
         raise Refused("", f"{team} has entered a tournament that {person} cannot. {problem}")
-    if problem := teams.in_twice(tournament, _owners(tournament), tournament.deadline, only=person):
+    if problem := teams.in_twice(tournament, owners_in(tournament), tournament.deadline, only=person):
         advice = "Wait until it ends." if tournament.started_at else "First withdraw one of the two entries."
         raise Refused("", f"{problem} {advice}")
 
 
-def _owners(tournament: Tournament) -> QuerySet[User]:
+def owners_in(tournament: Tournament) -> QuerySet[User]:
     return User.objects.filter(pk__in=tournament.entrants.values("bot__owner")).only("username", "is_team")
 
 

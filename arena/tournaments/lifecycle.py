@@ -10,7 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from arena.accounts import teams
-from arena.accounts.models import User
+from arena.accounts.models import SchoolClass, User
 from arena.ladders.models import Ladder
 from arena.ladders.queries import default_ladders
 from arena.matches.terms import default_terms
@@ -116,6 +116,17 @@ def schedule(tournament: Tournament, starts_at: datetime | None) -> None:
     _require(tournament, "scheduled", Status.SCHEDULED)
     _check_start(starts_at)
     tournament.update(starts_at=starts_at)
+
+
+@transaction.atomic
+def keep_to(tournament: Tournament, school_class: SchoolClass | None) -> None:
+    """Changes the class that it is for. With None, it is for anyone."""
+    _require(tournament, "given another class", Status.SCHEDULED)
+    if tournament.kept_to == school_class:  # An entrant who has since left the class is no obstacle.
+        return
+    tournament.update(kept_to=school_class)
+    if problem := entrants.outside_class(tournament, list(entrants.owners_in(tournament))):
+        raise Refused("kept_to", f"{problem} First add them to the class, or withdraw their bots.")
 
 
 @transaction.atomic

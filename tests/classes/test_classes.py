@@ -105,6 +105,22 @@ def test_a_ladder_takes_its_class_and_its_listed_owners(year, ann, cat, staff):
     enter(prize, outsider)
 
 
+def test_staff_change_a_tournaments_class_if_its_entrants_are_all_in_it(year, ann, cat, staff):
+    final, client = hold([], entry="open"), browser_of(staff)
+    for person in (ann, cat):
+        entrants.register(final, bot_of(person).bot, person)
+
+    def saved(**fields):
+        page = client.post(f"/tournaments/{final.pk}/manage/", fields)
+        return page.text, Tournament.objects.values_list("kept_to", "starts_at").get()
+
+    page, stored = saved(kept_to=year.pk, starts_at="2999-01-01T00:00")
+    assert ("which leaves out cat" in page, stored) == (True, (None, None))
+    classes.add(year, [cat])
+    assert saved(kept_to=year.pk)[1] == saved(starts_at="")[1] == (year.pk, None)
+    assert saved(kept_to="")[1] == (None, None)
+
+
 def test_an_empty_class_lets_nobody_in(ann):
     cup = contest(kept_to=classes.create("Empty"))
     assert not open_to(ann)

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.db import transaction
 from django.utils.html import format_html
 
 from arena.ladders.models import Ladder
@@ -29,6 +30,13 @@ class BotsField(forms.ModelMultipleChoiceField[Bot]):
 
 class ScheduleForm(ZonedForm):
     starts_at = MomentField(label="Starts", required=False, help_text="Also the deadline for registration.")
+    kept_to = ClassField(help_text="Only its students and their teams take part, with any house bots.")
+
+    @transaction.atomic
+    def save(self, tournament: Tournament) -> None:
+        lifecycle.schedule(tournament, self.cleaned_data["starts_at"])
+        if "kept_to" in self.data:  # A script may send only the time.
+            lifecycle.keep_to(tournament, self.cleaned_data["kept_to"])
 
 
 class TournamentForm(ScheduleForm):
@@ -58,7 +66,6 @@ class TournamentForm(ScheduleForm):
     entry = forms.ChoiceField(
         label="Who plays", choices=Entry.choices, initial=Entry.CHOSEN, widget=forms.RadioSelect
     )
-    kept_to = ClassField(help_text="Only its students and their teams take part, with any house bots.")
     entrants = BotsField(Bot.objects.none(), label="Bots", required=False)
     top = forms.IntegerField(
         label="How many", required=False, min_value=2, help_text="Taken at the start, house bots aside."

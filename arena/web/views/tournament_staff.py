@@ -46,11 +46,11 @@ def create(request: HttpRequest, game: str) -> HttpResponse:
 def manage(request: HttpRequest, tournament_id: int) -> HttpResponse:
     tournament = tournament_at(tournament_id)
     data = request.POST if request.method == "POST" else None
-    form = ScheduleForm(data, initial={"starts_at": tournament.starts_at})
+    form = ScheduleForm(data, initial={"starts_at": tournament.starts_at, "kept_to": tournament.kept_to_id})
     if form.is_valid():
         with refusals_on(form):
-            lifecycle.schedule(tournament, form.cleaned_data["starts_at"])
-            messages.success(request, "The start is changed.")
+            form.save(tournament)
+            messages.success(request, "The changes are saved.")
             return redirect(tournament)
     field, spare = entrants_of(tournament), spare_bots(tournament)
     context = {"tournament": tournament, "form": form, "field": field, "spare": spare}
