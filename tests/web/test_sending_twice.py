@@ -81,6 +81,13 @@ def test_an_answer_is_shown_only_to_the_session_that_got_it(owner, rival, change
     assert secret not in again.post("/account/", form, follow=True).text
 
 
+def test_a_form_is_not_acted_on_for_another_account_that_has_logged_in_since(owner, rival):
+    form = form_on(client := browser_of(owner), "/account/")
+    client.force_login(rival)
+    page = client.post("/account/", form)
+    assert (page.status_code, "now logged in as rival" in page.text, Token.objects.count()) == (403, True, 0)
+
+
 def test_other_fields_a_new_page_or_no_key_make_a_new_action(owner):
     form = form_on(client := browser_of(owner), "/account/", name="laptop")
     script = {name: value for name, value in form.items() if name != "form_key"}
@@ -155,6 +162,8 @@ def test_in_a_browser_reload_and_back_act_once_and_an_ended_session_loses_no_pag
     expect(page.get_by_text("You are already logged in")).to_be_visible()
     page.get_by_role("link", name="Continue").click()
 
+    with page.context.new_page() as other_tab:
+        log_in(other_tab, live_server.url, staff.username)
     page.get_by_role("button", name="Make a token").click()
     secret = page.locator("#new-token").inner_text()
     page.reload()

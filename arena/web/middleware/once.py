@@ -8,6 +8,7 @@ the second copy would otherwise be turned away, or would leave the browser witho
 """
 
 import json
+import secrets
 import time
 from collections.abc import Callable
 from hashlib import sha256
@@ -45,6 +46,17 @@ class Answer(NamedTuple):
     """The CSRF and session cookies, as the request had them and as the response left them."""
     user_id: int | None
     at: float
+
+
+def new_key(user_id: int | None) -> str:
+    """A key ends with the id of the user for whom the form was rendered, if there is one."""
+    return f"{secrets.token_urlsafe(24)}.{user_id or ''}"
+
+
+def is_another_accounts(request: HttpRequest) -> bool:
+    """Whether someone else has logged in to this browser since the form was rendered."""
+    rendered_for = request.POST[KEY_FIELD].partition(".")[2] if _has_key(request) else ""
+    return bool(rendered_for) and request.user.is_authenticated and rendered_for != str(request.user.pk)
 
 
 def shows_outcome(response: HttpResponse) -> HttpResponse:

@@ -1,4 +1,4 @@
-"""Tells the user when a form was not acted on, because their session had ended or its address was opened."""
+"""Tells the user when a form was not acted on, because the session had changed or its address was opened."""
 
 from pathlib import PurePosixPath
 from urllib.parse import urlsplit
@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import is_valid_path, reverse
 
-from arena.web.middleware.once import Handler
+from arena.web.middleware.once import Handler, is_another_accounts
 
 COOKIE = "unsent_form"
 COOKIE_SECONDS = 3600
@@ -20,6 +20,8 @@ TRY_AGAIN = "Nothing was done, because your session had ended. You are logged in
 
 def explain_unsent_forms(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
+        if is_another_accounts(request):
+            return render(request, "403_csrf.html", {"another_account": True}, status=403)
         response = get_response(request)
         if response.status_code == 405 and not request.path.startswith("/api/"):
             return _wrong_method(request, response["Allow"])

@@ -1,12 +1,10 @@
 """Replaces Django's `{% csrf_token %}` in every template, so that no form can be left without its key."""
 
-import secrets
-
 from django import template
 from django.template.defaulttags import CsrfTokenNode
 from django.utils.html import format_html
 
-from arena.web.middleware.once import KEY_FIELD
+from arena.web.middleware.once import KEY_FIELD, new_key
 
 register = template.Library()
 
@@ -15,5 +13,5 @@ register = template.Library()
 def csrf_token(context: template.Context) -> str:
     if not (token := CsrfTokenNode().render(context)):
         return ""
-    key = secrets.token_urlsafe(24)
+    key = new_key(getattr(context.get("user"), "pk", None))
     return format_html('{}<input type="hidden" name="{}" value="{}">', token, KEY_FIELD, key)

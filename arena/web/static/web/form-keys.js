@@ -14,6 +14,13 @@
     history.replaceState({ ...history.state, sentForms: sent }, "");
   });
 
+  // Logging in, perhaps in another tab, changes the CSRF token. The key says whose form it is, so the server still
+  // refuses it for another account.
+  addEventListener("formdata", ({ formData }) => {
+    const token = document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1];
+    if (token && formData.has("form_key")) formData.set("csrfmiddlewaretoken", token);
+  });
+
   const cameBack = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
   if (!cameBack && history.state?.sentForms) history.replaceState({ ...history.state, sentForms: {} }, "");
 }
