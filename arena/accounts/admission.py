@@ -55,6 +55,12 @@ def invitation_for(typed: str) -> Invitation:
     return invitation
 
 
+def class_missed(person: User, typed: str) -> SchoolClass | None:
+    """The class that this code leads to, if the person, who already has an account, is not in it."""
+    leads_to = SchoolClass.objects.filter(invitations__code=code_from(typed), invitations__withdrawn=False)
+    return leads_to.exclude(students=person).first()
+
+
 @transaction.atomic
 def admit(user: User, code: str = "") -> None:
     """Saves a new user, who takes a place of the invitation and joins its class if there is a code."""

@@ -95,6 +95,10 @@ def remove(school_class: SchoolClass, person: User) -> None:
     school_class.students.remove(person)
 
 
+def withdraw_invitations(school_class: SchoolClass) -> None:
+    school_class.invitations.update(withdrawn=True)
+
+
 @transaction.atomic
 def delete(school_class: SchoolClass) -> None:
     """The accounts stay, and its invitations stop working.
@@ -113,5 +117,5 @@ def delete(school_class: SchoolClass) -> None:
             f"Dissolving {school_class} would open {listed([str(each) for each in waiting])} to everyone. "
             "First change who may enter, or wait until a ladder has closed and a tournament has started.",
         )
-    school_class.invitations.update(withdrawn=True)
+    withdraw_invitations(school_class)
     school_class.delete()

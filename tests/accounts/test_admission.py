@@ -45,6 +45,21 @@ def test_a_code_typed_before_sign_up_was_opened_to_all_still_counts(db):
     assert User.objects.get().invitation == invitation
 
 
+def test_open_sign_up_has_a_box_for_a_code_while_one_works(client, db):
+    assert "Invitation code" not in client.get("/signup/").text
+    admission.invite("Club", 5)
+    assert "Invitation code (optional)" in client.get("/signup/").text
+    assert sign_up("ada", code="").status_code == 302
+
+
+def test_someone_with_an_account_is_told_that_a_codes_link_has_not_put_them_in_its_class(client, owner):
+    invitation = admission.invite("Club", 5)
+    client.force_login(owner)
+    assert "To join Club" in client.get(f"/signup/?code={invitation.written}", follow=True).text
+    invitation.school_class.students.add(owner)
+    assert "To join Club" not in client.get(f"/signup/?code={invitation.written}", follow=True).text
+
+
 def test_a_code_admits_no_more_than_its_places_however_many_come_at_once(transactional_db):
     admission.set_mode("invitation")
     code = Invitation.objects.create(name="Club", places=3).code

@@ -9,7 +9,7 @@ from django.db import connection
 from django.test import Client
 
 from arena import membership
-from arena.accounts import classes, users
+from arena.accounts import admission, classes, users
 from arena.accounts.models import User
 from arena.intake import from_upload
 from arena.ladders import deadlines, moderation
@@ -216,6 +216,7 @@ def test_staff_delete_a_class_but_not_its_staff_nor_anyone_in_another_class_or_n
     def send(page, name):
         return browser.post(path, {"name": name, "shown": re.search(r'"shown" value="(.*?)"', page.text)[1]})
 
+    admission.invite("Year 9", 5, site.school_class)
     first = browser.get(path)
     assert "That is not Year 9" in send(first, "Year 8").text
     late = User.objects.create_user("late")
@@ -227,7 +228,7 @@ def test_staff_delete_a_class_but_not_its_staff_nor_anyone_in_another_class_or_n
     staying = [
         each for each in (site.zelda, site.ann, late, site.shared, site.bob, site.staff) if exists(each)
     ]
-    assert staying == [site.bob, site.staff]
+    assert (staying, list(admission.invitations())) == ([site.bob, site.staff], [])
     assert not Source.objects.get(pk=site.ours.source_id).archive
 
 

@@ -43,11 +43,15 @@ class SignUpForm(UserCreationForm[User]):
         model = User
         fields = ["username", "email"]
 
-    def __init__(self, *args: Any, with_code: bool, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, needs_code: bool, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         explain_new_password(self, "password")
-        if not with_code:
-            del self.fields["code"]
+        if not needs_code:
+            code = self.fields["code"]
+            code.required, code.label = False, "Invitation code (optional)"
+            code.help_text = "If you were given one, it puts you in your class."
+            if not (self.data.get("code") or self.initial.get("code") or admission.invitations().exists()):
+                del self.fields["code"]
         if not settings.EMAIL_HOST:
             del self.fields["email"]
 
@@ -59,8 +63,9 @@ class SignUpForm(UserCreationForm[User]):
                 del self.errors[field]
 
     def clean_code(self) -> str:
-        with refusals_on(self):
-            return admission.invitation_for(self.cleaned_data["code"]).code
+        if typed := self.cleaned_data["code"]:
+            with refusals_on(self):
+                return admission.invitation_for(typed).code
         return ""
 
     def clean_username(self) -> str:

@@ -36,14 +36,17 @@ def _onward(request: HttpRequest) -> str:
 @never_cache
 def sign_up(request: HttpRequest) -> HttpResponse:
     onward = redirect(_onward(request) or "submit")
+    code = request.GET.get("code", "")
     if request.user.is_authenticated:
+        if school_class := admission.class_missed(user_of(request), code):
+            advice = f"To join {school_class}, give its teacher your username, {request.user}."
+            messages.warning(request, f"That code is only for making a new account. {advice}")
         return onward
     mode, posted = admission.current_mode(), request.method == "POST"
     if mode == Admission.Mode.CLOSED:
         return render(request, "accounts/signup.html", status=403 if posted else 200)
-    code = request.GET.get("code", "")
-    with_code = mode == Admission.Mode.INVITATION or bool(code or request.POST.get("code"))
-    form = SignUpForm(request.POST if posted else None, initial={"code": code}, with_code=with_code)
+    needs_code = mode == Admission.Mode.INVITATION
+    form = SignUpForm(request.POST if posted else None, initial={"code": code}, needs_code=needs_code)
     if form.is_valid() and (user := form.admit(address_of(request))):
         login(request, user)
         messages.success(request, f"Welcome, {user.username}.")

@@ -88,6 +88,7 @@ def delete_students(request: HttpRequest, class_id: int) -> HttpResponse:
     leavers = list(deletion.leavers_of(school_class))
     form = ClassDeletionForm(school_class.name, leavers, request.POST if request.method == "POST" else None)
     if _deleted(request, form, leavers):
+        classes.withdraw_invitations(school_class)  # The deleted accounts' places would be free again.
         messages.success(request, f"Deleted {counted(len(leavers), 'account')}.")
         return redirect(school_class)
     staying = [person for person in classes.students_of(school_class) if person not in leavers]
