@@ -66,7 +66,7 @@ def roster(competition: Ladder | Tournament) -> list[Student]:
 
 def _why_none(competition: Ladder | Tournament, bots: Sequence[Bot], barred: set[User]) -> str:
     if not bots:
-        return "They have uploaded no bot for this game."
+        return "They have no bot for this game, alone or in a team."
     if not (allowed := [bot for bot in bots if bot.owner not in barred]):
         return f"Their team {bots[0].owner} has a member who is not in the class."
     if not (ready := [f"“{bot}”" for bot in allowed if bot.current_id and not bot.retired]):

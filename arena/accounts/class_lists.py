@@ -117,9 +117,8 @@ def _rows(text: str) -> Rows:
     try:
         reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
         for number, row in enumerate(reader, 1):
-            if any(cells := [_tidy(cell) for cell in row]) and not cells[0].startswith(
-                "sep="
-            ):  # Excel's own note.
+            cells = [_tidy(cell) for cell in row]
+            if any(cells) and not cells[0].startswith("sep="):  # Excel reads the delimiter from such a row.
                 rows[number] = cells
     except csv.Error:
         raise Refused("", f'Row {number + 1} has a quotation mark (") out of place. Remove it.') from None
@@ -134,9 +133,10 @@ def _tidy(cell: str) -> str:
     return re.sub(r"^(?:[-*•]|\d+[.)]) ", "", " ".join(unicodedata.normalize("NFKC", visible).split()))
 
 
-def _words(text: str) -> list[str]:
-    """
-    >>> _words("GARCÍA, José"), _words("jose_garcia")
+def words_of(text: str) -> list[str]:
+    """Without accents, capitals or punctuation.
+
+    >>> words_of("GARCÍA, José"), words_of("jose_garcia")
     (['garcia', 'jose'], ['jose', 'garcia'])
     """
     letters = unicodedata.normalize("NFKD", text.casefold())
@@ -144,7 +144,7 @@ def _words(text: str) -> list[str]:
 
 
 def _plain(text: str) -> str:
-    return "".join(_words(text))
+    return "".join(words_of(text))
 
 
 class _Directory:
@@ -164,7 +164,7 @@ class _Directory:
     @staticmethod
     def _spellings_of(name: str) -> set[str]:
         """Without accents or punctuation, and with the family name first or last."""
-        words = _words(name)
+        words = words_of(name)
         return {"".join(words), "".join(words[1:] + words[:1]), "".join(words[-1:] + words[:-1])} - {""}
 
     def by_username(self, name: str) -> User | None:

@@ -17,7 +17,7 @@ from arena.ladders.models import Entry, Ladder
 from arena.live.models import LiveMatch, LiveSeat
 from arena.live.playing import release_seats
 from arena.matches.models import Match, Seat
-from arena.privacy import mentions
+from arena.privacy import mentions, namesakes
 from arena.refusals import Refused
 from arena.storage.logs import delete_logs
 from arena.storage.sweeper import unneeded_sources
@@ -43,6 +43,11 @@ def teams_ending_with(person: User) -> QuerySet[User]:
     """The teams in which nobody else who still has an account has ever been. They go with the person."""
     others = Membership.objects.filter(person__deleted_at=None).exclude(person=person)
     return _teams_ever_of(person).exclude(pk__in=others.values("team"))
+
+
+def namesakes_of(person: User) -> namesakes.Namesakes:
+    """The teams that outlast the person, and those teams' bots, that are named after them."""
+    return namesakes.find(person, _teams_ever_of(person).exclude(pk__in=teams_ending_with(person)))
 
 
 def _teams_ever_of(person: User) -> QuerySet[User]:
@@ -83,12 +88,14 @@ def _delete(person_id: int) -> None:
     hashes = list(sources.order_by("pk").select_for_update(no_key=True).values_list("pk", flat=True))
     ladders, _ = membership.lock_competitions([person, *their_teams])
 
-    mentions.remove(owners, ladders)
+    named_after = namesakes_of(person)
+    mentions.remove(owners, ladders, named_after)
     _take_out_of_play(owners)
     for team in their_teams:
         membership.leave(team, person)
     _erase_bots(owners)
     # A new username blocks every new row that refers to the user, so it comes after all the other locks.
+    namesakes.rename(named_after)
     for owner in owners:
         _erase_owner(owner)
     unneeded_sources().filter(pk__in=hashes).update(archive=b"")

@@ -6,10 +6,11 @@ from typing import Any
 
 from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from arena.accounts.models import Token, User
 from arena.ladders.models import Entry, Ladder, Moderation
+from arena.privacy.namesakes import Namesakes
 from arena.submissions.models import Bot, Submission
 
 REMOVED = "[removed]"
@@ -25,17 +26,17 @@ def neutral_bot(bot_id: int) -> str:
     return f"(deleted bot {bot_id})"
 
 
-def remove(owners: Collection[User], ladders: Iterable[Ladder]) -> None:
+def remove(owners: Collection[User], ladders: Iterable[Ladder], namesakes: Namesakes) -> None:
     """Call it while the owners still have their names, holding the locks of the ladders that they were on."""
     names = [name for owner in owners for name in (owner.username, owner.email, owner.get_full_name())]
     bots = Bot.objects.filter(owner__in=owners)
     for ladder in ladders:
-        _from_reasons(ladder, [*names, *_names_only_of(bots, ladder)])
+        _from_reasons(ladder, [*names, *namesakes.names, *_names_only_of(bots, ladder)])
     # A ruling on their own bot is about them, whatever words it uses.
     Entry.objects.filter(bot__in=bots).exclude(disqualified="").update(disqualified=REASON_REMOVED)
     Moderation.objects.filter(bot__in=bots).exclude(reason="").update(reason=REASON_REMOVED)
-    _from_earlier_standings(owners)
-    _from_admin_log(owners)
+    _from_earlier_standings(owners, namesakes)
+    _from_admin_log(owners, namesakes)
 
 
 def _names_only_of(bots: QuerySet[Bot], ladder: Ladder) -> list[str]:
@@ -67,11 +68,16 @@ def redacted(text: str, names: Collection[str]) -> str:
     return re.sub(rf"(?i)(?<!\w)(?<!\w[.@+-])(?:{any_name})(?![.@+-]?\w)", REMOVED, text)
 
 
-def _from_earlier_standings(owners: Collection[User]) -> None:
+def _from_earlier_standings(owners: Collection[User], namesakes: Namesakes) -> None:
     submissions = Submission.objects.filter(owner__in=owners).select_related("owner").defer("log")
     neutral = {
         each.pk: {"bot": neutral_bot(each.bot_id), "owner": neutral_owner(each.owner)} for each in submissions
     }
+    for team, name in namesakes.teams.items():
+        neutral |= {pk: {"owner": name} for pk in team.submissions.values_list("pk", flat=True)}
+    for bot, name in namesakes.bots.items():
+        for pk in bot.submissions.values_list("pk", flat=True):
+            neutral.setdefault(pk, {})["bot"] = name
     for action in Moderation.objects.filter(earlier__isnull=False):
         if any(row["submission"] in neutral for row in (action.earlier or {})["standings"]):
             # It is read again under a lock, since another account may be leaving the same standings.
@@ -81,14 +87,15 @@ def _from_earlier_standings(owners: Collection[User]) -> None:
             same.update(earlier=earlier | {"standings": rows})
 
 
-def _from_admin_log(owners: Collection[User]) -> None:
+def _from_admin_log(owners: Collection[User], namesakes: Namesakes) -> None:
     """The log names each row as it was called at the time."""
+    bots = Bot.objects.filter(Q(owner__in=owners) | Q(pk__in=[bot.pk for bot in namesakes.bots]))
     theirs: list[QuerySet[Any]] = [
         User.objects.filter(pk__in=[owner.pk for owner in owners]),
         Token.objects.filter(user__in=owners),
-        Bot.objects.filter(owner__in=owners),
-        Submission.objects.filter(owner__in=owners),
-        Entry.objects.filter(bot__owner__in=owners),
+        bots,
+        Submission.objects.filter(bot__in=bots),
+        Entry.objects.filter(bot__in=bots),
     ]
     for rows in theirs:
         ids = [str(pk) for pk in rows.values_list("pk", flat=True)]

@@ -211,7 +211,7 @@ def test_the_staff_page_says_why_each_student_will_not_play_in_a_fixed_number_of
         ("cheat", "Copied."),
         ("failed", "It plays only once an upload of it passes validation."),
         ("forgot", "They have “spare”, but no bot of theirs is entered."),
-        ("idle", "They have uploaded no bot for this game."),
+        ("idle", "They have no bot for this game, alone or in a team."),
         ("retired", "They have no bot that has passed validation and is not retired."),
         ("ann", "v1 plays."),
         ("bob", "v1 plays."),

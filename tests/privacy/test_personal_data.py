@@ -9,7 +9,7 @@ from django.db import connection
 from django.test import Client
 
 from arena import membership
-from arena.accounts import admission, classes, users
+from arena.accounts import admission, classes, teams, users
 from arena.accounts.models import User
 from arena.intake import from_upload
 from arena.ladders import deadlines, moderation
@@ -157,6 +157,19 @@ def test_a_team_keeps_its_bots_and_files_that_someone_else_sent_too_are_kept(sit
     assert all(sources.download(each).startswith(b"PK") for each in (ours, same))
 
 
+def test_a_team_and_its_bot_that_are_named_after_them_get_neutral_names_in_earlier_standings_too(site):
+    row = {"submission": site.pairs_bot.current_id, "bot": "zelda_2", "owner": "AnnAndZelda"}
+    action = site.finished.moderation.create(action="reopen", earlier={"standings": [row]})
+    ready(site.pair, f"(bot {site.pairs_bot.pk})", sent_by=site.ann)
+    delete_accounts([site.zelda])
+    for each in (action, site.pair, site.pairs_bot):
+        each.refresh_from_db()
+    names = {"bot": f"(bot {site.pairs_bot.pk})+", "owner": f"(team {site.pair.pk})"}
+    assert {"bot": site.pairs_bot.name, "owner": site.pair.username} == names
+    assert action.earlier["standings"] == [row | names]
+    assert teams.acting_as(site.ann, names["owner"]) == site.pair
+
+
 def test_workers_remove_their_copies_and_a_log_that_comes_late_is_swept(site, tmp_path):
     for submission in (site.hers, site.ours):
         workspace.install(tmp_path, submission.source_id, submission.source.bundle)
@@ -188,7 +201,8 @@ def test_requests_that_were_under_way_cannot_put_anything_back(site):
 def test_a_user_confirms_with_their_password_and_the_name_is_then_free(site):
     browser, script = browser_of(site.zelda), Client(headers={"Authorization": f"Bearer {site.token}"})
     page = browser.get("/account/delete/").text
-    assert "The Rooks keeps its name" in page
+    assert "The Rooks keep their bots" in page
+    assert "which the team can change: AnnAndZelda, zelda_2." in page
     assert "has been in Just zelda, so that team is erased" in page
     assert "not your password" in browser.post("/account/delete/", {"password": "wrong"}).text
     assert exists(site.zelda)
@@ -262,4 +276,4 @@ def test_a_user_gets_their_account_uploads_logs_and_matches_and_nothing_secret(s
 def test_staff_get_a_folder_for_each_student_and_team_of_a_class(site):
     files = downloaded(site.staff, f"/classes/{site.school_class.pk}/data.zip")
     folders = {name.split("/")[1].partition("-")[2] for name in files}
-    assert folders == {"zelda", "ann", "the-rooks", "just-zelda"}
+    assert folders == {"zelda", "ann", "the-rooks", "just-zelda", "annandzelda"}

@@ -44,10 +44,12 @@ def build_site():
     others = [ready(ann, "ann's"), ready(bob, "bob's")]
     shared, alone = team_of("The Rooks", zelda, ann), team_of("Just zelda", zelda)
     ours = ready(shared, "ours", "# The team's.", sent_by=zelda)
+    pair = team_of("AnnAndZelda", ann, zelda)
+    pairs_bot = ready(pair, "zelda_2", "# The pair's.", sent_by=zelda).bot
     ready(alone, "solo", f"# {MARK} alone", sent_by=zelda)
     conclude(upload(zelda, "zeldabot", f"# {MARK} 2"), Submission.Status.REJECTED, "It failed.", MARK)
     LogEntry.objects.log_actions(staff.pk, [zelda], CHANGE)
-    LogEntry.objects.log_actions(staff.pk, [hers.bot], CHANGE)
+    LogEntry.objects.log_actions(staff.pk, [hers.bot, pairs_bot], CHANGE)
 
     asked = challenge(zelda, hers.pk, [others[0].pk])
     seat = Match.objects.order_by("pk")[0].seats.get(submission=hers).number

@@ -111,6 +111,7 @@ def _confirmation(request: HttpRequest, form: Form, person: User) -> HttpRespons
         "form": form,
         "person": person,
         "needed": deletion.why_needed(person),
+        "namesakes": deletion.namesakes_of(person).names,
         "ending_teams": ending,
         "staying_teams": [team for team in teams.teams_of(person) if team not in ending],
     }
