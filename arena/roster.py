@@ -49,7 +49,10 @@ def roster(competition: Ladder | Tournament) -> list[Student]:
     owners = {bot.owner for bot in bots}
     people = teams.people_at(owners, deadline)
     chosen = list(competition.owners.all()) if isinstance(competition, Ladder) else []
-    barred = set(classes.outsiders(owners, competition.kept_to_id, deadline, chosen))
+    largest = competition.largest_team if isinstance(competition, Ladder) else None
+    barred = {owner: "has too many members" for owner in owners if largest and len(people[owner]) > largest}
+    outside = classes.outsiders(owners, competition.kept_to_id, deadline, chosen)
+    barred |= dict.fromkeys(outside, "has a member who is not in the class")
 
     bots_of, parts_of = defaultdict(list), defaultdict(list)
     for bot in bots:
@@ -64,11 +67,12 @@ def roster(competition: Ladder | Tournament) -> list[Student]:
     ]
 
 
-def _why_none(competition: Ladder | Tournament, bots: Sequence[Bot], barred: set[User]) -> str:
+def _why_none(competition: Ladder | Tournament, bots: Sequence[Bot], barred: dict[User, str]) -> str:
+    """`barred` says what keeps each team out that may not enter."""
     if not bots:
         return "They have no bot for this game, alone or in a team."
     if not (allowed := [bot for bot in bots if bot.owner not in barred]):
-        return f"Their team {bots[0].owner} has a member who is not in the class."
+        return f"Their team {bots[0].owner} {barred[bots[0].owner]}."
     if not (ready := [f"“{bot}”" for bot in allowed if bot.current_id and not bot.retired]):
         return "They have no bot that has passed validation and is not retired."
     if isinstance(competition, Ladder) or competition.entry == Tournament.Entry.OPEN:

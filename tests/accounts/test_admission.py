@@ -14,6 +14,7 @@ def test_a_teacher_admits_a_class_by_a_code_and_then_withdraws_it(client, staff,
     page = client.post("/people/invitations/", {"name": "Year 12", "places": 30}, follow=True).text
     link, code = re.search(r'href="(/signup/\?code=([^"]+))', page).groups()
     assert f'value="{code}"' in Client().get(link).text
+    assert "use a private window" in client.get(link, follow=True).text
 
     assert list(sign_up("stranger").context["form"].errors) == ["code"]
     assert "not valid" in sign_up("stranger", code="AAAA-AAAA-AAAA").text
@@ -54,8 +55,12 @@ def test_open_sign_up_has_a_box_for_a_code_while_one_works(client, db):
 
 def test_someone_with_an_account_is_told_that_a_codes_link_has_not_put_them_in_its_class(client, owner):
     invitation = admission.invite("Club", 5)
-    client.force_login(owner)
-    assert "To join Club" in client.get(f"/signup/?code={invitation.written}", follow=True).text
+    page = client.get(f"/signup/?code={invitation.written}").text
+    to_log_in = re.search(r'Have an account\? <a href="(.*?)"', page)[1]
+    assert (
+        "To join Club"
+        in client.get(log_in(owner.username, client=client, path=to_log_in).url, follow=True).text
+    )
     invitation.school_class.students.add(owner)
     assert "To join Club" not in client.get(f"/signup/?code={invitation.written}", follow=True).text
 

@@ -218,6 +218,12 @@ def test_the_staff_page_says_why_each_student_will_not_play_in_a_fixed_number_of
     ]
 
 
+def test_the_staff_page_says_that_a_team_is_too_large_to_enter(year, ann, bob, staff):
+    contest(kept_to=year, largest_team=1)
+    bot_of(team_of("Rooks", ann, bob))
+    assert browser_of(staff).get("/ladders/cup/class/").text.count("team Rooks has too many members.") == 2
+
+
 def test_a_contests_results_have_a_row_for_every_student_as_teams_were_at_the_deadline(year, ann, bob, staff):
     solo, late, _ = enrol(year, "solo", "late", "@idle")
     cup, team = contest(kept_to=year, seats=2, finals_matches=2), team_of("Rooks", ann, bob)

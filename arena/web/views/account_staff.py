@@ -7,7 +7,6 @@ from django.core.exceptions import BadRequest, PermissionDenied
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -38,7 +37,6 @@ def _page(request: HttpRequest, form: InvitationForm) -> HttpResponse:
         "privacy": PrivacyForm(initial={"site": "private" if site.private else "public"}),
         "admission": AdmissionForm(initial={"mode": site.mode}),
         "invitations": admission.invitations(),
-        "sign_up_address": request.build_absolute_uri(reverse("signup")),
         "form": form,
         "search": search,
         "page": page,

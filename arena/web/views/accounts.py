@@ -38,6 +38,9 @@ def sign_up(request: HttpRequest) -> HttpResponse:
     onward = redirect(_onward(request) or "submit")
     code = request.GET.get("code", "")
     if request.user.is_authenticated:
+        if code and request.user.is_staff:
+            messages.info(request, "That link is for making an account. To try it, use a private window.")
+            return redirect("people")
         if school_class := admission.class_missed(user_of(request), code):
             advice = f"To join {school_class}, give its teacher your username, {request.user}."
             messages.warning(request, f"That code is only for making a new account. {advice}")
