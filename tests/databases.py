@@ -6,6 +6,7 @@ from unittest import mock
 from uuid import uuid4
 
 from django.contrib.contenttypes.models import ContentType
+from django.core.cache import cache
 from django.db import connection
 
 
@@ -15,12 +16,17 @@ def new_database(options=""):
     name = f"test_{uuid4().hex}"
     with connection.cursor() as cursor:
         cursor.execute(f"CREATE DATABASE {name} {options}")
-    connection.close()
-    ContentType.objects.clear_cache()
+    _forget_the_database()
     try:
         # Commands name the real settings in the environment, which is put back.
         with mock.patch.dict(connection.settings_dict, NAME=name), mock.patch.dict(os.environ):
             yield
     finally:
-        connection.close()
-        ContentType.objects.clear_cache()
+        _forget_the_database()
+
+
+def _forget_the_database():
+    """Rows of another database have the same ids, so nothing that was kept by id may be used again."""
+    connection.close()
+    ContentType.objects.clear_cache()
+    cache.clear()

@@ -21,14 +21,20 @@ def main():
 
     from botyard import cli
     from botyard.hosting.database import database
+    from engines import GAMES
+    from tests.releases import house_matches
 
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["BOTYARD_DATA"] = f"{scratch}/data"
         draft = Path(
             shutil.copytree(HERE / "bots", f"{scratch}/release", ignore=shutil.ignore_patterns("__*"))
         )
+        house_matches.store(ROOT / "bots" / "house", house_matches.HOUSE / version, Path(scratch) / "builds")
+        assert cli.main(["new-game", str(draft / "games" / "outside_game")]) == 0
+        os.environ["BOTYARD_GAMES"] = str(draft / "games")
+        GAMES.refresh()
         with database():
-            from tests.releases import facts, house_matches, making
+            from tests.releases import facts, making
 
             token = making.run_a_small_site(sorted(draft.glob("*.py")))
             assert cli.main(["backup", str(draft / "site.zip")]) == 0
@@ -38,10 +44,9 @@ def main():
             (draft / "records.jsonl").write_text(
                 "".join(f"{json.dumps(r)}\n" for r in making.a_record_a_game())
             )
-        house_matches.store(ROOT / "bots" / "house", house_matches.HOUSE / version, Path(scratch) / "builds")
         (draft / "site.zip").chmod(0o644)
         shutil.rmtree(HERE / version, ignore_errors=True)
-        shutil.copytree(draft, HERE / version)
+        shutil.copytree(draft, HERE / version, ignore=shutil.ignore_patterns("__*"))
     print(f"Wrote {HERE / version}")
 
 

@@ -3,8 +3,9 @@
 import json
 from hashlib import sha256
 
-from arena.accounts.models import User
+from arena.accounts.models import Membership, SchoolClass, User
 from arena.ladders.models import Rating
+from arena.live.models import LiveMatch
 from arena.matches.models import Match, SeatLog
 from arena.matches.records import record_of, with_moves
 from arena.submissions.models import Submission
@@ -31,6 +32,22 @@ def of_the_site():
             f"{each.pk} {each.status} {row.rank} {row.entrant.submission_id}"
             for each in Tournament.objects.order_by("pk")
             for row in standings(each)
+        ],
+        "teams": [
+            f"{each.team.username}: {each.person.username}" for each in Membership.objects.order_by("pk")
+        ],
+        "senders": [
+            f"{each.pk} {each.sent_by.username}"
+            for each in Submission.objects.filter(owner__is_team=True).order_by("pk")
+        ],
+        "classes": [
+            f"{each.name}: {student.username}"
+            for each in SchoolClass.objects.order_by("pk")
+            for student in each.students.order_by("pk")
+        ],
+        "live": [
+            f"{each.pk} {each.status} {each.match_id} {_digest([each.seed, [m['move'] for m in each.moves]])}"
+            for each in LiveMatch.objects.order_by("pk")
         ],
     }
 

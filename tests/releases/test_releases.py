@@ -14,6 +14,9 @@ from arena.accounts.models import User
 from arena.intake import from_path
 from arena.ladders.models import Ladder
 from arena.ladders.moderation import rerate
+from arena.live.models import LiveMatch
+from arena.live.players import Player
+from arena.live.worker import LiveWorkerProcess
 from arena.matches.models import Match
 from arena.runner import Clock, Deal, Entrant, Runner
 from arena.sandbox import choose_confinement
@@ -27,6 +30,7 @@ from engines import GAMES
 from tests.cast import PASSWORD, finish_next
 from tests.databases import new_database
 from tests.intake.packing import upload
+from tests.live.scenes import take_turns
 from tests.releases import facts
 from tests.stack import ROOT
 
@@ -41,7 +45,13 @@ def test_this_release_is_stored():
 
 @pytest.fixture(scope="module", params=RELEASES, ids=lambda folder: folder.name)
 def release(request):
-    return request.param
+    """The release's folder. Its outside games, if it stored any, are loaded."""
+    with pytest.MonkeyPatch.context() as patch:
+        if (games := request.param / "games").exists():
+            patch.setenv("BOTYARD_GAMES", str(games))
+        GAMES.refresh()
+        yield request.param
+    GAMES.refresh()
 
 
 @pytest.fixture(scope="module")
@@ -82,7 +92,8 @@ def test_its_every_match_replays_whole(stored):
     client = Client(headers={"Authorization": f"Bearer {stored['token']}"})
     for pk in (line.split()[0] for line in stored["matches"]):
         record = checked(client.get(f"/api/v1/matches/{pk}").json(), f"Match {pk}")
-        assert len(client.get(f"/api/v1/matches/{pk}/logs").json()["items"]) == len(record["seats"])
+        bots = [seat for seat in record["seats"] if seat["submission"]]
+        assert len(client.get(f"/api/v1/matches/{pk}/logs").json()["items"]) == len(bots)
         assert client.get(f"/matches/{pk}/").status_code == 200
         assert len(client.get(f"/matches/{pk}/frames/all.json").json()["frames"]) == len(record["moves"]) + 1
 
@@ -93,6 +104,17 @@ def test_it_carries_on_with_the_matches_that_were_queued(stored):
         match = finish_next()
         schedule_once()
         assert Match.objects.filter(pk=match.pk, on_ladder__order__isnull=False).exists()
+        transaction.set_rollback(True)
+
+
+def test_it_carries_on_with_the_live_matches_that_were_open(stored, tmp_path):
+    expected = [line for line in stored.get("live", []) if " playing " in line]
+    with transaction.atomic(), Runner(tmp_path, choose_confinement()) as runner:
+        worker, staff = LiveWorkerProcess(runner, ["python"]), Player(User.objects.get(username="staff"))
+        worker.beat()
+        ended = [take_turns(worker, live, staff) for live in LiveMatch.objects.filter(status="playing")]
+        worker.close()
+        assert [(live.status, live.faults) for live in ended] == [("finished", [])] * len(expected)
         transaction.set_rollback(True)
 
 

@@ -30,7 +30,7 @@ def choose(turn: Turn) -> str:
     assert turn.game is GAMES[turn.game.slug]
     assert min(turn.number, turn.time_ms, turn.rules) >= 0
     assert len(turn.events) <= len(turn.history)
-    assert dict(turn.components)
+    assert set(turn.components) == set(turn.game.components)
     if not looked_ahead:
         looked_ahead = True
         look_ahead(turn)
