@@ -22,7 +22,8 @@ def test_a_newcomer_signs_up_uploads_a_bot_sees_it_ranked_and_steps_through_a_re
         page.get_by_role("button", name="Sign up").click()
 
         with page.expect_download() as starter:
-            page.get_by_role("link", name="Python starter").click()
+            starters = page.get_by_role("listitem").filter(has_text="Python starter")
+            starters.get_by_role("link", name="Kyoto Protocol").click()
         starter.value.save_as(tmp_path / "starter.zip")
         page.get_by_label("Game", exact=True).select_option("Kyoto Protocol")
         page.get_by_label("Bot's name").fill("first-try")

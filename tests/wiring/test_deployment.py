@@ -156,7 +156,8 @@ def test_the_largest_upload_passes_the_proxy(ask):
 def test_an_export_streams_through_the_proxy(ask):
     response = ask("/api/v1/export", **STAFF)
     assert response.headers["Transfer-Encoding"] == "chunked"
-    assert len(response.body.splitlines()) == len(FACTS["matches"])
+    live = ask("/api/v1/export?purpose=live", **STAFF)
+    assert len((response.body + live.body).splitlines()) == len(FACTS["matches"])
 
 
 @needs("nginx", "openssl")
