@@ -12,7 +12,7 @@ from types import FrameType
 
 INTERVAL_S = 0.002
 MARK = b"\0sample\t"
-"""Begins a sample's line. Tabs then part its microseconds, its line of source, and its functions."""
+"""Begins a sample's line. Its microseconds, its line of source and its functions follow, between tabs."""
 
 
 def start() -> None:
@@ -46,6 +46,5 @@ def _stack(frame: FrameType | None, folder: str) -> list[str]:
         if is_own:
             line, depth = line or f"{where}:{frame.f_lineno or code.co_firstlineno}", len(functions)
         frame = frame.f_back
-    return (
-        [line, *list(functions)[:depth]] if line else []
-    )  # Beyond the bot's outermost frame is the launcher.
+    # The frames beyond the bot's outermost one are the launcher's, and are left out.
+    return [line, *list(functions)[:depth]] if line else []

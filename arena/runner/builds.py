@@ -34,7 +34,7 @@ class BuildLimits:
 BUILD_LIMITS = BuildLimits()
 
 # A compiler's driver reports its helper's death as an ordinary failure, and the host keeps no record of a
-# kill by hand. A bot can make the compiler print these words, so all that they earn is a second build.
+# kill by hand. A bot can make the compiler print these words, so they only lead to a second build.
 _MAYBE_INTERRUPTED = re.compile(
     r"signal terminated program|terminated with signal|failed: signal:|unable to execute command"
     r"|No space left on device|Disk quota exceeded|Input/output error"

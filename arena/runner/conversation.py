@@ -13,7 +13,7 @@ from arena.runner.reader import IsReply, Reader, is_never_a_reply
 from arena.sandbox import Exit, Process
 
 TICK = 0.02
-"""Seconds between looks at a bot that has not answered."""
+"""Seconds between checks on a bot that has not answered."""
 STARVED_AFTER = 120.0
 """Seconds, beyond 20 times its allowance, that a bot may wait for a core before the host counts as failed."""
 
@@ -62,7 +62,7 @@ class Conversation:
         return reply
 
     def say_last(self, message: bytes, allowance: Allowance) -> None:
-        """Sends a line that needs no reply, and gives the bot a moment to log its thoughts and exit."""
+        """Sends a line that needs no reply, and gives the bot a moment to write to its log and exit."""
         self._send(message)
         if not self._unsent:
             self._process.close_stdin()
@@ -87,8 +87,8 @@ class Conversation:
         cpu_us, own_cpu = 0, time.thread_time()
         while True:
             if not self._outputs and is_reply is is_never_a_reply:
-                return {}  # It has no more to say, so its exit is not worth waiting for.
-            # Once its output has closed the bot is about to be gone, and no pipe will say when.
+                return {}  # Its outputs have closed, so there is no need to wait for its exit.
+            # Once its output has closed, the bot is about to exit. No pipe signals that, so poll often.
             silent = self._process.stdout not in self._outputs
             reply = None
             for pipe, _ in self._pipes.poll(1 if silent else TICK * 1000):

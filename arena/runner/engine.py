@@ -140,7 +140,7 @@ class Engine:
 
 
 class Engines:
-    """A confined engine for each game, kept between matches, since no bot can leave a mark on it."""
+    """A confined engine for each game, kept between matches, since no bot can change it."""
 
     def __init__(self, sandbox: Sandbox) -> None:
         self._sandbox = sandbox

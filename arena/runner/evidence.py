@@ -36,7 +36,7 @@ class Evidence:
     status: int | None
     """The exit status, or minus the signal, if it ended by itself."""
     output: str
-    """What the compiler said, or the bot's last words."""
+    """What the compiler said, or the end of the bot's output."""
     language: str
     entry: str
     files: Mapping[str, str]

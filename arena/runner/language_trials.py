@@ -5,7 +5,8 @@ import io
 from arena.intake import LANGUAGES, from_upload
 from arena.runner.clock import Clock
 from arena.runner.failures import HostFailure
-from arena.runner.match import Deal, Runner
+from arena.runner.match import Runner
+from arena.runner.open_match import Deal
 from arena.runner.programs import Entrant
 from engines import GAMES
 

@@ -44,7 +44,7 @@ class Log:
         self.write("runner", f"Botyard: {text}\n".encode(errors="backslashreplace"))
 
     def ending(self) -> bytes:
-        """Long enough to reach back past the stack trace that Node prints after its last words."""
+        """Long enough to reach back past the stack trace that Node prints after its error message."""
         return bytes(self._head[-8192:] + self._tail[-8192:])[-8192:]
 
     def text(self) -> str:

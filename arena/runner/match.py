@@ -8,8 +8,7 @@ from typing import Self
 from arena.runner.engine import Engines
 from arena.runner.failures import HostFailure
 from arena.runner.host import check_room
-from arena.runner.open_match import Deal as Deal
-from arena.runner.open_match import OpenMatch, Past, Person
+from arena.runner.open_match import Deal, OpenMatch, Past, Person
 from arena.runner.programs import Entrant
 from arena.runner.replaying import check_replay
 from arena.sandbox import Confinement, Sandbox, SandboxError, Spec

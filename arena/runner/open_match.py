@@ -187,7 +187,7 @@ class OpenMatch:
     def hint(self, adviser: Entrant) -> str | None:
         """What a fresh bot would play for the person who must decide, or None if it faults.
 
-        It is told all that the seat has seen, and nothing else. Even its seed owes nothing to the deal's.
+        It is told all that the seat has seen, and nothing else. Its seed is not derived from the deal's.
         """
         number = self.waiting_for
         assert number is not None
@@ -224,7 +224,7 @@ class OpenMatch:
                 if bot.params:
                     entries[number]["params"] = bot.params
                 if bot.profile:
-                    entries[number]["profile"] = bot.profile  # Not JSON: whoever asked for it takes it out.
+                    entries[number]["profile"] = bot.profile  # It is not JSON, so the caller must remove it.
         return self._record
 
     def close(self) -> None:

@@ -19,7 +19,7 @@ from arena.runner.workspace import install, private_copy, sole_builder
 from arena.sandbox import Confinement, Sandbox, Spec
 
 FAILURE_REMEMBERED_S = 600
-"""Long enough to spare a series of matches the same failure; short enough to notice a mended host."""
+"""A failed build is not tried again for this long, so a series of matches does not repeat it."""
 
 
 @dataclass(frozen=True)

@@ -15,8 +15,8 @@ from typing import NamedTuple
 
 from arena.runner.cores import keep_to_own_cores
 from arena.runner.failures import GameFailure, HostFailure
-from arena.runner.match import Deal, Runner
-from arena.runner.open_match import Past
+from arena.runner.match import Runner
+from arena.runner.open_match import Deal, Past
 from arena.runner.programs import Entrant
 from arena.sandbox import Confinement
 from engines import Json
@@ -65,10 +65,8 @@ class Series:
             pool.shutdown(cancel_futures=True)
 
     def play_one(self, runner: Runner, planned: PlannedMatch) -> Json:
-        deal, seated = (
-            replace(self.deal, seed=planned.seed),
-            [self.entrants[index] for index in planned.seating],
-        )
+        deal = replace(self.deal, seed=planned.seed)
+        seated = [self.entrants[index] for index in planned.seating]
         for attempt in range(1, ATTEMPTS + 1):
             try:
                 record = runner.play(deal, seated, self.past)

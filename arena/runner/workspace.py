@@ -105,9 +105,9 @@ def hashes_in(workspace: Path) -> list[str]:
 
 
 def remove(place: Path) -> None:
-    """Moves it away first, so that nobody finds half of it."""
-    with tempfile.TemporaryDirectory(prefix="draft-", dir=place.parent) as grave:
-        place.rename(Path(grave, "old"))
+    """Moves it away first, so that no other process finds it half removed."""
+    with tempfile.TemporaryDirectory(prefix="draft-", dir=place.parent) as temporary:
+        place.rename(Path(temporary, "old"))
 
 
 def _size(place: Path) -> int:

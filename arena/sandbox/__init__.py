@@ -1,4 +1,4 @@
-"""Starts one confined process. docs/sandbox.md says what holds it, and where the limits are."""
+"""Starts one confined process. docs/sandbox.md says how it is confined, and where the limits are."""
 
 from arena.sandbox.choice import NoSandbox, choose_confinement, survey
 from arena.sandbox.process import Exit, Process

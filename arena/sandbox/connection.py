@@ -60,7 +60,7 @@ class Launcher:
         return messages.Reply(*messages.REPLY.unpack(reply))
 
     def close(self) -> str:
-        """Ends the launcher and its children, and returns the last line it complained with, if any."""
+        """Ends the launcher and its children, and returns the last line of its standard error, if any."""
         if self._errors.closed:
             return ""
         self._socket.close()

@@ -47,7 +47,7 @@ class Process:
         self._signal(signal.SIGUSR1)
 
     def _signal(self, number: int) -> None:
-        # The launcher reaps a child only when asked, so until then the id cannot be another's.
+        # The launcher reaps a child only when asked, so until then no other process can have this id.
         if self._exit is None:
             try:
                 os.kill(self.pid, number)
@@ -128,7 +128,7 @@ def _cpu_us(pid: int) -> int:
 
 def _is_asleep(pid: int) -> bool:
     if sys.platform != "linux":
-        return True  # There is no asking here, so the caller's check that it used no CPU must do.
+        return True  # Only Linux can tell. Elsewhere the caller's check that it used no CPU must do.
     threads = Path(f"/proc/{pid}/task").iterdir()
     states = {(thread / "stat").read_bytes().rpartition(b")")[2].split()[0] for thread in threads}
     return states <= {b"S", b"Z"}

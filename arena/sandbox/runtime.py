@@ -43,10 +43,8 @@ def readable_paths() -> tuple[Path, ...]:
     packages = list(python_packages().values())
     bundled_libraries = [package.with_name(f"{package.name}.libs") for package in packages]
     standard_library = Path(sysconfig.get_path("stdlib")).resolve()
-    python = [
-        interpreter(),
-        standard_library.parent,
-    ]  # The parent also holds libpython and conda's libraries.
+    # The standard library's parent also holds libpython and conda's libraries.
+    python = [interpreter(), standard_library.parent]
     paths = [*map(Path, _LIBRARIES + _TABLES), *python, *packages, *bundled_libraries]
     paths += filter(None, [added_packages.folder()])
     return tuple(path for path in dict.fromkeys(paths) if path.exists())

@@ -47,14 +47,14 @@ class Sandbox:
         own_paths = [*([spec.folder] if spec.folder else []), *spec.readable]
         orders = self._orders(spec, own_paths)
         with ExitStack() as on_failure, ExitStack() as always:
-            # Without Landlock only a launcher's mounts keep bots apart, so none is shared.
-            # Nor is a build's, which has a writable mount.
+            # Without Landlock, only a launcher's mounts keep bots apart, so each bot gets its own launcher.
+            # So does each build, since it has a writable mount.
             private = self.confinement is Confinement.BUBBLEWRAP or spec.scratch is not None
             launcher = self._new_launcher(spec, own_paths) if private else self._shared_launcher(spec)
             release = launcher.close if private else lambda: None
             on_failure.callback(release)
 
-            # The launcher hands over four descriptors and learns nothing else, so no later child can either.
+            # The launcher gets only these four descriptors, so its later children inherit no match's data.
             control, their_control = socket.socketpair()
             always.enter_context(control)
             with their_control, ExitStack() as handed_over:

@@ -1,4 +1,4 @@
-"""What to run, and what holds it."""
+"""What to run, and how it is confined."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

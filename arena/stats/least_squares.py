@@ -8,7 +8,7 @@ import numpy
 from arena.stats.rater import Skill
 
 _PRIOR_WEIGHT = 1e-4
-"""In deals. It keeps the fit solvable, and leaves bots that no chain of deals connects very uncertain."""
+"""The prior counts as this many deals. It keeps the fit solvable even if no deals connect some bots."""
 
 
 class PlayedDeal(NamedTuple):
@@ -54,6 +54,6 @@ def fit_skills(deals: Sequence[PlayedDeal], bots: int) -> list[Skill]:
     pooled = noise * (centred.diagonal() - centred[:, played].sum(axis=1) / count)
     observed = ((misses @ centred.T) ** 2).sum(axis=0)
 
-    # Leads over one mean are not independent. This factor makes a gap's error the hypotenuse of two sigmas.
+    # Leads over one mean are not independent. With this factor, a gap's error is hypot(sigma, sigma).
     sigmas = numpy.sqrt(numpy.maximum(pooled, observed) * count / (count - 1))
     return [Skill(float(mu), float(sigma)) for mu, sigma in zip(skills, sigmas, strict=True)]

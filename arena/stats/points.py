@@ -37,7 +37,7 @@ class Tally(NamedTuple):
 
 
 def tie_break(ahead: Tally, behind: Tally) -> str:
-    """What parts two tallies that have equal points, by the steps of `Tally.merit`, with no opposition.
+    """What separates two tallies that have equal points, by the steps of `Tally.merit`, with no opposition.
 
     >>> tie_break(Tally(wins=POINT), Tally(wins=POINT // 2)), tie_break(Tally(), Tally())
     ('more wins, 1 against 0.5', 'the better seed')

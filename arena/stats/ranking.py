@@ -35,7 +35,7 @@ def rank_ranges(skills: Sequence[Skill], field: Sequence[Skill]) -> list[tuple[i
 
 
 def for_repeated_looks(skill: Skill, matches: int) -> Skill:
-    """Widens sigma for a watched table: in time, chance alone makes any gap look clear at two sigmas.
+    """Widens sigma for standings that are read again and again, where chance would in time pass two sigmas.
 
     The margin grows slowly with the matches, from about three sigmas. It is Robbins's normal mixture
     boundary, which a random walk ever crosses with a chance of at most 5%.

@@ -44,7 +44,7 @@ class AllSeatsEnv(AECEnv):  # type: ignore[misc]
         self.action_spaces: dict[str, Any] = {agent: Discrete(features.actions) for agent in self._seats}
         self.agents: list[str] = []
         self._seeds = Random()
-        self._view: Json | None = None  # That of the seat to move, once it has been built.
+        self._view: Json | None = None  # The view of the seat to move, once it has been built.
 
     def observation_space(self, agent: str) -> Any:
         return self.observation_spaces[agent]

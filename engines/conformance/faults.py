@@ -25,7 +25,7 @@ class Fault(Exception):
     players: int
     seed: int
     moves: list[str]
-    """Those made before the fault."""
+    """The moves that were made before the fault."""
     script: str
     """Python that reaches the same position, and makes the call that went wrong."""
 

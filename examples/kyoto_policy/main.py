@@ -35,10 +35,10 @@ SHARES, KINDS = np.hsplit(np.array([described(move) for move in FEATURES.action_
 
 
 def summary(observation):
-    """What matters whichever move is made, and apart from that, the cards still short of the goal."""
+    """Gives the inputs that are the same for every move, and how many cards the goal still needs."""
     hand, short = observation[HAND], observation[GOAL] - observation[UP[:5]].sum()
     turns = 1 if observation[CLOSING] else 2 + int(observation[DECKS] @ observation[ROUND]) // 4
-    # A turn plays one set. `late` is what could not be played in time: starting now, or 1 or 2 turns later.
+    # A turn plays one set. `late` counts the cards left unplayed if play starts now, or 1 or 2 turns later.
     playable = np.append(0, np.sort(hand)[::-1].cumsum())[np.clip([turns, turns - 1, turns - 2], 0, 5)]
     wanted = hand.sum() if observation[ROUND[2]] else short
     late = (wanted - playable).clip(0, 4)

@@ -49,7 +49,7 @@ def outlook(observation):
     state, seat = env.game_state, env.seat
     hands, up = np.array(state.hands), np.array(state.up)
     odds = np.exp([(hands + up) / 1.5, (hands + up) * 1.5, up * 1.5])
-    risks = odds[:, seat] / odds.sum(1)  # of having the most of each fuel
+    risks = odds[:, seat] / odds.sum(1)  # three estimates of the chance of having the most of each fuel
     scores = [sum(points.values()) for points in state.tally()]
     by_seat = np.array([scores, hands.sum(1), (hands > 0).sum(1), up.sum(1)])
     seen = np.hstack([risks.ravel(), by_seat[:, seat], by_seat.mean(1), summary(observation)[0][3:], 1])
@@ -57,14 +57,14 @@ def outlook(observation):
 
 
 class Critic:
-    """Predicts the final lead as a linear function, fitted to recent games by LSTD."""
+    """Predicts the final lead linearly. It is fitted by least-squares temporal difference learning (LSTD)."""
 
     def __init__(self):
         self.equations = 0
 
     def advantages(self, games):
         """For each decision, how much better things went than was expected."""
-        self.equations *= 0.9
+        self.equations *= 0.9  # Older games count for less.
         changes = []
         for decisions, lead, _ in games:
             rows = np.array([decision[0] for decision in decisions])
@@ -79,6 +79,7 @@ class Critic:
 
 
 def gradients(weights, decisions, advantages):
+    """The gradient of PPO's clipped objective for each array of weights, by backpropagation."""
     _, blocks, choices, old_chances = zip(*decisions, strict=True)
     inputs, counts = np.vstack(blocks), np.array([len(block) for block in blocks])
     chosen = np.cumsum(counts) - counts + choices

@@ -9,7 +9,7 @@ INTRODUCTION = """\
 # Encodings
 
 Version 1 of each game's [features](training.md#features), for four players and the shipped components. For
-any other table, print `features.describe()`. Each game's rules page says what its fields mean.
+any others, print `features.describe()`. Each game's rules page says what its fields mean.
 
 `Start` is an index into the observation. Where entries come "in turn", the rows below describe the first,
 marked `[]` or `*`, and the others follow it with the same layout. A value that is null or absent is all

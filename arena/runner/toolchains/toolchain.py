@@ -30,7 +30,7 @@ class Tools:
     """What a confined process must be able to read in order to use it."""
     environment: Mapping[str, str] = field(default_factory=dict)
     flags: tuple[str, ...] = ()
-    """Those that depend on the installation."""
+    """The flags that depend on the installation."""
     reserved_mib: int = 0
     """The address space that its runtime was seen to reserve for itself."""
 
@@ -87,7 +87,7 @@ class Toolchain(ABC):
 
 
 def locate(name: str) -> Path:
-    """Passes over compiler caches, which would want a folder of their own to write in."""
+    """Finds a program on the PATH. It skips compiler caches, which need a folder of their own to write in."""
     for folder in os.get_exec_path():
         found = shutil.which(name, path=folder)
         if found and not Path(found).resolve().name.endswith("ccache"):

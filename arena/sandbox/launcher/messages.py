@@ -7,7 +7,7 @@ from typing import NamedTuple
 REQUEST = Struct("Bi")  # a Request and a process id
 REPLY = Struct("iiqq")
 CONFINED = b"confined"
-"""A new child's word that all went well. Anything else it says is the reason why not."""
+"""What a new child sends once it is confined. Anything else that it sends is an error message."""
 
 
 class Request(IntEnum):

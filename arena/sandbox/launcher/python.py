@@ -74,7 +74,7 @@ def run(script: str, call: str, first_call: str) -> NoReturn:
 
 
 def _start_afresh() -> None:
-    # Line buffering, so that a printed reply arrives and a killed bot's last words are kept.
+    # Line buffering, so that a printed reply arrives and a killed bot's last lines are kept.
     for fd, name in enumerate(("stdin", "stdout", "stderr")):
         stream = os.fdopen(fd, "w" if fd else "r", 1, "utf-8", "backslashreplace", closefd=False)
         setattr(sys, name, stream)

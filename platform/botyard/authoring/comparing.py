@@ -9,7 +9,7 @@ from botyard.authoring.pairs import Pairs
 from engines import Json
 
 PILOT_MATCHES = 10
-"""Scores have no known bound, so the widest gap between two seats in this many matches stands in for one."""
+"""Scores have no known bound. The widest gap between two seats in this many matches is used as one."""
 
 
 class DealResult(NamedTuple):
@@ -17,7 +17,7 @@ class DealResult(NamedTuple):
     """NEW's mean value less OLD's."""
     matches: int
     widest_gap: float
-    """Between two seats of one match."""
+    """The largest difference between the values of two seats in one match."""
 
 
 def deal_result(pairs: Pairs, records: Sequence[Json], metric: Metric) -> DealResult:

@@ -18,7 +18,7 @@ from engines import Game
 
 class TypedBot(NamedTuple):
     name: str
-    """With any parameters that were typed, such as `ada@depth=3`."""
+    """It includes any parameters that were typed, as in `ada@depth=3`."""
     bundle: Bundle
     defaults: Params
     typed: Params
@@ -63,7 +63,7 @@ def split_params(word: str, house: Iterable[str] = ()) -> tuple[str, str | None]
 
 
 def version_of(entrant: Entrant) -> str:
-    """It is equal for entrants that have the same files and parameters, whatever their names."""
+    """A hash that is equal for entrants with the same files and parameters, whatever their names."""
     identity = json.dumps([entrant.hash, entrant.params], sort_keys=True)
     return hashlib.sha256(identity.encode()).hexdigest()[:16]
 

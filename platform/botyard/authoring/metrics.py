@@ -17,18 +17,15 @@ def places_ahead(record: Json) -> list[float]:
 def score_leads(record: Json) -> list[float]:
     """Each seat's score less the mean of the others', which takes out the luck that they share.
 
-    Where the lower scores won, they count as the higher. A faulted seat comes behind all the others.
+    In a game that the lowest score wins, the scores are negated. A faulted seat comes behind all the others.
     """
     seats = record["seats"]
     sound = [seat for seat in seats if not seat["fault"]]
+    # This is negative if the seats with the lower scores have the better ranks.
     agreement = sum((a["score"] - b["score"]) * (b["rank"] - a["rank"]) for a in sound for b in sound)
-    scores = [seat["score"] * (-1 if agreement < 0 else 1) for seat in seats]
-    behind = (
-        min((score for score, seat in zip(scores, seats, strict=True) if not seat["fault"]), default=0) - 1
-    )
-    scores = [
-        min(score, behind) if seat["fault"] else score for score, seat in zip(scores, seats, strict=True)
-    ]
+    sign = -1 if agreement < 0 else 1
+    behind = min((sign * seat["score"] for seat in sound), default=0) - 1
+    scores = [min(sign * seat["score"], behind) if seat["fault"] else sign * seat["score"] for seat in seats]
     mean = fmean(scores)
     return [(score - mean) * len(scores) / max(len(scores) - 1, 1) for score in scores]
 

@@ -35,7 +35,7 @@ def report(name: str, profile: Profile) -> str:
     def share(spent_us: int) -> str:
         return f"{spent_us / whole_us:.1%}"
 
-    # Half are chosen for their own time, or a deep stack's callers would crowd out what does the work.
+    # Half are chosen by their own time. Otherwise the callers in a deep stack would fill the whole table.
     shown = dict.fromkeys(function for function, _ in profile.own.most_common(MOST_FUNCTIONS // 2))
     shown |= dict.fromkeys(function for function, _ in profile.total.most_common())
     functions = [

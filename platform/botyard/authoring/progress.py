@@ -35,7 +35,7 @@ class LiveTable:
             size = os.get_terminal_size(sys.stderr.fileno())
             lines = [line[: (size.columns or 80) - 1] for line in lines[: (size.lines or 24) - 1]]
         self._replace(lines)
-        # A large league takes longer to rank, which is not to slow its matches down.
+        # A large league is slow to rank, so it is redrawn less often, to leave the CPU to its matches.
         self._due = time.monotonic() + max(self._pause, 30 * (time.process_time() - began))
 
     def close(self) -> None:

@@ -15,7 +15,7 @@ from engines.loading import import_time_limit
 from engines.text import json_text
 
 MAX_RECORD_LENGTH = 8 * 2**20
-"""In characters. A real record, with its logs, is far shorter."""
+"""This counts characters. A real record, with its logs, is far shorter."""
 
 
 def checked(record: Any, where: str) -> Json:

@@ -111,9 +111,8 @@ def _from_elsewhere(
     from botyard.authoring.download import site_records
     from botyard.authoring.site import Site
 
-    records = site_records(
-        Site.to_read(args.site, args.token), wanted
-    )  # Rows are made here, to save the site the work.
+    # Only records are fetched. Rows are made here, to save the site the work.
+    records = site_records(Site.to_read(args.site, args.token), wanted)
     return enumerate(map(_checked, records) if will_replay else records, 1)
 
 

@@ -25,10 +25,11 @@ class Planner:
         self._league, self._players = league, players
         self._playing = [number for number, member in enumerate(league.members) if member.playing]
         self._matches = Counter({number: league.members[number].matches for number in self._playing})
-        """Played or planned, by bot."""
+        """How many matches each bot has played or is planned to play."""
         self._ratings: deque[list[Skill]] = deque()
-        """After each match, from the one that line-ups are now drawn from."""
+        """The ratings after each recent match. Line-ups are drawn from the oldest of them."""
         self._first_rated = 0
+        """How many matches this run had rated when the oldest of those ratings was noted."""
         self.note_ratings()
 
     def note_ratings(self) -> None:

@@ -21,7 +21,7 @@ class Member:
     playing: bool = True
     """False for a bot that only the saved matches hold."""
     skill: Skill = UNKNOWN
-    """By the site's rater."""
+    """Its rating by the site's rater, whatever the league's metric."""
     matches: int = 0
     seats: int = 0
     wins: float = 0
