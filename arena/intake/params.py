@@ -49,7 +49,10 @@ def typed_params(text: str, defaults: Params) -> dict[str, Value]:
     for setting in text.split(","):
         name, equals, value = (part.strip() for part in setting.partition("="))
         if not equals or not name:
-            raise IntakeError(f"Write parameters as BOT@name=value,name=value, not as '{shown(setting)}'.")
+            raise IntakeError(
+                f"Write parameters as BOT@name=value,name=value, not as '{shown(setting)}'. "
+                "For several values of one, write BOT@name={1,2}."
+            )
         if name not in defaults:
             raise IntakeError(_unknown(name, defaults))
         if name in params:

@@ -94,7 +94,7 @@ def test_a_file_whose_end_was_cut_off_keeps_its_whole_matches(league, saved, cut
     ("content", "words", "cause"),
     [
         (None, ["--players", 3], "have 2 players"),
-        (None, ["--bank-ms", 5], "another clock"),
+        (None, ["--bank-ms", 5], "another clock: --start-ms 10000 --bank-ms 2000 "),
         (b"my notes", [], "line 1, is not a match"),
         (b'{"format":1}\n', [], "line 1, is not a match"),
     ],
@@ -103,6 +103,14 @@ def test_another_file_is_refused_and_left_unchanged(league, saved, content, word
     saved.write_bytes(content := content or saved.read_bytes())
     status, output, errors = league(*BOTS, "--matches", 1, *words)
     assert (status, output, cause in errors, saved.read_bytes()) == (1, "", True, content)
+
+
+def test_a_file_that_would_change_a_bot_is_refused(command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "main.py").write_text(source())
+    status, _, errors = command("league", KYOTO.slug, ".", "greedy", "--matches=1", "--save=league.jsonl")
+    assert (status, "outside the bot's folder" in errors) == (2, True)
+    assert not (tmp_path / "league.jsonl").exists()
 
 
 def test_one_bot_is_no_league(league):

@@ -47,6 +47,11 @@ def test_a_misspelt_name_is_wrong_usage(command, bot):
     assert "The bot has none" in command("play", KYOTO.slug, "random@pick=1", "random")[2]
 
 
+def test_a_lone_file_is_said_to_go_without_its_folders_parameters(command, bot):
+    assert "bot.toml beside it" in command("play", KYOTO.slug, f"{bot}/main.py@pick=1", "random")[2]
+    assert "beside it" not in command("play", KYOTO.slug, f"{bot}@pik=1", "random")[2]
+
+
 def test_submit_says_that_a_site_plays_the_defaults(command, bot):
     status, _, errors = command(
         "submit", KYOTO.slug, f"{bot}@pick=1", "--site=http://127.0.0.1:1", "--token=t"

@@ -82,6 +82,14 @@ def test_one_bot_takes_the_seat_to_move_and_reproduces_from_there(command, folde
     assert "Kyoto Protocol: last, random" in (folder / "on.html").read_text()
 
 
+def test_a_bot_is_found_from_inside_its_own_folder(command, folder, records, tmp_path, monkeypatch):
+    (own := tmp_path / "first").mkdir()
+    (own / "main.py").write_text(source())
+    monkeypatch.chdir(own)
+    record, _ = played_on(command, tmp_path, folder / "all.jsonl", "--turn", len(records[0]["moves"]) - 1)
+    assert [seat["bot"] for seat in record["seats"]] == ["first", "random"]
+
+
 def test_a_sites_names_choose_no_local_file_and_no_house_bot_but_its_own(command, folder, records):
     for seat, owner in zip(records[0]["seats"], ("ada", "house"), strict=True):
         seat.update(submission=1, owner=owner)
@@ -124,6 +132,7 @@ def test_a_fault_stands_unless_the_match_goes_on_from_before_it(command, folder,
         ("replay all.jsonl --output ./all.jsonl", "would overwrite the records"),
         ("replay all.jsonl --lost frist", "Its bots are: first, random."),
         ("replay all.jsonl --lost first.py@depth=2", "has no seat"),
+        ("reproduce all.jsonl random --inputs all.jsonl", "would overwrite the records"),
         ("reproduce all.jsonl random --profile --debug", "goes without --debug"),
     ],
 )

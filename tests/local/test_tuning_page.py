@@ -31,5 +31,5 @@ def test_the_page_on_tuning_works_as_written(tmp_path, monkeypatch, command):
     assert "Profile of my-bot" in printed["play"]
     assert (tmp_path / "loss.html").exists()
     assert "8 matches (4 from league.jsonl)" in printed["league"]
-    assert "my-bot@set_size=5" in printed["league"]
+    assert "my-bot@set_size=1" in printed["league"]
     assert "points of score" in printed["compare"]

@@ -3,12 +3,15 @@
 import hashlib
 import json
 import os
+import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from arena.intake import Bundle, IntakeError, from_path
+from arena.intake.languages import language_of
+from arena.intake.manifest import MANIFEST
 from arena.intake.params import Params, typed_params
 from arena.runner import Entrant
 from bots.house import house_bots, house_params
@@ -36,6 +39,7 @@ def find_bot(game: Game[Any], word: str) -> TypedBot:
     path = house.get(bot) or Path(bot)
     if not bot or not os.path.lexists(path):
         raise UsageError(f"{bot!r} is no file or folder, and not a house bot ({', '.join(house)}).")
+    warn_of_unread_manifest(path)
     try:
         bundle = from_path(path)
     except IntakeError as error:
@@ -47,6 +51,15 @@ def find_bot(game: Game[Any], word: str) -> TypedBot:
         return TypedBot(f"{name}@{settings}", bundle, defaults, typed_params(settings, defaults))
     except IntakeError as error:
         raise UsageError(f"{word}: {error}") from None
+
+
+def warn_of_unread_manifest(path: Path) -> None:
+    """A source file is a whole bot, so it plays without the parameters that its folder would give it."""
+    if language_of(path.name) and not path.is_dir() and os.path.lexists(path.parent / MANIFEST):
+        print(
+            f"{path} is taken alone, without the {MANIFEST} beside it. To include that, give the folder.",
+            file=sys.stderr,
+        )
 
 
 def find_entrant(game: Game[Any], word: str) -> Entrant:

@@ -159,7 +159,7 @@ def _plain_name(seat: Json) -> str:
 
 
 def _find(seat: Json, house: dict[str, Path]) -> str | None:
-    """What to type for a recorded bot: a house bot's name, or for a local match a file or folder here."""
+    """What to type for a recorded bot: a house bot's name, or for a local match a path in this folder."""
     name = _plain_name(seat)
     if "submission" in seat:  # On a site, anyone may give their bot any name.
         return name if name in house and seat.get("owner") == "house" else None
@@ -168,7 +168,8 @@ def _find(seat: Json, house: dict[str, Path]) -> str | None:
     # The name is looked up, and not used as a path, so a record can choose nothing outside this folder.
     here = {path.name for path in Path().iterdir()}
     endings = ("", ".py", ".js", ".cpp", ".rs", ".java", ".zip", ".tar.gz")
-    return next((name + ending for ending in endings if name + ending in here), None)
+    this_folder = "." if name == Path.cwd().name else None
+    return next((name + ending for ending in endings if name + ending in here), this_folder)
 
 
 def _say(notice: str) -> None:

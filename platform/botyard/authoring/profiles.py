@@ -30,7 +30,7 @@ def profiled(entrants: Sequence[Entrant], house: Sequence[str] = ()) -> list[Ent
 
 def report(name: str, profile: Profile) -> str:
     if not (whole_us := profile.own.total()):
-        return f"Profile of {name}: it used too little CPU time to be sampled."
+        return f"Profile of {name}: it used too little CPU time to be sampled. Play more matches."
 
     def share(spent_us: int) -> str:
         return f"{spent_us / whole_us:.1%}"

@@ -5,6 +5,7 @@ Both play the same deals, in every seat, against the same opponents, until the a
 
 import argparse
 import json
+import sys
 from dataclasses import replace
 from math import inf
 from statistics import fmean
@@ -88,6 +89,7 @@ def run(args: argparse.Namespace) -> int:
                     bar.total = _matches_expected(so_far, results.matches, len(shares), args.max_matches)
 
     if not shares or (records.happened and not test.comparison):
+        print("Too few matches have finished to give a result.", file=sys.stderr)
         return records.status
     if not test.comparison:
         raise CommandError(

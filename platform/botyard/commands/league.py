@@ -7,13 +7,15 @@ import argparse
 import json
 import os
 import sys
+from collections.abc import Collection
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
+from bots.house import house_bots
 from botyard.authoring import options
 from botyard.authoring.deals import seed_text
-from botyard.authoring.entrants import version_of
+from botyard.authoring.entrants import split_params, version_of
 from botyard.authoring.interruption import Interruption
 from botyard.authoring.league.planning import SETTLED_MATCHES, Planner
 from botyard.authoring.league.report import as_json, as_text
@@ -52,6 +54,8 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError("A league needs at least two different bots. A house bot, such as random, will do.")
     if players < 2:
         raise UsageError("A league needs at least two players in a match.")
+    if args.save:
+        _check_outside_bots(args.save, words, house_bots(args.game))
 
     with options.series_of(args, words) as series, league_file(args.save) as file:
         names, seed = [os.fsencode(word).decode(errors="replace") for word in words], series.deal.seed
@@ -91,3 +95,13 @@ def run(args: argparse.Namespace) -> int:
         advice = f"Each bot has played at least {SETTLED_MATCHES} matches. To play more, give --matches."
         print(advice, file=sys.stderr)
     return records.status
+
+
+def _check_outside_bots(file: Path, words: list[str], house: Collection[str]) -> None:
+    folder = Path(os.path.realpath(file)).parent  # Unlike `resolve`, it does not raise for a loop of links.
+    for bot, _ in (split_params(word, house) for word in words):
+        if bot and bot not in house and folder.is_relative_to(os.path.realpath(bot)):
+            raise UsageError(
+                f"{file} would be one of the files of the bot {bot!r}, which would then count as a new "
+                "version at every run. Save it outside the bot's folder."
+            )

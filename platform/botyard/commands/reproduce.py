@@ -15,6 +15,7 @@ from arena.sandbox import Sandbox
 from botyard.authoring import options, profiles
 from botyard.authoring.entrants import TypedBot, find_bot
 from botyard.authoring.records import find_record, params_of
+from botyard.authoring.replay_file import check_place
 from botyard.errors import UsageError
 from engines import GAMES, Json
 from engines.english import counted
@@ -53,6 +54,8 @@ def run(args: argparse.Namespace) -> int:
     debug = args.debug or args.wait
     if debug and args.profile:
         raise UsageError("--profile goes without --debug and --wait.")
+    if args.inputs:
+        check_place("--inputs", args.inputs, args.source)
     record = find_record(args.source, args.match, args.token)
     bot = find_bot(GAMES[record["game"]], args.bot)
     entrant, seat = bot.entrant, _seat(record, args.seat, bot.name)

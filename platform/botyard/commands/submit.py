@@ -12,7 +12,7 @@ from pathlib import Path
 
 from arena.intake import IntakeError, from_path
 from botyard.authoring import options
-from botyard.authoring.entrants import name_of, split_params
+from botyard.authoring.entrants import name_of, split_params, warn_of_unread_manifest
 from botyard.authoring.site import Site, Unavailable
 from botyard.errors import CommandError, UsageError
 from engines import Json
@@ -82,6 +82,7 @@ def _team(site: Site, name: str, me: Json) -> str:
 def _packed(path: Path) -> bytes:
     if (settings := split_params(str(path))[1]) is not None:
         raise UsageError(f"A site plays a bot's defaults. Set {settings} in its bot.toml, under [params].")
+    warn_of_unread_manifest(path)
     try:
         return from_path(path).pack()
     except IntakeError as error:

@@ -51,9 +51,11 @@ class LeagueFile:
 
     def _check_terms(self, record: Json, terms: Json, players: int) -> None:
         for name, words in TERMS.items():
-            if record[name] != terms[name]:
+            if (value := record[name]) != terms[name]:
+                if isinstance(value, dict):
+                    value = " ".join(f"--{key.replace('_', '-')} {number}" for key, number in value.items())
                 raise CommandError(
-                    f"The matches in {self._path} have another {words}: {record[name]}. "
+                    f"The matches in {self._path} have another {words}: {value}. "
                     "Play on the same terms, or save to another file."
                 )
         if (saved := len(record["seats"])) != players:
