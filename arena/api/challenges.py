@@ -1,10 +1,10 @@
 from datetime import datetime
 from typing import Literal
 
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 from ninja import Router, Schema, Status
 from ninja.decorators import decorate_view
+from ninja.errors import HttpError
 from pydantic import Field
 
 from arena.api.auth import TOKEN, caller
@@ -96,6 +96,6 @@ def cancel(request: HttpRequest, id: Id) -> Json:
     """Cancels the matches that have not ended. It is safe to repeat."""
     found = one(Challenge.objects.all(), pk=id)
     if not caller(request).may_manage(found.owner.pk):
-        raise PermissionDenied("Only whoever made a challenge, its team or staff, may cancel it.")
+        raise HttpError(403, "Only whoever made a challenge, its team or staff, may cancel it.")
     cancel_challenge(found)
     return get_challenge(request, id)

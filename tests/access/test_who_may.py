@@ -61,6 +61,8 @@ def test_each_may_do_what_the_table_says_and_no_more(world, role):
             wrong.append(f"{row.method} {row.path}: {answer.failure or answer.status}, {refused=}")
         if refused and answer.writes:
             wrong.append(f"{row.method} {row.path} was refused, but ran {answer.writes}")
+        if refused and row in API and not answer.body.startswith(b'{"detail": '):
+            wrong.append(f"{row.method} {row.path} was refused with {answer.body[:40]}")
         if shows_secret(answer.body):
             secrets.append(row.path)
     assert not wrong, "\n".join(wrong)
