@@ -8,12 +8,10 @@ from django.db import IntegrityError, transaction
 from django.db.models import Count, QuerySet
 from django.db.models.functions import Lower
 
-from arena.accounts.models import SchoolClass, User
+from arena.accounts.models import LONGEST_CLASS_NAME, SchoolClass, User
 from arena.accounts.teams import people_at
 from arena.refusals import Refused
 from engines.english import listed
-
-LONGEST_NAME = 70
 
 
 def all_classes() -> QuerySet[SchoolClass]:
@@ -50,8 +48,8 @@ def rename(school_class: SchoolClass, name: str) -> None:
 
 def _checked(typed: str, renamed: SchoolClass | None = None) -> str:
     name = " ".join(typed.split())
-    if not 0 < len(name) <= LONGEST_NAME:
-        raise Refused("name", f"Give the class a name of 1 to {LONGEST_NAME} characters.")
+    if not 0 < len(name) <= LONGEST_CLASS_NAME:
+        raise Refused("name", f"Give the class a name of 1 to {LONGEST_CLASS_NAME} characters.")
     if _called(name) not in (None, renamed):
         raise Refused("name", f"A class is already called {name}. Choose another name.")
     return name

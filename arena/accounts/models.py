@@ -11,6 +11,7 @@ from django.utils.crypto import get_random_string
 
 HOUSE = "house"
 LONGEST_INVITATION_NAME = 60
+LONGEST_CLASS_NAME = 70
 
 
 class Admission(models.Model):
@@ -183,7 +184,7 @@ class TeamInvitation(models.Model):
 class SchoolClass(models.Model):
     """Those who joined by one invitation, or whom staff have listed. A person may be in several."""
 
-    name = models.CharField(max_length=70)
+    name = models.CharField(max_length=LONGEST_CLASS_NAME)
     students = models.ManyToManyField(User, related_name="classes")
 
     class Meta:

@@ -8,8 +8,7 @@ from pydantic import Field
 
 from arena.api.schemas import Slug, answers, list_of
 from arena.matches.game_code import reading_files
-from arena.matches.workers import languages_by_worker
-from arena.runner.languages import describe_languages
+from arena.matches.workers import site_languages
 from arena.submissions.games import GameUnavailable, require_game
 from engines import GAMES, Game, Json
 from engines.rulebook import rules_markdown
@@ -73,6 +72,4 @@ def get_game(request: HttpRequest, slug: Slug) -> Json:
 @router.get("languages", response=list_of(LanguageOut, paged=False))
 def list_languages(request: HttpRequest) -> Json:
     """Versions, flags and limits."""
-    offered = {name for names in languages_by_worker() for name in names}
-    reports = [asdict(language) for language in describe_languages()]
-    return {"items": [each | {"available": each["name"] in offered} if offered else each for each in reports]}
+    return {"items": [asdict(language) for language in site_languages()]}

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from arena.matches.models import Match, SeatLog
+from engines.english import counted
 
 BATCH = 200
 PAUSE_SECONDS = 600
@@ -19,7 +20,7 @@ def why_gone(log: str | None, finished_at: datetime | None) -> str:
     """
     cutoff, days = _cutoff(), settings.BOTYARD_LOG_DAYS
     if not log and cutoff is not None and finished_at is not None and finished_at < cutoff:
-        return f"This log has expired. The site keeps what bots print for {days} day{'s' * (days != 1)}."
+        return f"This log has expired. The site keeps what bots print for {counted(days, 'day')}."
     return "This log was deleted to free its owner's storage." if log == "" else ""
 
 

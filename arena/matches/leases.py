@@ -102,9 +102,6 @@ class Attempt(NamedTuple):
     number: int
     game: str = ""
 
-    def still_held(self) -> QuerySet[Match]:
-        return Match.objects.filter(pk=self.match_id, attempts=self.number, status=Match.Status.RUNNING)
-
 
 def lease() -> timedelta:
     return timedelta(seconds=settings.BOTYARD_LEASE_SECONDS)

@@ -8,6 +8,7 @@ import time
 import traceback
 from collections.abc import Collection
 from contextlib import suppress
+from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 from typing import Any
@@ -23,6 +24,7 @@ from arena.matches import games, leases
 from arena.matches.models import Deal, Terms, Worker
 from arena.matches.replay_check import CheckedGames
 from arena.outages import is_lost_race
+from arena.runner.languages import LanguageReport, describe_languages
 from arena.sandbox import Confinement
 from arena.submissions.models import Source, Submission
 
@@ -48,6 +50,12 @@ def present_workers() -> QuerySet[Worker]:
 
 def languages_by_worker() -> list[set[str]]:
     return [set(languages) for languages in present_workers().values_list("languages", flat=True)]
+
+
+def site_languages() -> list[LanguageReport]:
+    """Describes this host's toolchains. While any worker is present, the workers decide what is available."""
+    reports, offered = describe_languages(), set[str]().union(*languages_by_worker())
+    return [replace(each, available=each.name in offered) for each in reports] if offered else reports
 
 
 def languages_lacking() -> set[str]:

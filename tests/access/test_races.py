@@ -62,11 +62,11 @@ def leave_work_due(world):
     for attempt in last_of_each.values():
         leases.finish(attempt, newest_wins(Match.objects.get(pk=attempt.match_id)))
     running = [each for each in running if each not in last_of_each.values()]
-    played = next(each for each in running if each.still_held().filter(purpose="tournament"))
+    played = next(each for each in running if Match.objects.get(pk=each.match_id).purpose == "tournament")
     for attempt in running:
         if attempt != played:
             leases.hand_back(attempt)
-    played.still_held().update(held_until=timezone.now() - timedelta(seconds=1))
+    Match.objects.filter(pk=played.match_id).update(held_until=timezone.now() - timedelta(seconds=1))
 
     upload(owner, "mine", "# Its validation match is not queued yet.")
     earlier = ready(owner, "twice", EARLIER["file"].decode())

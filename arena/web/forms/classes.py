@@ -2,8 +2,9 @@ from typing import Any
 
 from django import forms
 
-from arena.accounts import class_lists, classes
+from arena.accounts import class_lists
 from arena.accounts.class_lists import MOST_BYTES, MOST_NAMES, Reading
+from arena.accounts.models import LONGEST_CLASS_NAME
 from arena.refusals import Refused
 from arena.web.rendering.feedback import refusals_on
 
@@ -11,7 +12,7 @@ MOST_PROBLEMS_SHOWN = 30
 
 
 class ClassNameForm(forms.Form):
-    name = forms.CharField(max_length=classes.LONGEST_NAME)
+    name = forms.CharField(max_length=LONGEST_CLASS_NAME)
 
 
 def _list_field(**options: Any) -> forms.CharField:

@@ -25,7 +25,7 @@ from arena.web.middleware.once import shows_outcome
 LONGEST_ONWARD = 1000
 
 
-def _onward(request: HttpRequest) -> str:
+def onward_path(request: HttpRequest) -> str:
     """The page of this site that the visitor was on the way to, if any."""
     path = request.POST.get("next") or request.GET.get("next", "")
     plain = path.startswith("/") and path.isprintable() and len(path.encode()) <= LONGEST_ONWARD
@@ -35,7 +35,7 @@ def _onward(request: HttpRequest) -> str:
 @sensitive_post_parameters()
 @never_cache
 def sign_up(request: HttpRequest) -> HttpResponse:
-    onward = redirect(_onward(request) or "submit")
+    onward = redirect(onward_path(request) or "submit")
     code = request.GET.get("code", "")
     if request.user.is_authenticated:
         if code and request.user.is_staff:
@@ -63,7 +63,7 @@ class LogIn(LoginView):
     next_page = "home"
 
     def get_redirect_url(self) -> str:
-        return _onward(self.request)
+        return onward_path(self.request)
 
     def form_valid(self, form: Any) -> HttpResponse:
         return remember_browser(self.request, super().form_valid(form), form.get_user())
@@ -76,7 +76,7 @@ class LogOut(LogoutView):
     next_page = "home"
 
     def get_redirect_url(self) -> str:
-        return _onward(self.request)
+        return onward_path(self.request)
 
 
 @login_required

@@ -13,9 +13,8 @@ from arena.ladders.featured import close_match, leaders
 from arena.ladders.queries import default_ladders
 from arena.matches.game_code import run_game_code
 from arena.matches.games import absent_games
-from arena.matches.workers import languages_by_worker
+from arena.matches.workers import site_languages
 from arena.runner import Clock
-from arena.runner.languages import describe_languages
 from arena.submissions.games import GameUnavailable, require_game
 from arena.web.rendering.downloads import attachment
 from arena.web.rendering.rulebook import example_exchange, rulebook
@@ -55,13 +54,8 @@ def _example(game: str) -> tuple[str, str]:
 
 
 def languages(request: HttpRequest) -> HttpResponse:
-    """Shows this host's versions. A language is available if a worker has it, or with none, this host."""
-    offered = {name for names in languages_by_worker() for name in names}
     context = {
-        "languages": [
-            (language, language.name in offered if offered else language.available)
-            for language in describe_languages()
-        ],
+        "languages": site_languages(),
         "games": GAMES.values(),
         "clock": Clock(),
         "upload_mib": limits.MAX_UPLOAD_BYTES // limits.MIB,

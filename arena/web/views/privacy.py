@@ -7,13 +7,13 @@ from django.contrib.auth import logout
 from django.contrib.auth.decorators import login_required
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_safe
 
 from arena.accounts import classes, teams
-from arena.accounts.models import SchoolClass, User
+from arena.accounts.models import User
 from arena.privacy import deletion
 from arena.privacy.download import zip_of
 from arena.web.access.permissions import staff_required, user_of
@@ -22,6 +22,7 @@ from arena.web.forms.privacy import ClassDeletionForm, OwnDeletionForm, TypedNam
 from arena.web.rendering.downloads import saved_as
 from arena.web.rendering.feedback import refusals_on
 from arena.web.views.account_staff import person_to_administer
+from arena.web.views.class_staff import class_at
 from engines.english import counted
 
 logger = logging.getLogger(__name__)
@@ -46,7 +47,7 @@ def person_data(request: HttpRequest, user_id: int) -> StreamingHttpResponse:
 @require_safe
 @never_cache
 def class_data(request: HttpRequest, class_id: int) -> StreamingHttpResponse:
-    school_class = get_object_or_404(SchoolClass, pk=class_id)
+    school_class = class_at(class_id)
     students = filter(user_of(request).may_administer, classes.students_of(school_class))
     return _download(school_class.name, list(students))
 
@@ -84,7 +85,7 @@ def delete_person(request: HttpRequest, user_id: int) -> HttpResponse:
 @staff_required
 @never_cache
 def delete_students(request: HttpRequest, class_id: int) -> HttpResponse:
-    school_class = get_object_or_404(SchoolClass, pk=class_id)
+    school_class = class_at(class_id)
     leavers = list(deletion.leavers_of(school_class))
     form = ClassDeletionForm(school_class.name, leavers, request.POST if request.method == "POST" else None)
     if _deleted(request, form, leavers):
