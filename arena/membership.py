@@ -32,7 +32,7 @@ def join(person: User, invitation: str) -> User:
 
 @transaction.atomic
 def add(team: User, person: User) -> None:
-    """Needs no invitation, so it is for staff. The competitions' rules hold for them too."""
+    """Adds the person without an invitation, as staff do. Refuses if it breaks a competition's rule."""
     if person.is_team or person.is_house:
         raise Refused("username", f"Only a person can be in a team, and {person} is not one.")
     lock_to_add_to(person.pk)
@@ -52,7 +52,7 @@ def add(team: User, person: User) -> None:
 
 
 def lock_competitions(owners: Collection[User]) -> tuple[list[Ladder], list[Tournament]]:
-    """Locks those that an owner is in, may still have matches in, or may be picked for at any moment."""
+    """Locks the competitions that these owners are in, may still have matches in, or may qualify for."""
     on = Q(pk__in=Entry.objects.filter(bot__owner__in=owners).values("ladder"))
     on |= Q(pk__in=Rating.objects.filter(submission__owner__in=owners).values("ladder"))
     ladders = list(Ladder.objects.filter(on).order_by("pk").select_for_update(no_key=True))

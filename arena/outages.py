@@ -1,4 +1,4 @@
-"""Telling an outage, which passes, from a lost race and from a fault in the code, and what to say of it."""
+"""Tells apart three kinds of error: an outage, a transaction that lost a race, and a bug."""
 
 import errno
 import logging
@@ -46,13 +46,13 @@ def is_outage(error: BaseException | None) -> bool:
         return is_disk_full(error)
     if is_lost_race(error):
         return False
-    # The driver also calls a value too large for Postgres, class 54, an operational error. It never passes.
+    # A value too large for Postgres (class 54) is an operational error too, but waiting will not help.
     state = getattr(error and error.__cause__, "sqlstate", None) or ""
     return isinstance(error, InterfaceError | OperationalError) and not state.startswith("54")
 
 
 def explain(outage: BaseException) -> str:
-    """For visitors, so it names no host or path."""
+    """A message for visitors, so it names no host or path."""
     if is_disk_full(outage):
         return "The site's disk is full. Try again when its staff have made room."
     return "The site cannot reach its database. Try again in a moment."

@@ -1,1 +1,1 @@
-"""Users and their API tokens."""
+"""People, teams and classes, with their sign-up, tokens, password resets and rate limits."""

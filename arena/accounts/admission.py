@@ -26,14 +26,14 @@ def set_mode(mode: Admission.Mode) -> None:
 
 
 def invitations() -> QuerySet[Invitation]:
-    """Those not withdrawn, each with the number of its places that are `taken`."""
+    """The invitations that are not withdrawn, each with the number of its places that are `taken`."""
     working = Invitation.objects.filter(withdrawn=False).select_related("school_class")
     return working.annotate(taken=Count("guests")).order_by("-pk")
 
 
 @transaction.atomic
 def invite(name: str, places: int, school_class: SchoolClass | None = None) -> Invitation:
-    """Those who sign up with it join that class, or else a new one that is named after it."""
+    """Makes an invitation to the class. With no class, it also makes one and gives it the same name."""
     school_class = school_class or classes.create_named_after(name)
     classes.hold(school_class)
     return Invitation.objects.create(name=name, places=places, school_class=school_class)

@@ -20,7 +20,7 @@ _TOO_LARGE = f"A list may have {MOST_BYTES // 1000} kB. Keep only the column of 
 HEADING_WITHIN = 10
 """The row of headings is looked for among this many rows, not counting empty ones."""
 
-# Headings, as `_plain` writes them.
+# These headings are in the form that `_plain` gives: lower case, with no accents, spaces or punctuation.
 USERNAME_HEADINGS = {
     "username", "usernames", "user", "login", "account", "botyard", "botyardusername", "benutzername",
     "nomdutilisateur", "identifiant", "usuario", "nombredeusuario", "nomeutente", "gebruikersnaam",
@@ -44,7 +44,7 @@ class Reading(NamedTuple):
     problems: list[str]
     """A sentence for each name that fits nobody, or several people."""
     remarks: list[str]
-    """What was taken for granted, for staff to check: a title, or a name that is not quite a username."""
+    """A sentence for each guess that staff should check: a row skipped as a title, or an inexact name."""
 
 
 def text_of(content: bytes) -> str:
@@ -180,14 +180,14 @@ class _Directory:
 
 
 def _heading_row(rows: Rows, directory: _Directory) -> int | None:
-    """The number of the row that has the most telling headings, if any has some."""
+    """The number of the row with the most known headings, or None if the list has no row of headings."""
     scores, naming = {}, 0
     top = list(rows.items())[:HEADING_WITHIN]
     for (number, row), (_, below) in pairwise([*top, (0, [])]):
         cells = [cell for cell in row if cell]
         # A word that the next row repeats, such as "Student" in a column of roles, is no heading.
         known = {cell for cell in cells if _plain(cell) in HEADINGS and cell not in below}
-        is_sure = len(known) > 1 or "username" in map(_plain, known)  # Even if someone is called that.
+        is_sure = len(known) > 1 or "username" in map(_plain, known)  # Even if it is also a username.
         if known and (is_sure or not any(map(directory.by_username, cells))):
             scores[number] = (len(known), any(_plain(cell) in USERNAME_HEADINGS for cell in known))
         elif any(map(directory.find, cells)):

@@ -78,7 +78,7 @@ def hold(school_class: SchoolClass) -> None:
 
 @transaction.atomic
 def add(school_class: SchoolClass, people: Collection[User]) -> list[User]:
-    """Gives those who were not in it before."""
+    """Adds the people to the class, and returns those who were not in it before."""
     if others := [each.username for each in people if each.is_team or each.is_house or each.deleted_at]:
         raise Refused("names", f"Only people can be in a class, which rules out {listed(others)}.")
     hold(school_class)
@@ -99,7 +99,7 @@ def withdraw_invitations(school_class: SchoolClass) -> None:
 
 @transaction.atomic
 def delete(school_class: SchoolClass) -> None:
-    """The accounts stay, and its invitations stop working.
+    """Dissolves the class. The accounts stay, and its invitations stop working.
 
     It refuses while a competition that is kept to the class has yet to fix its entrants, since that would
     become open to everyone.

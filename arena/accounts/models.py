@@ -41,6 +41,7 @@ def code_from(typed: str) -> str:
 
 
 def written(code: str) -> str:
+    """The code as people are shown it, in groups of four characters."""
     return "-".join(code[start : start + 4] for start in (0, 4, 8))
 
 
@@ -124,7 +125,7 @@ class User(AbstractUser):
         return frozenset({self.pk, *self.memberships.filter(left_at=None).values_list("team", flat=True)})
 
     def forget_teams(self) -> None:
-        """Has `owner_ids` read again, after the person has joined or left a team."""
+        """Clears the cached `owner_ids`. Call it after the person has joined or left a team."""
         vars(self).pop("owner_ids", None)
 
     def is_or_is_in(self, owner_id: int | None) -> bool:

@@ -124,7 +124,7 @@ def invitation_for(reader: User | None, team: User) -> str | None:
 
 @transaction.atomic
 def renew_invitation(team: User) -> None:
-    """The earlier one stops working."""
+    """Gives the team a new invitation. The earlier one stops working."""
     lock_owner(team.pk)
     TeamInvitation.objects.filter(team=team).update(code=new_code())
 
@@ -160,7 +160,7 @@ def search(words: str) -> QuerySet[User]:
 
 
 def people_at(owners: Collection[User], moment: datetime | None = None) -> dict[User, list[User]]:
-    """For each owner, by name: a team's members at that moment, or else the person. The default is now."""
+    """Maps a team to its members at that moment, or now, in order of name. A person maps to themselves."""
     return _people(owners, _current_at(moment))
 
 

@@ -157,7 +157,7 @@ def _public_copy(request: HttpRequest, render: Render, version: Version) -> Copy
         fresh = _rendered(visit, render, version, "marked")
         if "CSRF_COOKIE" in visit.META:
             raise _NotCopied
-        # Each render adds a rest. Time left unused is saved up, to at most FREE_RENDERS of them.
+        # This is a token bucket: each render costs REST_SECONDS, and a page can save up FREE_RENDERS renders.
         rested = max(copy.rests_until if copy else 0, version.at - FREE_RENDERS * REST_SECONDS)
         if copy and (copy.frame_digest, copy.block.digest) == (fresh.frame_digest, fresh.block.digest):
             rested = version.at  # The writes concern other pages, and most likely so will the next ones.
@@ -230,9 +230,9 @@ def _response(
 
 
 def _gzipped(content: bytes, padded: bool) -> bytes:
-    """This is done for each reader at each change, so it uses the fastest level, which Django's cannot.
+    """This runs for each reader at each change, so it uses the fastest level. Django's gzip has no levels.
 
-    As in Django's, the padding against BREACH is a file name of random length.
+    As in Django's gzip, the padding against BREACH is a file name of random length.
     """
     name = "a" * secrets.randbelow(GZipMiddleware.max_random_bytes) if padded else ""
     with gzip.GzipFile(name, "wb", compresslevel=1, fileobj=(packed := BytesIO()), mtime=0) as file:

@@ -39,12 +39,13 @@ def write_arrays(records: Iterable[tuple[int, Json]], path: Path, version: int =
             if features is None:
                 game, players = GAMES[record["game"]], len(record["seats"])
                 features = Features(game, players, components_of(record), record["rules"], version)
-                first = _table(record)
-            elif _table(record) != first:
+                first = _encoding_terms(record)
+            elif _encoding_terms(record) != first:
                 raise Refused(
                     "arrays",
                     f"One file of arrays has one encoding, but match {record.get('id', number)} is "
-                    f"{_table(record)}, and the first is {first}. Choose with --game, --players or --ladder.",
+                    f"{_encoding_terms(record)}, and the first is {first}. "
+                    "Choose with --game, --players or --ladder.",
                 )
             for name, rows in _arrays_of(record, number, features, bots).items():
                 if name not in columns:
@@ -66,8 +67,8 @@ def write_arrays(records: Iterable[tuple[int, Json]], path: Path, version: int =
     return count
 
 
-def _table(record: Json) -> str:
-    """All that an encoding depends on."""
+def _encoding_terms(record: Json) -> str:
+    """Names all that an encoding depends on."""
     versions = f"rules {record['rules']} and components {record['components'][:12]}"
     return f"{record['game']} for {len(record['seats'])} with {versions}"
 

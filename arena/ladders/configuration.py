@@ -28,7 +28,7 @@ MODEL = ["beta", "draw_probability", "match_weight"]
 HOUSE_MATCHES = 40
 """The least that a new site plays of each game: enough for a leaderboard and some replays."""
 SETTLED_SIGMA = 1 / 12
-"""A share of beta. A bot among its equals reaches it in about 250 four-player matches."""
+"""The default `rest_sigma`, as a share of beta. Among equals it takes about 250 four-player matches."""
 
 
 def _defaults_for(game: Game[Any]) -> dict[str, Any]:

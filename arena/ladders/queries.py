@@ -70,9 +70,8 @@ def own_bots(ladder: Ladder, person: User) -> tuple[QuerySet[Bot], QuerySet[Bot]
     """The bots of the person and their teams that are on the ladder, and those that could be entered."""
     own = bots_run_by(person).filter(game=ladder.game)
     spare = own.exclude(entries__ladder=ladder).filter(retired=False)
-    return own.filter(entries__ladder=ladder).order_by("name"), spare.order_by(
-        F("current").desc(nulls_last=True)
-    )
+    entered = own.filter(entries__ladder=ladder)
+    return entered.order_by("name"), spare.order_by(F("current").desc(nulls_last=True))
 
 
 def default_ratings(submissions: Iterable[int]) -> dict[int, Rating]:

@@ -99,7 +99,7 @@ def standings(
 
     `search` is part of a bot's or an owner's name, or the whole name of a team's member. `sort` is a key
     of SORTS, reversed by a leading "-"; anything else means rank. `unrated_last` puts bots with no matches
-    after the rest. Only the API does not.
+    after the rest. Every caller but the API asks for that.
     """
     columns = ladder.entries.filter(Entry.RANKED).values_list(
         *("rating", "rating__mu", "rating__sigma", "rating__matches", "rating__wins", "rating__faults"),

@@ -15,8 +15,7 @@ from arena.submissions.models import Bot
 class Competition(Terms):
     """A ladder or a tournament. Lock it before changing it or any row that belongs to it.
 
-    To prevent deadlocks, locks are taken in one order: an owner, a source, ladders by id, tournaments by
-    id, and then matches.
+    To prevent deadlocks, all locks are taken in one order, which docs/architecture.md gives.
     """
 
     kept_to = models.ForeignKey(

@@ -1,7 +1,7 @@
 """The scheduler's accounts of worker time. Workers only add stints, so they never wait for a share's lock.
 
 A share's lead is how much more time it has used than the waiting share that has used least. So time that
-nobody else wanted is not held against it, and a share that was idle has saved up nothing.
+nobody else wanted does not count against it, and being idle earns it no credit.
 """
 
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""Words for a bot's fault that do not repeat themselves."""
+"""Shortens a fault's message where the text around it already says part of it."""
 
 
 def cause_of(fault_message: str) -> str:

@@ -62,7 +62,7 @@ def leavers_of(school_class: SchoolClass) -> QuerySet[User]:
 
 
 def delete_accounts(people: Collection[User]) -> None:
-    """Each is deleted whole, in a transaction of its own. Deleting twice is harmless."""
+    """Deletes each account in a transaction of its own. Deleting twice is harmless."""
     for person in people:
         _delete(person.pk)
     # These sessions have already stopped working. Only their encoded data says whose they are.
@@ -102,7 +102,7 @@ def _delete(person_id: int) -> None:
 
 
 def _locked(person_id: int) -> User:
-    """One of the staff locks them all, so that the last two cannot leave at the same moment."""
+    """Locks the person. If they are staff it locks all staff, so that the last two cannot both leave."""
     if User.objects.filter(pk=person_id, is_staff=True).exists():
         staff = User.objects.filter(Q(is_staff=True) | Q(pk=person_id)).order_by("pk")
         list(staff.select_for_update(no_key=True).values_list("pk"))
@@ -126,7 +126,7 @@ def _take_out_of_play(owners: list[User]) -> None:
 
 
 def _leave_live_matches(owners: list[User]) -> None:
-    """A live match keeps the log of each bot that faulted, and the name of the last person to leave."""
+    """Frees their seats, and erases what else a live match stores: faulted bots' logs, and who left last."""
     bots = LiveSeat.objects.filter(submission__owner__in=owners)
     seats = set(bots.values_list("live", "number"))
     release_seats(owners)

@@ -1,4 +1,4 @@
-"""The scheduler's share of storage: it keeps logs within each quota, and erases deleted uploads."""
+"""The scheduler's step that keeps logs within each quota, and erases deleted uploads."""
 
 import time
 
@@ -29,7 +29,7 @@ class StorageSweeper:
         self._unneeded: set[str] = set()
 
     def sweep(self) -> None:
-        """One scheduler step. It looks around once a minute, and spreads the owners over the next passes."""
+        """Once a minute it finds the owners who store more than before. Each pass then trims a few of them."""
         if not self._grown and time.monotonic() >= self._quiet_until:
             self._quiet_until = time.monotonic() + PAUSE_SECONDS
             self._erase_sources()
@@ -52,7 +52,7 @@ class StorageSweeper:
         return {*by_log, *by_upload}
 
     def _erase_sources(self) -> None:
-        """Erases those that nothing needed a minute ago either.
+        """Erases the sources that nothing needs now, and that nothing needed a minute ago either.
 
         A challenge or a tournament may have been taking a submission just as its owner deleted it.
         """

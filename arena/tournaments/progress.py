@@ -23,7 +23,7 @@ SEAT_OVERHEAD_SECONDS = 0.05
 UNRATED_SECONDS = 0.25
 """The assumed thinking time in one match, for bots that have no rated matches."""
 FEWEST_TIMED, MOST_TIMED = 8, 200
-"""After the first number of matches, the pace is measured, from at most the second number of the latest."""
+"""The pace is measured once FEWEST_TIMED matches have finished, from the latest MOST_TIMED at most."""
 
 
 class Progress(NamedTuple):
@@ -54,9 +54,8 @@ def forecast(tournament: Tournament, entrants: Sequence[Entrant]) -> Progress:
     """Estimates a tournament that has not started, from its present entrants. It need not be saved."""
     bots, seats = [entrant.bot_id for entrant in entrants], tournament.seats
     if tournament.entry == Tournament.Entry.TOP:
-        best_first = contenders(tournament).order_by(
-            "-rating__mu"
-        )  # The start waits for any that are unrated.
+        # Unrated contenders count too, since the start waits for their first matches.
+        best_first = contenders(tournament).order_by("-rating__mu")
         bots = list(best_first.values_list("bot", flat=True)[: tournament.top])
     # A ladder can still fill up before a later start.
     count = tournament.top if tournament.top and tournament.starts_at else len(bots)

@@ -35,7 +35,7 @@ class ClassListForm(forms.Form):
     def __init__(self, *args: Any) -> None:
         super().__init__(*args)
         self.found = 0
-        """After a refusal for some of its names: how many people the others are."""
+        """How many people were found in a list that was refused for its other names."""
 
     def read(self, *, skipping: bool) -> Reading | None:
         """None if it was refused. The form then says why. `skipping` leaves out the names that are wrong."""

@@ -25,7 +25,7 @@ from arena.web.views.tournaments import tournament_at
 from engines.english import counted, listed
 
 LONGEST_MESSAGE = 600
-"""Messages travel in a cookie."""
+"""Messages are stored in a cookie, so they must be short."""
 
 
 def class_at(class_id: int) -> SchoolClass:
@@ -44,7 +44,7 @@ def overview(request: HttpRequest) -> HttpResponse:
 @staff_required
 @never_cache
 def school_class(request: HttpRequest, class_id: int) -> HttpResponse:
-    """Its page, to which a list of names is also sent."""
+    """Shows a class, and adds the students in a list that is posted to it."""
     found = class_at(class_id)
     form = ClassListForm(*((request.POST, request.FILES) if request.method == "POST" else ()))
     if reading := form.read(skipping="skip" in request.POST):
