@@ -29,7 +29,7 @@ class StorageSweeper:
         self._unneeded: set[str] = set()
 
     def sweep(self) -> None:
-        """Once a minute it finds the owners who store more than before. Each pass then trims a few of them."""
+        """Once a minute it finds the owners who store more than before. Each pass then trims a few."""
         if not self._grown and time.monotonic() >= self._quiet_until:
             self._quiet_until = time.monotonic() + PAUSE_SECONDS
             self._erase_sources()
