@@ -224,6 +224,13 @@ def test_the_last_of_the_staff_and_the_only_superuser_must_first_name_another(si
     assert (exists(site.staff), exists(root)) == (False, True)
 
 
+def test_staff_who_go_back_to_a_deleted_account_find_no_page_and_are_not_told_that_they_lack_a_right(site):
+    browser, path = browser_of(site.staff), f"/people/{site.bob.pk}/"
+    assert browser.post(f"{path}delete/", {"name": "bob"}).url == "/people/"
+    answers = [browser.get(f"{path}delete/"), browser.get(f"{path}data.zip"), browser.post(f"{path}suspend/")]
+    assert [answer.status_code for answer in answers] == [404] * 3
+
+
 def test_staff_delete_a_class_but_not_its_staff_nor_anyone_in_another_class_or_not_shown(site):
     browser, path = browser_of(site.staff), f"/classes/{site.school_class.pk}/delete-accounts/"
 

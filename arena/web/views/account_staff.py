@@ -87,7 +87,7 @@ def withdraw(request: HttpRequest, invitation_id: int) -> HttpResponse:
 
 
 def person_to_administer(request: HttpRequest, user_id: int) -> User:
-    person = get_object_or_404(User, pk=user_id)
+    person = get_object_or_404(User, pk=user_id, deleted_at=None)
     if not user_of(request).may_administer(person):
         raise PermissionDenied("For one of the staff, only another who is a superuser may do this.")
     return person
