@@ -2,7 +2,9 @@
 
 from random import Random
 
-from bots.house.industrial_waste import greedy
+from bots.house.industrial_waste import expert, greedy
+from bots.kit import Player
+from engines.referee import Referee
 from tests.bots.table import play, win_shares
 from tests.engines.industrial_waste.positions import GAME, position
 from tests.engines.industrial_waste.test_components import odd_sets
@@ -19,6 +21,12 @@ def test_greedy_neither_bids_nor_innovates_on_credit():
     state.apply("pass")
     state.apply("pass")
     assert greedy_move(state) == "save"
+
+
+def test_expert_ends_a_game_that_it_has_won():
+    state = position({"hand": "growth", "growth": 19, "workers": 1, "tracks": (1, 1, 1)})
+    start = {"game": GAME.slug, "rules": 1, "components": GAME.components, "seed": 1, "players": 2, "seat": 0}
+    assert Player(expert.choose, start).move({**Referee(state, 2).ask(), "time_ms": 2050}) == "play growth"
 
 
 def test_expert_beats_greedy():
