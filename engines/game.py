@@ -309,7 +309,7 @@ class Game(ABC, Generic[Tables]):
 
     def _check_table_size(self, players: int) -> None:
         if players not in self.players:
-            raise ValueError(f"{self.title} is for {self.table_sizes} players, not {players}.")
+            raise ValueError(f"{self.title} is for {self.table_sizes} players, not {players!r}.")
 
     def _version(self, rules: int | None) -> int:
         if rules is None:

@@ -126,8 +126,8 @@ if __name__ == "__main__":
     parser.add_argument("folder", type=Path, help="where to write the bot")
     parser.add_argument("--rounds", type=int, default=60, help=f"of {GAMES} games each (default: 60)")
     args = parser.parse_args()
-    if (args.folder / "main.py").exists():
-        parser.error(f"{args.folder} already holds a bot. Give a new folder.")
+    if args.folder.is_file() or (args.folder / "main.py").exists():
+        parser.error(f"{args.folder} is a file, or already holds a bot. Give a new folder.")
     args.folder.mkdir(parents=True, exist_ok=True)
     np.savez(args.folder / "weights.npz", **train(args.rounds))
     shutil.copy(Path(__file__).with_name("main.py"), args.folder)

@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+from codecs import BOM_UTF8
 from collections import Counter
 from itertools import islice
 
@@ -77,6 +78,11 @@ def test_a_league_that_is_already_settled_says_how_to_play_more(league, monkeypa
     assert ("24 matches (24 from" in output, "To play more, give --matches." in errors) == (True, True)
 
 
+def test_export_finds_a_bot_by_its_name_without_its_parameters(command, saved):
+    saved.write_text(saved.read_text().replace('"greedy', '"ada@pace=1'))
+    assert command("export", saved, "--bot", "ada")[2] == "Exported 24 matches.\n"
+
+
 def test_reproduce_reads_a_saved_match(command, saved):
     records = map(json.loads, saved.read_text().splitlines())
     number = next(n for n, record in enumerate(records, 1) if record["seats"][0]["bot"] == BOTS[1])
@@ -88,6 +94,12 @@ def test_a_file_whose_end_was_cut_off_keeps_its_whole_matches(league, saved, cut
     saved.write_bytes(saved.read_bytes()[:-cut])
     assert league(*BOTS, "--matches", 1)[0] == 0
     assert len(list(map(json.loads, saved.read_text().splitlines()))) == kept + 1
+
+
+def test_a_file_that_an_editor_joined_to_its_copy_gives_the_same_standings(league, saved):
+    before = league(*BOTS, "--matches", 0, "--json")
+    saved.write_bytes(BOM_UTF8 + 2 * saved.read_bytes().replace(b"\n", b"\r\n"))
+    assert league(*BOTS, "--matches", 0, "--json") == before
 
 
 @pytest.mark.parametrize(

@@ -99,6 +99,7 @@ def _slug(args: argparse.Namespace) -> str | None:
 def _from_files(paths: list[Path], wanted: Selection) -> Iterator[tuple[int, Json]]:
     for number, record in enumerate((record for path in paths for record in read_records(path)), 1):
         names = {name.lower() for seat in record["seats"] for name in (str(seat.get("bot")), full_name(seat))}
+        names |= {name.partition("@")[0] for name in names}  # A plain name stands for all a bot's settings.
         if wanted.game in (None, record["game"]) and (not wanted.bot or wanted.bot.lower() in names):
             yield number, record
 

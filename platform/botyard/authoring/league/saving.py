@@ -2,6 +2,7 @@
 
 import fcntl
 import sys
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -27,16 +28,20 @@ class LeagueFile:
     def load(self, league: League, deal: Deal, players: int) -> None:
         """Rates the saved matches. A bot in them that is not among the league's members joins as one."""
         terms = new_record(deal.game, deal.rules, deal.components, deal.seed, deal.clock)
+        seen = set()
         self._file.seek(0)
         for number, line in enumerate(iter(lambda: self._file.readline(MAX_RECORD_LENGTH), b""), 1):
             if not line.strip():
                 continue
             try:
-                record = orjson.loads(line)
+                record = orjson.loads(line.removeprefix(BOM_UTF8))
                 self._check_terms(record, terms, players)
                 for seat in record["seats"]:
                     seat["entrant"] = _member_number(league.members, str(seat["typed"]), str(seat["version"]))
-                league.add(record)
+                # Two files that were joined may hold the same match, which must not count twice.
+                if (match := (record["seed"], *(seat["version"] for seat in record["seats"]))) not in seen:
+                    seen.add(match)
+                    league.add(record)
             except (ValueError, TypeError, KeyError) as error:
                 if not (league.matches and isinstance(error, orjson.JSONDecodeError) and _is_cut_off(line)):
                     raise CommandError(
