@@ -205,6 +205,7 @@ def test_the_staff_page_says_why_each_student_will_not_play_in_a_fixed_number_of
     Bot.objects.filter(pk=bot_of(retired).bot_id).update(retired=True)
     with CaptureQueriesContext(connection) as large:
         page = client.get("/ladders/cup/class/")
+    assert "no-store" in page["Cache-Control"]
     assert len(large) == queries
     assert "2 of the 7 students" in page.text
     assert [(row.person.username, row.why_none or row.parts[0].reason) for row in page.context["rows"]] == [

@@ -60,6 +60,7 @@ def test_a_pair_makes_a_team_and_uploads_by_the_pages(ann, bob):
     team = User.objects.get(username="Équipe d'or")
     link = f"/teams/join/?invitation={code_of(team)}"
     assert link in page.text
+    assert "no-store" in page["Cache-Control"]
     assert code_of(team) not in second.get(f"/owners/{team}/").text
     assert "You would join <strong>ann</strong>" in second.get(link).text
     assert members(team) == ["ann"]

@@ -6,6 +6,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.cache import add_never_cache_headers
 from django.views.decorators.http import require_POST
 
 from arena.accounts import teams
@@ -115,4 +116,7 @@ def owner(request: HttpRequest, username: str) -> HttpResponse:
         }
     else:
         context["teams"] = teams.all_teams().filter(pk__in=team_ids)
-    return render(request, "bots/owner.html", context)
+    response = render(request, "bots/owner.html", context)
+    if context.get("invitation"):  # Back must not show it to the next person at a shared computer.
+        add_never_cache_headers(response)
+    return response

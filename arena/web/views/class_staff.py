@@ -132,6 +132,7 @@ def _competition(slug: str = "", tournament_id: int = 0) -> Ladder | Tournament:
 
 
 @staff_required
+@never_cache
 def students(request: HttpRequest, **address: Any) -> HttpResponse:
     competition = _competition(**address)
     rows = sorted(roster(competition), key=lambda student: student.plays)
@@ -146,6 +147,7 @@ def students(request: HttpRequest, **address: Any) -> HttpResponse:
 
 
 @staff_required
+@never_cache
 def results(request: HttpRequest, **address: Any) -> HttpResponse:
     competition = _competition(**address)
     with outcome_message(request):
