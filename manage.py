@@ -105,7 +105,7 @@ def install(pins: "list[str]") -> None:
             sys.exit(
                 "pip could not install the requirements. Put right what it reports above, and try again."
             )
-        # Confined bots cannot save bytecode. pip would compile on one core, and packages' own tests too.
+        # Confined bots cannot save bytecode, so compile it now. pip would use one core, and not skip tests.
         compile_all = [str(PYTHON), "-m", "compileall", "-j0", "-x", "/numpy/(.*/)?(tests|f2py|distutils)/"]
         subprocess.run([*compile_all, str(VENV / "lib")], capture_output=True)
         replaced = {pin.partition("==")[0] for pin in missing}

@@ -1,3 +1,5 @@
+"""Logging filters that keep expected errors to one line."""
+
 import logging
 
 from arena.outages import is_outage

@@ -1,3 +1,5 @@
+"""/healthz, which `up`, proxies and load balancers ask."""
+
 from django.db import Error, connection
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.cache import never_cache

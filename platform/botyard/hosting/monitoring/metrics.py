@@ -33,6 +33,8 @@ def _exposition(status: Status, server: Server) -> str:
     # Every kind is given, even at 0: an alert cannot compare a series that is absent.
     by_kind = Counter(worker.confinement for worker in status.workers)
     workers = {f'{{sandbox="{kind.value}"}}': by_kind[kind.value] for kind in Confinement}
+    failing_games = sum(game.is_failing for game in status.games)
+    paused_games = sum(game.paused_until is not None for game in status.games)
     gauges: list[tuple[str, str, float | Mapping[str, float] | None]] = [
         ("scheduler_up", "1 if a scheduler is at work.", int(server.scheduler_alive)),
         ("workers", "Worker processes present, by kind of sandbox.", workers),
@@ -45,16 +47,8 @@ def _exposition(status: Status, server: Server) -> str:
         ("matches_set_aside", "Matches that failed too often, and wait for staff.", status.set_aside),
         ("matches_recently_finished", "Matches finished in the last minute.", status.finished_last_minute),
         ("recent_host_failures", "Attempts that failed in the last hour.", status.failures_last_hour),
-        (
-            "games_failing",
-            "Games with a problem on the status page.",
-            sum(it.is_failing for it in status.games),
-        ),
-        (
-            "games_paused",
-            "Games paused after failing in a match.",
-            sum(bool(it.paused_until) for it in status.games),
-        ),
+        ("games_failing", "Games with a problem on the status page.", failing_games),
+        ("games_paused", "Games paused after failing in a match.", paused_games),
         ("database_bytes", "The size of the database.", server.database_bytes),
         ("disk_free_bytes", "Room left for the embedded Postgres.", server.free_bytes),
     ]

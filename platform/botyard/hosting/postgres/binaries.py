@@ -85,9 +85,8 @@ def _copy_out(install: Path) -> Path:
         with tempfile.TemporaryDirectory(dir=ROOT_CACHE) as scratch:
             draft = Path(scratch, "copy")
             shutil.copytree(install, draft / WHEEL / install.name, ignore=shutil.ignore_patterns("include"))
-            for libraries in install.parents[1].glob(
-                f"{WHEEL}.libs"
-            ):  # The programs find it by relative path.
+            # The programs find their libraries by a relative path.
+            for libraries in install.parents[1].glob(f"{WHEEL}.libs"):
                 shutil.copytree(libraries, draft / libraries.name)
             for path in (draft, *draft.rglob("*")):
                 path.chmod(0o755)

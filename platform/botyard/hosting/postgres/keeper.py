@@ -49,14 +49,14 @@ def keep(cluster: Cluster) -> None:
                 while server.poll() is None:
                     if try_flock(users):
                         return
-                    _bound(cluster.log)
+                    _empty_if_too_long(cluster.log)
                     time.sleep(0.1)
             false_starts = false_starts + 1 if server.returncode > 0 and time.monotonic() < started + 5 else 0
             time.sleep(0.1 * false_starts)
         sys.exit(1)
 
 
-def _bound(log: Path) -> None:
+def _empty_if_too_long(log: Path) -> None:
     with suppress(OSError):
         if log.stat().st_size > LONGEST_LOG:
             os.truncate(log, 0)  # Its writers open it for appending, so they continue from the new end.

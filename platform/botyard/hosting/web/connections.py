@@ -20,7 +20,7 @@ _TCP_NOTSENT_LOWAT = getattr(socket, "TCP_NOTSENT_LOWAT", 25)
 
 
 class Connection(H11Protocol):
-    """Knows for how long its client has kept it waiting.
+    """A connection that measures how long its client has kept it waiting.
 
     That time starts again when a request begins, when enough of one has arrived, and when the client has
     taken a block of the response. So a byte now and then gains nothing.

@@ -1,4 +1,4 @@
-"""Hears what `arena.long_polls.announce` sends, and wakes the requests that wait for it."""
+"""Listens for what `arena.long_polls.announce` sends, and wakes the requests that wait for it."""
 
 import asyncio
 from collections import deque

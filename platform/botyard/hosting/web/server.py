@@ -83,7 +83,7 @@ class _Uvicorn(uvicorn.Server):
             server_header=False,
             access_log=False,
             log_config=None,
-            log_level="error",  # A visitor's malformed request is not news.
+            log_level="error",  # This leaves visitors' malformed requests out of the log.
         )
         super().__init__(config)
 

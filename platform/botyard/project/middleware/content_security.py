@@ -1,15 +1,13 @@
 """The content security policy: a page loads only this site's files, and runs no inline script or style."""
 
-from collections.abc import Callable
-
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
+
+from botyard.project.middleware import Handler
 
 POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'"
 # The stylesheet of Swagger UI holds its icons as data: URLs.
 _EXCEPTIONS = {"/api/v1/docs": f"{POLICY}; img-src 'self' data:"}
-
-Handler = Callable[[HttpRequest], HttpResponse]
 
 
 def content_security_policy(get_response: Handler) -> Handler:

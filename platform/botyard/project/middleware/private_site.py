@@ -1,4 +1,4 @@
-"""The one place that enforces a private site. It stands before every view, and so before every cache."""
+"""The one place that enforces a private site. It runs before every view, and so before every cache."""
 
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
@@ -6,7 +6,7 @@ from django.utils.cache import add_never_cache_headers
 
 from arena.api.errors import error
 from arena.caching.versions import TAKE_TOKENS, arrival_of
-from botyard.project.middleware.content_security import Handler
+from botyard.project.middleware import Handler
 
 WAYS_IN = ("/login/", "/admin/login/", "/logout/", "/signup/", "/reset/")
 """All that a visitor may open, besides /healthz, reset links and static files."""
