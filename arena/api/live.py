@@ -15,7 +15,7 @@ from arena.live.models import LiveMatch
 from arena.live.models import playing as playing_matches
 from arena.live.players import Player
 from arena.live.queries import open_matches_of, with_seats
-from arena.live.showing import state_for, topic
+from arena.live.showing import state_for
 from arena.long_polls import hold
 from arena.refusals import Refused
 from engines import Json
@@ -138,8 +138,8 @@ def list_live_matches(request: HttpRequest) -> Json:
 @decorate_view(never_cache)
 def get_live_match(request: HttpRequest, id: Id, wanted: Query[Wanted]) -> HttpResponse:
     """The match as you may know it. Someone with no seat gets the public view."""
-    if playing_matches().filter(pk=id, version=wanted.after or 0).exists():
-        return hold(HttpResponse(status=204), topic(id))
+    if unchanged := playing_matches().filter(pk=id, version=wanted.after or 0).only("pk").first():
+        return hold(HttpResponse(status=204), unchanged.topic)
     return _state(request, id, wanted.since)
 
 

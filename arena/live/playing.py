@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from contextlib import suppress
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Q
@@ -49,10 +50,6 @@ def _check_turn(live: LiveMatch, seat: int, turn: int) -> None:
         raise Stale("turn", "It is not your move.")
 
 
-def _moved_on(turn: int) -> Stale:
-    return Stale("turn", f"Turn {turn} has passed.")
-
-
 def move(player: Player, live_id: int, turn: int, move: str) -> None:
     """Makes the move if the match is still at that turn, so a move that is sent twice is made once."""
     live, seat = _seated(player, live_id)
@@ -71,7 +68,7 @@ def move(player: Player, live_id: int, turn: int, move: str) -> None:
         raise Refused("move", f"{move!r:.80} is not a legal move. The legal moves are: {options}.")
     made = live.adding([{"seat": seat, "move": move, "by": "person", "cpu_us": 0}])
     if not live.change(waiting_for=following, due=True, **made):
-        raise _moved_on(turn)
+        raise Stale("turn", f"Turn {turn} has passed.")
 
 
 def ask_hint(player: Player, live_id: int, turn: int) -> None:
@@ -106,8 +103,8 @@ def take_back(player: Player, live_id: int, turn: int) -> None:
     _restart_bots(live, waiting_for=seat, hint="", hint_wanted=False, **kept)
 
 
-def _restart_bots(live: LiveMatch, **fields: object) -> None:
-    live.change(None, False, epoch=live.epoch + 1, due=True, moved_at=Now(), **fields)
+def _restart_bots(live: LiveMatch, **fields: Any) -> None:
+    live.change(epoch=live.epoch + 1, due=True, moved_at=Now(), **fields)
 
 
 @transaction.atomic

@@ -6,21 +6,16 @@ from collections.abc import Sequence
 from django.utils import timezone
 
 from arena.live.limits import SLEEP_AFTER
-from arena.live.models import TOPIC_PREFIX, LiveMatch, LiveSeat
+from arena.live.models import LiveMatch, LiveSeat
 from arena.live.opponents import adviser
 from arena.live.players import Player, seat_of
 from arena.live.playing import replaceable_in, turn_to_take_back
 from arena.live.positions import from_position
-from arena.live.queries import find as find
 from arena.live.queries import no_worker_notice
 from arena.replay.viewpoints import frames_so_far
 from arena.runner.record import new_record
 from engines import Event, Json, State
 from engines.questions import Question
-
-
-def topic(live_id: int) -> str:
-    return f"{TOPIC_PREFIX}{live_id}"
 
 
 def _record_so_far(live: LiveMatch) -> Json:

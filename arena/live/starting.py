@@ -7,9 +7,7 @@ from django.db import transaction
 
 from arena.live import limits
 from arena.live.models import LiveMatch, LiveSeat
-from arena.live.opponents import can_play, chosen_opponents, stand_in
-from arena.live.opponents import default_opponent as default_opponent
-from arena.live.opponents import opponents_offered as opponents_offered
+from arena.live.opponents import can_play, chosen_opponents, default_opponent, stand_in
 from arena.live.players import Player
 from arena.live.positions import from_position, person_to_decide
 from arena.live.queries import with_seats

@@ -88,7 +88,7 @@ class WarmMatch:
         fields = {"faults": faults} if faults != live.faults else {}
         if added := match.moves[live.turn :]:
             fields |= live.adding(added) | {"waiting_for": match.waiting_for, "failures": 0}
-        if not live.change(None, quietly, **fields):
+        if not live.change(quietly=quietly, **fields):
             raise Outdated
         live.turn, live.faults = len(match.moves), faults
         self._told_at = self._told_at if quietly else now

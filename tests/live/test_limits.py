@@ -9,10 +9,11 @@ from django.utils import timezone
 from arena.accounts.rate_limits import Throttled
 from arena.live import limits, playing
 from arena.live.models import LiveMatch, LiveWorker
+from arena.live.opponents import opponents_offered
 from arena.live.players import Player, seat_of
 from arena.live.queries import find, open_matches_of
 from arena.live.showing import state_for
-from arena.live.starting import opponents_offered, start, start_from
+from arena.live.starting import start, start_from
 from arena.refusals import OverQuota, Refused
 from arena.storage.freeing import delete_upload
 from arena.storage.sweeper import unneeded_sources

@@ -7,6 +7,7 @@ from django.http import QueryDict
 
 from arena.live import starting
 from arena.live.models import LiveMatch
+from arena.live.opponents import default_opponent, opponents_offered
 from arena.live.players import Player
 from arena.submissions.models import Submission
 from arena.web.forms.fields import IdField
@@ -37,7 +38,7 @@ class TableForm(forms.Form):
         self.fields["players"].choices = [(size, size) for size in game.players]  # type: ignore[attr-defined]
         self.fields["seat"].choices = [("", "Any"), *((seat, f"Seat {seat}") for seat in seats)]  # type: ignore[attr-defined]
 
-        offered, usual = starting.opponents_offered(player, game.slug), starting.default_opponent(game.slug)
+        offered, usual = opponents_offered(player, game.slug), default_opponent(game.slug)
         defaults: dict[str, object] = {"players": game.usual_players, "seat": ""}
         choices = self._choices(offered)
         for number in seats[1:]:

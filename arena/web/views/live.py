@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from arena.live import limits, playing, queries, showing
+from arena.live import limits, playing, queries
 from arena.live.models import LiveMatch
 from arena.live.opponents import adviser
 from arena.live.players import seat_of
@@ -21,7 +21,7 @@ from arena.web.views.replays import viewer
 
 
 def live_or_404(live_id: int) -> LiveMatch:
-    if not (live := showing.find(live_id)):
+    if not (live := queries.find(live_id)):
         raise Http404
     return live
 

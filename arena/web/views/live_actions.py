@@ -27,7 +27,7 @@ def state(request: HttpRequest, live_id: int) -> HttpResponse:
     if not held.is_valid():
         return _invalid(held)
     if live.version == held.cleaned_data["after"]:
-        return long_polls.hold(HttpResponse(status=204), showing.topic(live.pk))
+        return long_polls.hold(HttpResponse(status=204), live.topic)
     return _state(request, live, held)
 
 
