@@ -1,5 +1,7 @@
 """The bots that a person may play against."""
 
+from collections.abc import Collection
+
 from django.db.models import F, QuerySet
 
 from arena.live.players import Player
@@ -44,14 +46,19 @@ def adviser(game: str) -> Submission | None:
     return _first_house_bot(game, "expert", "greedy")
 
 
-def opponents_offered(player: Player, game: str) -> list[Submission]:
-    """The house bots, then the player's and their teams' submissions, then other people's current ones."""
+def opponents_offered(player: Player, game: str, also: Collection[int] = ()) -> list[Submission]:
+    """The house bots, then the player's and their teams' submissions, then other people's current ones.
+
+    The submissions with the ids in `also` are added, even if `chosen_opponents` would refuse them.
+    """
     offered = list(_house(game).order_by("bot__name"))
     if player.user:
         newest = _playable(game).filter(owner__is_house=False).order_by("-chosen_at")
         own = list(newest.filter(owner__in=player.user.owner_ids)[:MOST_OFFERED])
         others = newest.filter(bot__current=F("pk")).exclude(owner__in=player.user.owner_ids)[:MOST_OFFERED]
         offered += own + sorted(others, key=lambda each: each.bot.name.casefold())
+    if missing := set(also) - {each.pk for each in offered}:
+        offered += find_submissions(game).filter(pk__in=missing)
     return offered
 
 

@@ -32,6 +32,19 @@ def test_a_bots_page_sets_a_table_of_that_bot_and_seats_beyond_its_size_are_igno
     assert (sent.url, seats_of(live)) == (f"/play/{live.pk}/", ["theirs", "owner", "Open seat"])
 
 
+def test_a_form_holds_the_opponents_that_its_address_names_though_it_would_not_list_them(
+    client, owner, rival, greedy, monkeypatch
+):
+    monkeypatch.setattr("arena.live.opponents.MOST_OFFERED", 0)
+    theirs = ready(rival, "theirs")
+    again = client.get(FORM, {"opponent_1": theirs.pk, "opponent_2": "friend", "opponent_3": "9" * 30}).text
+    assert (again.count("selected>theirs"), again.count("selected>A friend")) == (1, 1)
+    refused = client.post(FORM, {"players": 2, "opponent_1": theirs.pk}).text
+    assert ("Log in to play against" in refused, refused.count("selected>theirs")) == (True, 1)
+    client.force_login(owner)
+    assert client.get(FORM, {"against": theirs.pk}).text.count("selected>theirs") == 6
+
+
 @pytest.mark.parametrize(
     ("fields", "message"),
     [

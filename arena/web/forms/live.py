@@ -1,5 +1,6 @@
 """Setting a table for a live match, and the fields of what its page's script sends."""
 
+import re
 from typing import Any
 
 from django import forms
@@ -9,7 +10,6 @@ from arena.live import starting
 from arena.live.models import LiveMatch
 from arena.live.opponents import default_opponent, opponents_offered
 from arena.live.players import Player
-from arena.submissions.models import Submission
 from arena.web.forms.fields import IdField
 from arena.web.rendering.feedback import refusals_on
 from engines import Game
@@ -38,24 +38,26 @@ class TableForm(forms.Form):
         self.fields["players"].choices = [(size, size) for size in game.players]  # type: ignore[attr-defined]
         self.fields["seat"].choices = [("", "Any"), *((seat, f"Seat {seat}") for seat in seats)]  # type: ignore[attr-defined]
 
-        offered, usual = opponents_offered(player, game.slug), default_opponent(game.slug)
-        defaults: dict[str, object] = {"players": game.usual_players, "seat": ""}
-        choices = self._choices(offered)
-        for number in seats[1:]:
-            name = f"opponent_{number}"
-            defaults[name] = wanted.get("against", usual.pk)
+        usual = wanted.get("against", default_opponent(game.slug).pk)
+        opponents = {f"opponent_{number}": usual for number in seats[1:]}
+        defaults = {"players": game.usual_players, "seat": "", **opponents}
+        self.initial = {name: wanted.get(name, default) for name, default in defaults.items()}
+        choices = self._choices({str((data or self.initial).get(name)) for name in opponents})
+        for number, name in enumerate(opponents, 1):
             self.fields[name] = OpponentField(
                 label=f"Opponent {number}", widget=forms.Select(choices=choices)
             )
-        self.initial = {name: wanted.get(name, default) for name, default in defaults.items()}
 
-    def _choices(self, offered: list[Submission]) -> list[tuple[str, Any]]:
+    def _choices(self, chosen: set[str]) -> list[tuple[str, Any]]:
+        """What is chosen is always listed, since a browser would otherwise send the first bot in its place."""
         user = self.player.user
+        ids = [int(each) for each in chosen if re.fullmatch("[0-9]{1,18}", each)]
+        offered = opponents_offered(self.player, self.game.slug, also=ids)
         own = user.owner_ids if user else ()
         others = [each for each in offered if not each.owner.is_house and each.owner_id not in own]
         groups: dict[str, list[tuple[object, str]]] = {
             "House bots": [(each.pk, each.bot.name) for each in offered if each.owner.is_house],
-            "People": [(OPEN_SEAT, "A friend, by a link")] if user else [],
+            "People": [(OPEN_SEAT, "A friend, by a link")] if user or OPEN_SEAT in chosen else [],
             "Yours": [(each.pk, str(each)) for each in offered if each.owner_id in own],
             "Other owners'": [(each.pk, f"{each}, by {each.owner}") for each in others],
         }
