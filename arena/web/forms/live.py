@@ -49,7 +49,7 @@ class TableForm(forms.Form):
             )
 
     def _choices(self, chosen: set[str]) -> list[tuple[str, Any]]:
-        """What is chosen is always listed, since a browser would otherwise send the first bot in its place."""
+        """What is chosen is always listed. Otherwise a browser would send the first bot in its place."""
         user = self.player.user
         ids = [int(each) for each in chosen if re.fullmatch("[0-9]{1,18}", each)]
         offered = opponents_offered(self.player, self.game.slug, also=ids)
