@@ -16,7 +16,7 @@ from arena.live.starting import start
 from arena.submissions.house import house_submission, install_house_bots
 from engines import GAMES, Game
 from tests.accessibility import axe_findings
-from tests.live.scenes import play_randomly
+from tests.live.scenes import play_randomly, true_state
 from tests.playing.browsers import PHONE, WIDE, at_turn, click_to_the_end, in_phase
 from tests.replay.games import example
 
@@ -26,6 +26,10 @@ NO_POLLS = """{
   const send = fetch;
   window.fetch = (url, options) => (url.includes("after=") ? new Promise(() => {}) : send(url, options));
 }"""
+IN_SIGHT = """(nodes) => nodes.map((node) => {
+  const { top, bottom } = node.getBoundingClientRect();
+  return top >= 0 && bottom <= document.querySelector(".replay-dock").getBoundingClientRect().top;
+})"""
 
 
 def smallest_table(user, game):
@@ -110,3 +114,24 @@ def test_a_card_that_can_only_be_thrown_away_takes_a_second_click(visit, owner, 
     with page.expect_response(lambda response: response.request.method == "POST"):
         garbage.click()
     assert find(live.pk).moves[0]["move"] == "landfill garbage"
+
+
+def test_a_phone_shows_all_that_is_for_sale_and_scrolls_back_to_the_next_rings(visit, owner, instant_bots):
+    live = smallest_table(owner, "stinky-business")
+    live = play_randomly(
+        live, until=lambda live: live.waiting_for == 0 and "invest" in true_state(live).legal()
+    )
+    page = visit(f"/play/{live.pk}/", owner, PHONE, NO_POLLS)
+    page.locator("[data-move=invest]").tap()
+    page.locator("[data-move=done]").wait_for()
+    for_sale = page.locator(".site.pickable, .tokens > .pickable")
+    assert for_sale.evaluate_all(IN_SIGHT) == [True] * for_sale.count() != []
+
+    page.set_viewport_size({"width": 320, "height": 664})
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
+    page.locator(".board").evaluate("(board) => scrollBy(0, board.getBoundingClientRect().bottom - 20)")
+    assert not any(page.locator(".pickable").evaluate_all(IN_SIGHT))
+    page.locator(".tokens > .pickable").first.dispatch_event("click")
+    page.locator(".picker-menu .choice").first.dispatch_event("click")
+    page.locator(".live-prompt", has_text="You may still buy").wait_for()
+    assert any(page.locator(".pickable").evaluate_all(IN_SIGHT))

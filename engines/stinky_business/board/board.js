@@ -125,7 +125,7 @@ In order, each burns ${counted(load, "card")} from sector III while they last. I
 
 Botyard.board("stinky-business", (table) => [
   el("div.top", progress(table), decision(table)),
-  el("div.stock", piles(table), supply(table)),
+  el("div.stock", { class: table.asked && table.view.phase === "buy" && "in-use" }, piles(table), supply(table)),
   el("div.town", SECTORS.map((name, index) =>
     [sector(table, name, index), icon(SYMBOLS.arrow, { class: "onward", style: { "--after": index + 1 } })])),
   incinerators(table),

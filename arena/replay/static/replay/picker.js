@@ -54,9 +54,10 @@
         const advised = question?.choices.find(({ move }) => move === hint);
         fill(this.advice, advised && [el("span", "The house ", el("i", this.player.settings.live.adviser), " would choose:"), this.button(advised)]);
       }
-      if (isNew || !this.anchor?.isConnected) return this.pick(this.picked);
-      this.mark();
+      if (isNew || !this.anchor?.isConnected) this.pick(this.picked);
+      else this.mark();
       this.placeMenu();
+      if (isNew && this.player.stacked) this.scrollToRings();
     }
 
     // The board
@@ -90,6 +91,16 @@
     openOfferingSeat() {
       this.mark();
       if (![...this.board.querySelectorAll(".pickable")].some(isShown)) this.board.querySelector(".seat-tabs .offers")?.click();
+    }
+
+    /** If every ring is off the screen or behind the dock, scrolls to the first, unless the person is reading below the board. */
+    scrollToRings() {
+      const dock = this.player.controls.node.getBoundingClientRect().top;
+      const board = this.board.getBoundingClientRect();
+      const rings = [...this.board.querySelectorAll(".pickable")].filter(isShown).map((node) => node.getBoundingClientRect());
+      if (!rings.length || board.bottom < 0 || rings.some(({ top, bottom }) => top >= 0 && bottom <= dock)) return;
+      const { top, bottom } = rings.reduce((one, other) => (other.top < one.top ? other : one));
+      scrollBy({ top: top < 0 ? top - 2 * MARGIN : bottom - dock + 2 * MARGIN, behavior: "instant" });
     }
 
     click(event) {
