@@ -28,9 +28,9 @@ class IndustrialWaste(Game[Tables]):
         "The limit of 40 rounds and the highest bid of 50 are house values: they keep a game finite."
     )
     key_events = frozenset({"accident", "last_round"})
-    beta = 3.9
+    beta = 4.4
     draw_probability = 0.001
-    match_weight = 1.13
+    match_weight = 0.99
 
     def narrate(self, event: Json) -> str:
         return narrate(event)

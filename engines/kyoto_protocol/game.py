@@ -27,9 +27,9 @@ class KyotoProtocol(Game[Tables]):
     )
     players = PLAYERS
     key_events = frozenset({"closing_lap", "round_end"})
-    beta = 3.4
+    beta = 3.6
     draw_probability = 0.001
-    match_weight = 1.04
+    match_weight = 1.03
 
     def narrate(self, event: Json) -> str:
         return narrate(event)

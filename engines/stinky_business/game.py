@@ -33,9 +33,9 @@ class StinkyBusiness(Game[Tables]):
     )
     key_events = frozenset({"unlock"})
     secret_points = frozenset({"Cards in hand"})
-    beta = 2.9
-    draw_probability = 0.031
-    match_weight = 1.04
+    beta = 4.1
+    draw_probability = 0.026
+    match_weight = 1.44
 
     def narrate(self, event: Json) -> str:
         return narrate(event)

@@ -34,9 +34,9 @@ class TitansOfIndustry(Game[Tables]):
     )
     secret_points = frozenset({"Strategy cards", "Leftover goods"})  # hand-ins decide what is left over
     key_events = frozenset({"buy_strategy", "hire", "game_end"})
-    beta = 2.5
-    draw_probability = 0.010
-    match_weight = 0.93
+    beta = 5.4
+    draw_probability = 0.001
+    match_weight = 1.09
 
     def narrate(self, event: Json) -> str:
         return narrate(event)

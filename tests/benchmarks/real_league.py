@@ -119,8 +119,8 @@ def told_apart(standings: list[Row]) -> float:
     )
 
 
-def matches_to_tell_apart(slug: str, metric: Metric, records: list[Json]) -> float:
-    for league in leagues(slug, records, metric):
+def matches_to_tell_apart(slug: str, metric: str, records: list[Json]) -> float:
+    for league in leagues(slug, records, METRICS[metric]):
         if told_apart(league.standings()) >= TOLD_APART:
             return league.matches
     return inf
@@ -136,7 +136,7 @@ def rank(pool: Executor, slug: str) -> bool:
         [fmean(look) for look in zip(*pool.map(method, orders), strict=True)]
         for method in (partial(our_accuracies, slug), plain_accuracies)
     )
-    needed = [median(pool.map(partial(matches_to_tell_apart, slug, m), orders)) for m in METRICS.values()]
+    needed = [median(pool.map(partial(matches_to_tell_apart, slug, m), orders)) for m in METRICS]
     cells = [" / ".join(f"{figure:.2f}" for figure in method) for method in (ours, plain)]
     cells += [" / ".join(f"{matches:,.0f}" if matches < inf else f"over {LOOKS[-1]:,}" for matches in needed)]
     print(f"| {GAMES[slug].title} | {' | '.join(cells)} |", flush=True)
