@@ -21,7 +21,7 @@ def why_gone(log: str | None, finished_at: datetime | None) -> str:
     cutoff, days = _cutoff(), settings.BOTYARD_LOG_DAYS
     if not log and cutoff is not None and finished_at is not None and finished_at < cutoff:
         return f"This log has expired. The site keeps what bots print for {counted(days, 'day')}."
-    return "This log was deleted to free its owner's storage." if log == "" else ""
+    return "This log was deleted to free storage, or with its account." if log == "" else ""
 
 
 def seats_without_logs(match: Match) -> set[int]:

@@ -24,7 +24,9 @@ def store(content_hash: str, archive: bytes) -> None:
 def download(submission: Submission) -> bytes:
     """A zip of its files, which can be uploaded again."""
     if submission.status == Submission.Status.DELETED:
-        raise Gone("submission", f"The files of {submission} were deleted to free storage.")
+        raise Gone(
+            "submission", f"The files of {submission} were deleted to free storage, or with their account."
+        )
     return _execute("SELECT archive FROM submissions_source WHERE hash = %s", submission.source_id)
 
 
