@@ -18,7 +18,7 @@ ORDERS_PER_ROUND = 0.55
 ACCIDENTS_PER_ROUND = 0.3
 INNOVATIONS_PER_ROUND = 0.4
 MATERIAL = 0.65
-WASTE = 0.35
+WASTE = 0.65
 SAVED_CARD = 0.5  # of what greedy thinks it worth
 WIN = 100  # Without it, a leader would put off the end of the game in order to widen its lead.
 
