@@ -107,6 +107,16 @@ def test_house_bots_are_installed_once_and_ready(house_bots):
         assert greedy.bot.current == greedy
 
 
+def test_a_retired_house_bot_stays_retired_when_its_source_changes(house_bots, monkeypatch, tmp_path):
+    before = house_submission(GAME, "greedy")
+    uploads.set_retired(before.bot, True)
+    (changed := tmp_path / "greedy.py").write_text("pass")
+    monkeypatch.setattr("arena.submissions.house.house_bots", lambda game: {"greedy": changed})
+    install_house_bots([GAME])
+    after = house_submission(GAME, "greedy")
+    assert (after.version, after.bot.current, after.bot.retired) == (before.version + 1, after, True)
+
+
 def test_names_that_are_the_same_only_in_lower_case_are_one_bot(owner):
     assert upload(owner, "straße").bot == upload(owner, "STRAẞE").bot
 

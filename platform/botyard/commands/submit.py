@@ -92,7 +92,7 @@ def _packed(path: Path) -> bytes:
 def _follow(site: Site, submission: Json, link: str) -> Json:
     said, pause, failures = "", 0.2, 0
     while submission["status"] == "pending":
-        if (news := submission.get("progress") or f"Uploaded to {link}") != said:
+        if (news := submission.get("progress") or said or f"Uploaded to {link}") != said:
             print(said := news, file=sys.stderr)
         time.sleep(pause := min(pause * 1.2, LONGEST_PAUSE))
         try:
