@@ -21,6 +21,9 @@ class Part(Protocol):
 built: Part = call
 """Builds the part anew, as data that the caller may change."""
 
+shared: Part = lru_cache(maxsize=64)(call)
+"""Gives the same data again for the same arguments, so the caller must neither change it nor pass it on."""
+
 
 def _encode(build: Callable[..., Any], /, *arguments: Any) -> orjson.Fragment:
     return orjson.Fragment(orjson.dumps(build(*arguments)))

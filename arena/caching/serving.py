@@ -27,7 +27,7 @@ REST_SECONDS = 1.5
 """A crowded page is rendered this often."""
 FREE_RENDERS = 4
 """A page is crowded once it is this many renders ahead of that pace. Until then it does not rest."""
-TICK_SECONDS = 3.5
+TICK_SECONDS = 4
 """Paced polls are told to come just after each multiple of this on the clock, so one render serves all."""
 FRAME_SECONDS = 30
 """How long a user's frame outlasts writes that change nothing in the visitors' frame."""

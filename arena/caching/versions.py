@@ -4,10 +4,11 @@ import time
 from collections.abc import Callable
 from copy import copy
 from typing import Any, NamedTuple
+from weakref import WeakSet
 
 from django.conf import settings
 from django.contrib.auth import SESSION_KEY
-from django.db import connection
+from django.db import InterfaceError, OperationalError, connection
 from django.http import HttpRequest, HttpResponse
 
 from arena.accounts.models import User
@@ -26,15 +27,22 @@ FROM caching_edits
 """
 _WITH_TOKEN = _ASK.format("""(
     SELECT username FROM accounts_token, accounts_user account
-    WHERE digest = %s AND account.id = user_id AND is_active
+    WHERE digest = $1 AND account.id = user_id AND is_active
 )""")
 _AS_VISITOR = _ASK.format("NULL")
 _AS_USER = _ASK.format("""(
     SELECT ARRAY[session_key || session_data || account::text] || ARRAY(
         SELECT team_id FROM accounts_membership WHERE person_id = account.id AND left_at IS NULL ORDER BY 1
     )::text[] FROM django_session, accounts_user account
-    WHERE session_key = %s AND expire_date > statement_timestamp() AND account.id = %s
+    WHERE session_key = $1 AND expire_date > statement_timestamp() AND account.id = $2
 )""")
+# Planning one of these costs Postgres more than running it, so each connection plans them once.
+_PREPARE = f"""
+PREPARE arrive_as_visitor AS {_AS_VISITOR};
+PREPARE arrive_with_token AS {_WITH_TOKEN};
+PREPARE arrive_as_user AS {_AS_USER}
+"""
+_prepared = WeakSet[object]()
 
 
 class Version(NamedTuple):
@@ -78,17 +86,17 @@ def arrival_of(request: HttpRequest) -> Arrival:
 def _read(request: HttpRequest) -> Arrival:
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
     if scheme.lower() == "bearer" and request.path_info.startswith(TAKE_TOKENS):
-        arrival, holder = _ask(_WITH_TOKEN, digest_of(token.strip()))
+        arrival, holder = _ask("EXECUTE arrive_with_token(%s)", digest_of(token.strip()))
         return arrival._replace(token_is_valid=holder is not None)
     key = request.COOKIES.get(settings.SESSION_COOKIE_NAME, "")
-    return _with_session(request, key) if key.isalnum() else _ask(_AS_VISITOR)[0]
+    return _with_session(request, key) if key.isalnum() else _ask("EXECUTE arrive_as_visitor")[0]
 
 
 def _with_session(request: HttpRequest, key: str) -> Arrival:
     """Django authenticates a session once, and again whenever its row or its account has changed."""
     known, person = viewers.get(key) or (None, None)
     user_id = known.user_id if known else int(request.session.get(SESSION_KEY, 0))
-    arrival, found = _ask(_AS_USER, key, user_id)
+    arrival, found = _ask("EXECUTE arrive_as_user(%s, %s)", key, user_id)
     if not found:
         return arrival
     viewer = Viewer(user_id, " ".join(found), tuple(sorted([user_id, *map(int, found[1:])])))
@@ -106,10 +114,26 @@ def _with_session(request: HttpRequest, key: str) -> Arrival:
 
 def _ask(query: str, *parameters: str | int) -> tuple[Arrival, Any]:
     at = time.monotonic()
-    with connection.cursor() as cursor:
-        cursor.execute(query, parameters)
-        writes, edits, private, found = cursor.fetchone()
+    # This query takes the place of Django's check that a kept connection still works.
+    unchecked, connection.health_check_done = not connection.health_check_done, True
+    try:
+        writes, edits, private, found = _run(query, parameters)
+    except (InterfaceError, OperationalError):
+        if not (unchecked and connection.connection) or connection.in_atomic_block:
+            raise
+        connection.close()
+        writes, edits, private, found = _run(query, parameters)
     return Arrival(Version(writes, edits, at), bool(private)), found
+
+
+def _run(query: str, parameters: tuple[str | int, ...]) -> Any:
+    with connection.cursor() as cursor:
+        if connection.connection not in _prepared:
+            with connection.wrap_database_errors:
+                connection.connection.execute(_PREPARE)
+            _prepared.add(connection.connection)
+        cursor.execute(query, parameters)
+        return cursor.fetchone()
 
 
 def count_edits(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:

@@ -12,7 +12,7 @@ from arena.runner import Entrant, Past, Person, Runner
 from arena.submissions.models import Submission
 from engines import Json
 
-NEWS_EVERY_SECONDS = 0.25
+NEWS_EVERY_SECONDS = 0.5
 """While bots play, those who wait are told this often. Each is told at once when a person is to move."""
 
 

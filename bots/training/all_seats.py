@@ -13,6 +13,7 @@ from pettingzoo import AECEnv
 from bots.features import Features, NoMove
 from bots.training import episodes
 from engines import Game, Json, State
+from engines.parts import shared
 
 
 class AllSeatsEnv(AECEnv):  # type: ignore[misc]
@@ -75,7 +76,7 @@ class AllSeatsEnv(AECEnv):  # type: ignore[misc]
         if seat != state.seat or self._is_over:
             nothing = numpy.zeros(features.actions, numpy.int8)
             return {"observation": features.encode(state.view(seat)), "action_mask": nothing}
-        view = self._view = self._view or state.view(seat)
+        view = self._view = self._view or state.view_in_parts(seat, shared)
         mask = features.mask(view, state.legal()).view(numpy.int8)
         return {"observation": features.encode(view), "action_mask": mask}
 

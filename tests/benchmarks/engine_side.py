@@ -4,6 +4,7 @@ As a program, `engine_side.py FOLDER` times the engines in that folder. It reads
 `kyoto-protocol playouts 0.05`, and answers each with a rate.
 """
 
+import gc
 import sys
 import time
 from functools import cache
@@ -44,7 +45,9 @@ if __name__ == "__main__":
 
     @cache
     def prepared(slug, work):
-        return {"playouts": playouts, "clones": clones}[work](GAMES[slug])
+        ready = {"playouts": playouts, "clones": clones}[work](GAMES[slug])
+        gc.freeze()  # As in a bot's process. Otherwise the collector's walks over the imports are timed too.
+        return ready
 
     for slug, work, seconds in map(str.split, sys.stdin):
         print(rate(prepared(slug, work), float(seconds)), flush=True)

@@ -4,7 +4,7 @@ import orjson
 import pytest
 
 from engines import GAMES
-from engines.parts import encoded
+from engines.parts import encoded, shared
 from engines.stinky_business import views
 
 
@@ -15,6 +15,7 @@ def test_a_view_of_remembered_parts_is_the_same_bytes_as_a_fresh_one(slug):
         while True:
             for seat in (state.seat, rng.randrange(players)):
                 assert orjson.dumps(state.view_in_parts(seat, encoded)) == orjson.dumps(state.view(seat))
+                assert state.view_in_parts(seat, shared) == state.view(seat)
             if state.seat is None:
                 break
             state.apply(rng.choice(state.legal()))

@@ -4,8 +4,10 @@ import gzip
 import re
 from datetime import timedelta
 
+import psycopg
 import pytest
 from django.contrib.sessions.models import Session
+from django.db import connection
 from django.test import Client
 from django.utils import timezone
 from playwright.sync_api import expect
@@ -70,6 +72,15 @@ def test_a_repeat_view_takes_one_query_and_no_template(bots, owner, django_asser
             for response in (again, packed, unchanged):
                 assert "private" in response["Cache-Control"]
                 assert {"Cookie", "Authorization", "Accept-Encoding"} <= set(response["Vary"].split(", "))
+
+
+def test_a_connection_that_ended_between_requests_is_replaced_unnoticed(bots, owner):
+    for client in (Client(), logged_in(owner)):
+        client.get(CUP)
+        with psycopg.connect(**connection.get_connection_params()) as other:
+            other.execute("SELECT pg_terminate_backend(%s, 5000)", [connection.connection.info.backend_pid])
+        connection.health_check_done = False  # As at the start of a real request.
+        assert client.get(CUP).status_code == 200
 
 
 def test_nobody_is_served_anothers_page(bots, owner, rival, staff):
@@ -171,11 +182,11 @@ def test_paced_polls_share_one_render_in_each_tick(monkeypatch):
     for module in ("versions", "serving"):
         monkeypatch.setattr(f"arena.caching.{module}.time", clock)
     answers = []
-    for now[0] in (3500.1, 3500.7, 3503.4, 3503.6):
+    for now[0] in (3500.1, 3500.7, 3503.9, 3504.1):
         Ladder.objects.filter(pk=ladder.pk).update(description=f"at {now[0]}")
         response = Client().get(CUP, headers={"X-Refresh": "paced"})
         answers.append((f"at {now[0]}" in response.text, response["X-Refresh-After"]))
-    assert answers == [(True, "3.400"), (False, "2.800"), (True, "0.100"), (True, "3.400")]
+    assert answers == [(True, "3.900"), (False, "3.300"), (True, "0.100"), (True, "3.900")]
 
 
 def test_a_page_with_a_secret_is_not_compressed_beside_text_from_its_address(bots, owner):

@@ -16,7 +16,7 @@ from tests.drills.crowd import web_server as web
 from tests.drills.crowd.frame import Figure
 
 SPECTATORS, POLL_SECONDS, WATCH_SECONDS = 200, 3, 14
-TICK_SECONDS = 3.5
+TICK_SECONDS = 4
 INSIDE = "from tests.drills.crowd.spectated_site import *; "
 RENAME = "UPDATE submissions_bot SET name = split_part(name, '-', 1) || %s WHERE name ~ '^b[0-9]'"
 
@@ -81,7 +81,7 @@ def watch(site, path, sessions, seconds, headers):
                 told, body = browser.get(path, headers | {"If-None-Match": etag})
                 etag, after = told["ETag"], told["X-Refresh-After"]
                 # This is how long site.js waits.
-                pause = float(after) + 0.7 * number / len(browsers) if after else POLL_SECONDS
+                pause = float(after) + 0.2 * number / len(browsers) if after else POLL_SECONDS
                 if body and mark.encode() in gzip.decompress(body):
                     seen = min(seen, time.monotonic())
                 time.sleep(max(0, min(pause, began + seconds - time.monotonic())))

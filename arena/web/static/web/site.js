@@ -60,7 +60,7 @@
     let last = region.innerHTML;
     let etag = "";
     let after = null;
-    const later = () => setTimeout(refresh, 1000 * (after ? Number(after) + 0.7 * Math.random() : region.dataset.refresh));
+    const later = () => setTimeout(refresh, 1000 * (after ? Number(after) + 0.2 * Math.random() : region.dataset.refresh));
     const inUse = () => region.querySelector(":focus-visible") || (!getSelection().isCollapsed && getSelection().containsNode(region, true));
 
     async function refresh() {
