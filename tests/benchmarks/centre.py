@@ -40,7 +40,9 @@ def _measure():
     for number in range(BOTS):
         conclude(inside.upload(f"owner{number}", GAME), "ready", "")
     change_ladder(ladder := Ladder.objects.get(slug=GAME), rest_sigma=0, rest_matches=10**6)
-    Worker.objects.bulk_create(Worker(str(n), ["python"], "", seen_at=Now()) for n in range(WORKERS))
+    Worker.objects.bulk_create(
+        Worker(name=str(n), languages=["python"], seen_at=Now()) for n in range(WORKERS)
+    )
     schedule_once()
     records = [random_record(match) for match in Match.objects.all()]
 
