@@ -18,8 +18,9 @@ ORDERS_PER_ROUND = 0.55
 ACCIDENTS_PER_ROUND = 0.3
 INNOVATIONS_PER_ROUND = 0.4
 MATERIAL = 0.65
-WASTE = 0.35
+WASTE = 0.65
 SAVED_CARD = 0.5  # of what greedy thinks it worth
+WIN = 100  # Without it, a leader would put off the end of the game in order to widen its lead.
 
 
 def prospects(me: Json, rounds: float, components: Json) -> float:
@@ -55,7 +56,7 @@ def prospects(me: Json, rounds: float, components: Json) -> float:
 
 
 def lead(view: Json, seat: int, components: Json) -> float:
-    """How far the seat should finish ahead of its rivals, the best of them counting most."""
+    """How far the seat should finish ahead of its rivals, the best counting most. A won game adds WIN."""
     players = view["players"]
     standings = [float(player["score"]) for player in players]
     if view["to_move"] is not None:
@@ -63,7 +64,8 @@ def lead(view: Json, seat: int, components: Json) -> float:
         rounds = min(ROUNDS_PER_GROWTH * to_grow, components["last_round"] - view["round"] + 1)
         standings = [player["score"] + prospects(player, rounds, components) for player in players]
     mine = standings.pop(seat)
-    return mine - (max(standings) + sum(standings) / len(standings)) / 2
+    has_won = view["to_move"] is None and mine > max(standings)
+    return WIN * has_won + mine - (max(standings) + sum(standings) / len(standings)) / 2
 
 
 def sensible(view: Json, legal: Sequence[str]) -> Sequence[str]:
