@@ -115,7 +115,8 @@ def _with_session(request: HttpRequest, key: str) -> Arrival:
 def _ask(query: str, *parameters: str | int) -> tuple[Arrival, Any]:
     at = time.monotonic()
     # This query takes the place of Django's check that a kept connection still works.
-    unchecked, connection.health_check_done = not connection.health_check_done, True
+    wrapper: Any = connection  # The type stubs lack this attribute.
+    unchecked, wrapper.health_check_done = not wrapper.health_check_done, True
     try:
         writes, edits, private, found = _run(query, parameters)
     except (InterfaceError, OperationalError):
