@@ -6,9 +6,11 @@ import re
 import signal
 import subprocess
 import termios
+from contextlib import nullcontext
 
 import pytest
 
+from arena.runner import HostFailure
 from botyard.authoring.interruption import Interruption
 from tests.runner.scripted import KYOTO
 from tests.stack import MANAGE
@@ -44,7 +46,10 @@ def test_ctrl_c_prints_the_results_so_far(words, progress, result):
         while not re.search(progress, shown):
             shown += os.read(screen, 65536)
         os.killpg(command.pid, signal.SIGINT)
-        output, _ = command.communicate(timeout=120)
+        try:
+            output, _ = command.communicate(timeout=120)
+        finally:
+            command.kill()
     shown += os.read(screen, 65536)
     os.close(screen)
     assert (command.returncode, b"Traceback" in shown) == (130, False)
@@ -59,3 +64,19 @@ def test_ctrl_c_lets_the_work_on_a_record_finish():
                 signal.raise_signal(signal.SIGINT)
             finished.append(record["number"])
     assert (finished, records.status) == ([0, 1], 130)
+
+
+@pytest.mark.parametrize("pressed", [True, False])
+def test_ctrl_c_raises_nothing_inside_a_pool_and_explains_the_end_of_its_jobs(pressed):
+    undisturbed = []
+
+    def pool():
+        yield {"number": 0}
+        if pressed:
+            signal.raise_signal(signal.SIGINT)
+        undisturbed.append(True)
+        raise HostFailure("One of the jobs was killed from outside.")
+
+    with nullcontext() if pressed else pytest.raises(HostFailure), Interruption(pool(), jobs=2) as records:
+        assert list(records) == [{"number": 0}]
+    assert (undisturbed, records.happened) == ([True], pressed)

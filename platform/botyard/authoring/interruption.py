@@ -6,6 +6,7 @@ from collections.abc import Generator, Iterator
 from contextlib import suppress
 from typing import Self
 
+from arena.runner import HostFailure
 from engines import Json
 
 INTERRUPTED = 130
@@ -18,8 +19,11 @@ class Interruption:
     A second Ctrl-C stops the command at once.
     """
 
-    def __init__(self, records: Generator[Json]) -> None:
+    def __init__(self, records: Generator[Json], jobs: int = 1) -> None:
         self._records = records
+        # An exception in the middle of a process pool's code can leave a lock held, and hang it for good.
+        # Ctrl-C also ends the pool's jobs, so the wait for their next record ends by itself.
+        self._may_cut_in = jobs == 1
         self._waiting = False
         self.happened = False
 
@@ -46,8 +50,11 @@ class Interruption:
     def _next(self) -> Json | None:
         with suppress(KeyboardInterrupt):
             try:
-                self._waiting = True
+                self._waiting = self._may_cut_in
                 return None if self.happened else next(self._records, None)
+            except HostFailure:
+                if not self.happened:
+                    raise
             finally:
                 self._waiting = False
         return None
