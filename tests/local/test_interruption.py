@@ -7,6 +7,7 @@ import signal
 import subprocess
 import termios
 from contextlib import nullcontext
+from types import SimpleNamespace
 
 import pytest
 
@@ -58,7 +59,8 @@ def test_ctrl_c_prints_the_results_so_far(words, progress, result):
 
 def test_ctrl_c_lets_the_work_on_a_record_finish():
     finished = []
-    with Interruption({"number": number} for number in range(5)) as records:
+    series = SimpleNamespace(play=lambda planned, jobs: ({"number": number} for number in planned))
+    with Interruption(series, range(5), jobs=1) as records:
         for record in records:
             if record["number"] == 1:
                 signal.raise_signal(signal.SIGINT)
@@ -70,13 +72,14 @@ def test_ctrl_c_lets_the_work_on_a_record_finish():
 def test_ctrl_c_raises_nothing_inside_a_pool_and_explains_the_end_of_its_jobs(pressed):
     undisturbed = []
 
-    def pool():
+    def pool(planned, jobs):
         yield {"number": 0}
         if pressed:
             signal.raise_signal(signal.SIGINT)
         undisturbed.append(True)
         raise HostFailure("One of the jobs was killed from outside.")
 
-    with nullcontext() if pressed else pytest.raises(HostFailure), Interruption(pool(), jobs=2) as records:
+    records = Interruption(SimpleNamespace(play=pool), [], jobs=2)
+    with nullcontext() if pressed else pytest.raises(HostFailure), records:
         assert list(records) == [{"number": 0}]
     assert (undisturbed, records.happened) == ([True], pressed)

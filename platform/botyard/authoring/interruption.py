@@ -2,11 +2,12 @@
 
 import signal
 import sys
-from collections.abc import Generator, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Self
 
 from arena.runner import HostFailure
+from arena.runner.series import PlannedMatch, Series
 from engines import Json
 
 INTERRUPTED = 130
@@ -19,8 +20,8 @@ class Interruption:
     A second Ctrl-C stops the command at once.
     """
 
-    def __init__(self, records: Generator[Json], jobs: int = 1) -> None:
-        self._records = records
+    def __init__(self, series: Series, planned: Iterable[PlannedMatch], jobs: int) -> None:
+        self._records = series.play(planned, jobs)
         # An exception in the middle of a process pool's code can leave a lock held, and hang it for good.
         # Ctrl-C also ends the pool's jobs, so the wait for their next record ends by itself.
         self._may_cut_in = jobs == 1

@@ -73,7 +73,7 @@ def run(args: argparse.Namespace) -> int:
         results = Results([f"NEW ({new})", f"OLD ({old})", *others])
         planned = pairs.matches(series.deal.seed, args.max_matches)
         with (
-            Interruption(series.play(planned, args.jobs), args.jobs) as records,
+            Interruption(series, planned, args.jobs) as records,
             progress(records, None) as bar,
         ):
             deal = []

@@ -72,8 +72,7 @@ def _play(
     results = Results([entrant.name for entrant in series.entrants])
     profile_of: defaultdict[str, Profile] = defaultdict(Profile)
     planned = islice(rotated_matches(series.deal.seed, list(map(version_of, series.entrants))), args.matches)
-    jobs = min(args.jobs, args.matches)
-    with Interruption(series.play(planned, jobs), jobs) as records:
+    with Interruption(series, planned, min(args.jobs, args.matches)) as records:
         for number, record in enumerate(progress(records, args.matches)):
             seated = [names[seat["entrant"]] if names else seat["bot"] for seat in record["seats"]]
             for name, seat in zip(seated, record["seats"], strict=True):
