@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from arena.accounts.models import house
 from arena.intake import from_path
 from arena.submissions.models import Submission
-from arena.submissions.uploads import conclude, register, set_retired
+from arena.submissions.uploads import conclude, register
 from bots.house import house_bots
 from engines import GAMES
 
@@ -14,15 +14,12 @@ def install_house_bots(games: Iterable[str] = GAMES) -> None:
     """Safe to repeat. A house bot whose source has changed gets a new submission, but stays retired."""
     owner = house()
     playing = set(owner.bots.values_list("game", "current__source"))
-    retired = set(owner.bots.filter(retired=True).values_list("pk", flat=True))
     for game in games:
         for name, path in house_bots(game).items():
             bundle = from_path(path)
             if (game, bundle.hash) not in playing:
                 submission = register(owner, game, name, bundle).submission
                 conclude(submission, Submission.Status.READY, "It ships with Botyard.")
-                if submission.bot_id in retired:
-                    set_retired(submission.bot, True)
 
 
 def house_submission(game: str, name: str) -> Submission:

@@ -220,8 +220,11 @@ def free_name(bot: Bot, name: str) -> str:
 
 
 def _choose(submission: Submission, when: datetime) -> None:
-    """A retired bot comes back once the submission is ready, so a rejected upload leaves it retired."""
-    retired = Bot.objects.filter(pk=submission.bot_id, retired=True)
+    """A retired bot comes back once the submission is ready, so a rejected upload leaves it retired.
+
+    A house bot stays retired, since its new files come from an upgrade that says nothing of staff's wishes.
+    """
+    retired = Bot.objects.filter(pk=submission.bot_id, retired=True, owner__is_house=False)
     submission.chosen_at = when
     submission.brings_back |= retired.exists()
     submission.save(update_fields=["chosen_at", "brings_back"])

@@ -115,6 +115,10 @@ def test_a_retired_house_bot_stays_retired_when_its_source_changes(house_bots, m
     install_house_bots([GAME])
     after = house_submission(GAME, "greedy")
     assert (after.version, after.bot.current, after.bot.retired) == (before.version + 1, after, True)
+    monkeypatch.undo()
+    install_house_bots([GAME])
+    again = house_submission(GAME, "greedy")
+    assert (again, again.bot.current, again.bot.retired) == (before, before, True)
 
 
 def test_names_that_are_the_same_only_in_lower_case_are_one_bot(owner):
