@@ -10,7 +10,6 @@ the second copy would otherwise be turned away, or would leave the browser witho
 import json
 import secrets
 import time
-from collections.abc import Callable
 from hashlib import sha256
 from http.cookies import SimpleCookie
 from typing import NamedTuple
@@ -23,8 +22,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.http.response import ResponseHeaders
 
 from arena.accounts import sent_forms
-
-Handler = Callable[[HttpRequest], HttpResponse]
+from arena.web.middleware import Handler
 
 KEY_FIELD = "form_key"
 DOUBLE_CLICK_SECONDS = 2

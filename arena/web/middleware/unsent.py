@@ -10,7 +10,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import is_valid_path, reverse
 
-from arena.web.middleware.once import Handler, is_another_accounts
+from arena.web.middleware import Handler
+from arena.web.middleware.once import is_another_accounts
 
 COOKIE = "unsent_form"
 COOKIE_SECONDS = 3600

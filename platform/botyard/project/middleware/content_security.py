@@ -3,7 +3,7 @@
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
-from botyard.project.middleware import Handler
+from arena.web.middleware import Handler
 
 POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'"
 # The stylesheet of Swagger UI holds its icons as data: URLs.

@@ -3,7 +3,7 @@
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 
-from botyard.project.middleware import Handler
+from arena.web.middleware import Handler
 
 
 def no_nul_in_the_admin(get_response: Handler) -> Handler:

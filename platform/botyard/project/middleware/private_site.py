@@ -6,7 +6,7 @@ from django.utils.cache import add_never_cache_headers
 
 from arena.api.errors import error
 from arena.caching.versions import TAKE_TOKENS, arrival_of
-from botyard.project.middleware import Handler
+from arena.web.middleware import Handler
 
 WAYS_IN = ("/login/", "/admin/login/", "/logout/", "/signup/", "/reset/")
 """All that a visitor may open, besides /healthz, reset links and static files."""
