@@ -1,6 +1,6 @@
 """Setting a table for a live match, and the fields of what its page's script sends."""
 
-import re
+from contextlib import suppress
 from typing import Any
 
 from django import forms
@@ -50,8 +50,10 @@ class TableForm(forms.Form):
 
     def _choices(self, chosen: set[str]) -> list[tuple[str, Any]]:
         """What is chosen is always listed. Otherwise a browser would send the first bot in its place."""
-        user = self.player.user
-        ids = [int(each) for each in chosen if re.fullmatch("[0-9]{1,18}", each)]
+        user, ids = self.player.user, []
+        for each in chosen:
+            with suppress(forms.ValidationError):
+                ids.append(IdField().clean(each))
         offered = opponents_offered(self.player, self.game.slug, also=ids)
         own = user.owner_ids if user else ()
         others = [each for each in offered if not each.owner.is_house and each.owner_id not in own]
