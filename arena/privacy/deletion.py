@@ -17,7 +17,7 @@ from arena.ladders.models import Entry, Ladder
 from arena.live.models import LiveMatch, LiveSeat
 from arena.live.playing import release_seats
 from arena.matches.models import Match, Seat
-from arena.privacy import mentions, namesakes
+from arena.privacy import mentions, namesakes, neutral_names
 from arena.refusals import Refused
 from arena.storage.logs import delete_logs
 from arena.storage.sweeper import unneeded_sources
@@ -139,7 +139,7 @@ def _leave_live_matches(owners: list[User]) -> None:
     for owner in owners:
         last = LiveSeat.objects.filter(user=owner, submission=None).values("live")
         left = LiveMatch.objects.filter(pk__in=last, ending__endswith=" left.")
-        left.update(ending=f"{mentions.neutral_owner(owner)} left.")
+        left.update(ending=f"{neutral_names.of_deleted_owner(owner)} left.")
 
 
 def _erase_bots(owners: list[User]) -> None:
@@ -147,7 +147,7 @@ def _erase_bots(owners: list[User]) -> None:
     # An owner's bots must differ in name at every step, so they pass through names that nobody can type.
     bots.update(name=Concat(Value("\t"), "pk", output_field=Bot._meta.get_field("name")))
     for pk in bots.values_list("pk", flat=True):
-        bots.filter(pk=pk).update(name=mentions.neutral_bot(pk), retired=True, current=None)
+        bots.filter(pk=pk).update(name=neutral_names.of_deleted_bot(pk), retired=True, current=None)
     Submission.objects.filter(owner__in=owners).update(
         status=Submission.Status.DELETED, message=FILES_DELETED, log="", brings_back=False
     )
@@ -162,7 +162,7 @@ def _erase_owner(owner: User) -> None:
     for related in (owner.classes, owner.groups, owner.user_permissions):
         related.clear()
     User.objects.filter(pk=owner.pk).update(
-        username=mentions.neutral_owner(owner),
+        username=neutral_names.of_deleted_owner(owner),
         first_name="",
         last_name="",
         email="",

@@ -10,20 +10,12 @@ from django.db.models import Q, QuerySet
 
 from arena.accounts.models import Token, User
 from arena.ladders.models import Entry, Ladder, Moderation
+from arena.privacy import neutral_names
 from arena.privacy.namesakes import Namesakes
 from arena.submissions.models import Bot, Submission
 
 REMOVED = "[removed]"
 REASON_REMOVED = "The reason was removed with the owner's account."
-
-
-def neutral_owner(owner: User) -> str:
-    """Nobody can choose a name that starts with a bracket."""
-    return f"(deleted {'team' if owner.is_team else 'user'} {owner.pk})"
-
-
-def neutral_bot(bot_id: int) -> str:
-    return f"(deleted bot {bot_id})"
 
 
 def remove(owners: Collection[User], ladders: Iterable[Ladder], namesakes: Namesakes) -> None:
@@ -71,7 +63,11 @@ def redacted(text: str, names: Collection[str]) -> str:
 def _from_earlier_standings(owners: Collection[User], namesakes: Namesakes) -> None:
     submissions = Submission.objects.filter(owner__in=owners).select_related("owner").defer("log")
     neutral = {
-        each.pk: {"bot": neutral_bot(each.bot_id), "owner": neutral_owner(each.owner)} for each in submissions
+        each.pk: {
+            "bot": neutral_names.of_deleted_bot(each.bot_id),
+            "owner": neutral_names.of_deleted_owner(each.owner),
+        }
+        for each in submissions
     }
     for team, name in namesakes.teams.items():
         neutral |= {pk: {"owner": name} for pk in team.submissions.values_list("pk", flat=True)}

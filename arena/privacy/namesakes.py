@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 
 from arena.accounts.class_lists import words_of
 from arena.accounts.models import User
+from arena.privacy import neutral_names
 from arena.submissions.models import Bot
 
 SHORTEST_PART = 3
@@ -29,8 +30,8 @@ def find(person: User, teams: QuerySet[User]) -> Namesakes:
     parts.add("".join(words_of(person.username)))
     bots = Bot.objects.filter(owner__in=teams).order_by("pk")
     return Namesakes(
-        {team: f"(team {team.pk})" for team in teams if parts & _words(team.username)},
-        {bot: _free_name(bot) for bot in bots if parts & _words(bot.name)},
+        {team: neutral_names.of_surviving_team(team) for team in teams if parts & _words(team.username)},
+        {bot: neutral_names.of_surviving_bot(bot) for bot in bots if parts & _words(bot.name)},
     )
 
 
@@ -41,14 +42,6 @@ def _words(name: str) -> set[str]:
     ['2', 'and', 'bo', 'co', 'jose', 'joseandbo2']
     """
     return {*words_of(name), *words_of(re.sub(r"(?<![A-Z])[A-Z]|\d+", r" \g<0>", name))}
-
-
-def _free_name(bot: Bot) -> str:
-    """Unlike a team's name, a bot's may start with a bracket, so another bot may have this one."""
-    name = f"(bot {bot.pk})"
-    while Bot.objects.filter(Bot.called(name), owner=bot.owner_id).exists():
-        name += "+"
-    return name
 
 
 def rename(found: Namesakes) -> None:
