@@ -11,7 +11,6 @@ import os
 import re
 import subprocess
 import sys
-import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -73,6 +72,8 @@ def already_has(pins: "list[str]") -> bool:
 def find_pip(for_the_site: bool) -> "list[str]":
     """The command that installs into `.venv`, which is made first if need be."""
     if not PYTHON.exists():
+        import venv  # Slow to import, and needed only once.
+
         venv.create(VENV, symlinks=True, clear=True)
     own = [str(PYTHON), "-m", "pip"]
     if subprocess.run([str(PYTHON), "-c", "import pip"], capture_output=True).returncode == 0:
@@ -133,4 +134,7 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    try:
+        sys.exit(main())
+    except KeyboardInterrupt:  # It came before the command began, as while its packages were installed.
+        sys.exit(130)

@@ -119,6 +119,18 @@ def test_the_wheel_asks_for_ranges_that_the_lock_satisfies():
         assert locked == list(wanted.specifier.filter(locked)) != []
 
 
+def test_ctrl_c_before_the_command_begins_prints_nothing():
+    code = (
+        "import importlib.metadata, runpy, signal, sys\n"
+        "sys.prefix = '/'  # So manage.py looks up which packages this Python has.\n"
+        "importlib.metadata.version = lambda name: signal.raise_signal(signal.SIGINT)\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        "runpy.run_path('manage.py', run_name='__main__')"
+    )
+    done = subprocess.run([sys.executable, "-c", code, "rules"], cwd=manage.ROOT, capture_output=True)
+    assert (done.returncode, done.stderr) == (130, b"")
+
+
 def test_the_version_is_the_projects(capsys):
     assert cli.main(["--version"]) == 0
     assert capsys.readouterr().out == f"Botyard {PROJECT['version']}\n"
