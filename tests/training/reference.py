@@ -18,11 +18,29 @@ descriptions that the encoders are made from.
 """
 
 
+def table(features):
+    """What `describe` gives, with each long encoding written once, and the fields of no size below it."""
+    heading, rule, *rows = features.describe().splitlines()
+    lines, fixed, first_with = [heading, rule], [], {}
+    for row in rows:
+        path, start, size, how = row.strip("| ").split(" | ")
+        first = first_with.setdefault((size, how), path)
+        if size == "0":
+            fixed.append(path)
+        elif first != path and len(how) > 30:
+            lines.append(f"| {path} | {start} | {size} | As {first} |")
+        else:
+            lines.append(row)
+    if fixed:
+        lines += ["", f"These never change, so they are left out: {', '.join(fixed)}."]
+    return "\n".join(lines)
+
+
 def section(features):
     verbs = Counter(name.split()[0] for name in features.action_names)
     actions = ", ".join(f"{count} `{verb}`" for verb, count in verbs.items())
     facts = f"{features.size:,} numbers, and {features.actions} actions: {actions}."
-    return f"## {features.game.title}\n\n{facts}\n\n{features.describe()}\n"
+    return f"## {features.game.title}\n\n{facts}\n\n{table(features)}\n"
 
 
 def page():
