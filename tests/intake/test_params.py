@@ -69,12 +69,12 @@ def test_a_bad_typed_value_is_refused_with_its_cause(text, cause):
 
 
 def test_a_link_to_a_module_or_a_package_counts_as_a_copy(tmp_path):
-    shared = {"search.py": b"DEPTH = 1\n", "lib/__init__.py": b"", "lib/book.txt": b"e4"}
-    written(shared, tmp_path / "shared")
+    common = {"search.py": b"DEPTH = 1\n", "lib/__init__.py": b"", "lib/book.txt": b"e4"}
+    written(common, tmp_path / "common")
     bot = written({"main.py": MAIN}, tmp_path / "bot")
-    (bot / "search.py").symlink_to("../shared/search.py")
-    (bot / "lib").symlink_to("../shared/lib")
-    assert from_path(bot) == from_path(written({"main.py": MAIN, **shared}, tmp_path / "copy"))
+    (bot / "search.py").symlink_to("../common/search.py")
+    (bot / "lib").symlink_to("../common/lib")
+    assert from_path(bot) == from_path(written({"main.py": MAIN, **common}, tmp_path / "copy"))
 
 
 @pytest.mark.parametrize(
