@@ -26,12 +26,13 @@ def assemble(members: Iterable[Member]) -> Bundle:
     kept = _without_litter(list(members))
     _check_count([member for member in kept if not is_node_module(member.path)])
     _check_depth(kept)
-    wrapped, kept = kept, _unwrapped(kept)
+    kept, wrapper = _unwrapped(kept)
 
     own = [member for member in kept if not is_node_module(member.path)]
     _check(own)
     manifest = next((read_manifest(member) for member in own if member.path.lower() == MANIFEST), Manifest())
-    entry, language = find_entry(Tree({member.path: member.read() for member in own}), manifest)
+    has_packages = len(own) < len(kept)
+    entry, language = find_entry(Tree({member.path: member.read() for member in own}), manifest, has_packages)
     if language.name == "javascript":
         _check(kept)
     else:
@@ -44,10 +45,10 @@ def assemble(members: Iterable[Member]) -> Bundle:
     usual = _entry_name(entry, files[entry], language)
     if len(files) == 1 or (manifest.entry is None and is_main(entry) and is_main(usual)):
         names[entry] = usual
-    if language.name == "python" and manifest.entry is None:
-        wrapper = wrapped[-1].path.removesuffix(kept[-1].path).rstrip("/").rpartition("/")[2]
-        if package := package_name(Tree(files), entry, wrapper):
-            names |= {path: f"{package}/{name}" for path, name in names.items() if name != MANIFEST}
+    if language.name == "python" and (package := package_name(Tree(files), entry, wrapper)):
+        # A bot.toml that names the entry file moves with it, so that a download can be uploaded again.
+        stays = MANIFEST if manifest.entry is None else None
+        names |= {path: f"{package}/{name}" for path, name in names.items() if name != stays}
     _check_names(names.values())
     renamed = {names[path]: data for path, data in files.items()}
     return Bundle(renamed, names[entry], language.name, manifest.params)
@@ -62,17 +63,18 @@ def _without_litter(members: list[Member]) -> list[Member]:
     return kept
 
 
-def _unwrapped(members: list[Member]) -> list[Member]:
-    """Removes wrapper folders: those that hold everything, apart from a README or a licence."""
+def _unwrapped(members: list[Member]) -> tuple[list[Member], str]:
+    """Removes the folders that hold everything but a README or a licence, and names the innermost of them."""
+    wrapper = ""
     while True:
         inner = [member for member in members if not _PAPERWORK.fullmatch(member.path)]
         tops = {
             member.path.partition("/")[:2] for member in inner if not member.path.startswith("node_modules/")
         }
         if len(tops) != 1 or not all(slash for _, slash in tops):
-            return members
-        wrapper = "".join(tops.pop())
-        members = [replace(member, path=member.path.removeprefix(wrapper)) for member in inner]
+            return members, wrapper
+        wrapper = tops.pop()[0]
+        members = [replace(member, path=member.path.removeprefix(f"{wrapper}/")) for member in inner]
 
 
 def _check_depth(members: list[Member]) -> None:

@@ -8,15 +8,22 @@ from arena.intake.languages import LANGUAGES, Language, language_of
 from arena.intake.manifest import Manifest
 from arena.intake.projects.entries import entry_instead_of, project_entry
 from arena.intake.projects.node import is_config, is_uncompiled_typescript
+from arena.intake.projects.reach import could_play
 from arena.intake.projects.tree import Tree
 
 _USUAL_NAMES = "main.py, main.cpp, main.rs, main.js or Main.java"
 _HOW_TO_NAME = 'name it in a file called bot.toml, like this: entry = "{}"'
 
 
-def find_entry(tree: Tree, manifest: Manifest) -> tuple[str, Language]:
-    """The file that bot.toml names, the only source file, the top `main` file, or the project's choice."""
-    entry = _search(tree, manifest.language) if manifest.entry is None else _named(tree.paths, manifest.entry)
+def find_entry(tree: Tree, manifest: Manifest, has_packages: bool) -> tuple[str, Language]:
+    """The file that bot.toml names, the only source file, the top `main` file, or the project's choice.
+
+    `has_packages` says whether node_modules came with the upload. Its files are not in the tree.
+    """
+    if manifest.entry is None:
+        entry = _search(tree, manifest.language, has_packages)
+    else:
+        entry = _named(tree.paths, manifest.entry)
     language = language_of(entry)
     if language is None:
         raise IntakeError(f"bot.toml names {shown(entry)}, which is not a source file. {_supported()}")
@@ -33,7 +40,7 @@ def is_main(path: str) -> bool:
 
 
 def _named(paths: Collection[str], entry: str) -> str:
-    for path in paths:
+    for path in sorted(paths, key=lambda path: path.casefold() != entry.casefold()):
         if path.casefold().split() == entry.casefold().split():  # Any kind of space matches any other.
             return path
     raise IntakeError(
@@ -42,11 +49,18 @@ def _named(paths: Collection[str], entry: str) -> str:
     )
 
 
-def _search(tree: Tree, wanted: Language | None) -> str:
+def _search(tree: Tree, wanted: Language | None, has_packages: bool) -> str:
     paths = tree.paths
     sources = [path for path in paths if (language := language_of(path)) and wanted in (None, language)]
-    if len(paths) > 1:
-        sources = [path for path in sources if is_main(path) or not is_config(tree, path)]
+    top = min((path.count("/") for path in sources if is_main(path)), default=0)
+    mains = [path for path in sources if is_main(path) and path.count("/") == top]
+
+    # Release 0.1.0 knew only this rule. Its choice stands unless that file cannot play.
+    usual = mains or sources
+    if len(usual) == 1 and (len(paths) == 1 or could_play(tree, usual[0], has_packages)):
+        return usual[0]
+
+    sources = [path for path in sources if is_main(path) or not is_config(tree, path)]
     if is_uncompiled_typescript(tree, sources):
         raise IntakeError(
             "This is TypeScript, which is not compiled here. Compile it first, with npx tsc, "
@@ -57,10 +71,6 @@ def _search(tree: Tree, wanted: Language | None) -> str:
         raise IntakeError(f"No {kind} was found. The files are: {listed(paths)}. {_supported()}")
     if len(sources) == 1:
         return sources[0]
-
-    mains = [path for path in sources if is_main(path)]
-    top = min((path.count("/") for path in mains), default=0)
-    mains = [path for path in mains if path.count("/") == top]
     if len(mains) == 1:
         return entry_instead_of(tree, mains[0], sources) or mains[0]
     if entry := project_entry(tree, sources):

@@ -6,8 +6,9 @@ import time
 import pytest
 
 from arena.intake import from_path
-from arena.intake.projects import cargo, cpp, entries, java
+from arena.intake.projects import cargo, cpp, entries, java, python
 from arena.intake.projects.tree import Tree
+from tests.intake.earlier_uploads import earlier_upload
 from tests.intake.layouts import LAYOUTS
 from tests.intake.packing import refusal, upload, written, zipped
 
@@ -39,6 +40,23 @@ def test_a_package_that_is_zipped_without_its_folder_gets_its_name_back():
 
 
 @pytest.mark.parametrize(
+    "text", ["from heron.plan import N", "def main():\n    from heron.plan import N\n\nmain()"]
+)
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"heron/bot.toml": 'entry = "agent.py"', "README.md": ""},
+        {"heron/bot.toml": 'entry = "agent.py"\n[params]\na = 1', "heron/README.md": ""},
+        {"bot.toml": 'entry = "heron/agent.py"'},
+    ],
+)
+def test_a_package_keeps_its_name_when_bot_toml_names_its_entry_file(files, text):
+    bundle = upload(zipped({"heron/agent.py": text, "heron/plan.py": "N = 7"} | files))
+    assert bundle.entry == "heron/agent.py"
+    assert upload(bundle.pack()) == bundle
+
+
+@pytest.mark.parametrize(
     ("entry", "files"),
     [
         ("old/main.cpp", {"old/main.cpp": BOT, "src/bot.cpp": BOT, "Makefile": "bot: src/bot.o"}),
@@ -62,6 +80,64 @@ def test_a_package_that_is_zipped_without_its_folder_gets_its_name_back():
 )
 def test_what_could_have_played_in_0_1_0_keeps_its_entry_file(entry, files):
     assert upload(zipped(files)).entry == entry
+
+
+def test_a_bot_that_played_in_0_1_0_keeps_its_entry_file_whatever_lies_around_it():
+    rng = random.Random(0)
+    for _ in range(200):
+        files, entry = earlier_upload(rng)
+        assert upload(zipped(files)).entry == entry, files
+
+
+@pytest.mark.parametrize(
+    ("entry", "files"),
+    [
+        (
+            "__main__.py",
+            {
+                "__main__.py": "import main\nmain.main()",
+                "main.py": '"""It will run."""\nfrom bots.kit import run\nfrom plan import table\n'
+                "TABLE = table()\ndef main():\n    run(max)",
+                "plan.py": "def table():\n    return []",
+            },
+        ),
+        (
+            "agent.py",
+            {
+                "agent.py": "from bots.kit import run\ndef main():\n    run(max)\n"
+                "if __name__ == '__main__':\n    main()",
+                "tests/main.py": "import unittest\nimport agent\nunittest.main()",
+            },
+        ),
+        (
+            "index.js",
+            {
+                "index.js": "require('./main').start();",
+                "main.js": "const { run } = require('./kit');\nexports.start = () => run(Math.max);",
+                "kit.js": "function run(choose) {\n  console.log({ ready: true });\n}\nexports.run = run;",
+            },
+        ),
+        (
+            "src/bot.cpp",
+            {
+                "src/bot.cpp": '#include "bot.hpp"\n#include "kit.hpp"\nint main() { run(choose); }',
+                "src/bot.hpp": '#include "kit.hpp"\nint score();',
+                "src/kit.hpp": 'void run() { puts("{\\"ready\\": true}"); }',
+                "src/score.cpp": "int score() { return 0; }",
+                "tests/main.cpp": '#include "../src/bot.hpp"\nint main() { return score(); }',
+            },
+        ),
+    ],
+)
+def test_a_main_file_that_loads_the_bot_but_never_starts_it_gives_way(entry, files):
+    assert upload(zipped(files)).entry == entry
+
+
+@pytest.mark.parametrize(("start", "function"), [("", "play"), ("Thread(target=play).start()", "")])
+def test_the_function_of_a_script_is_not_called_if_the_script_starts_it(start, function):
+    manifest = '[project.scripts]\nbot = "main:play"'
+    files = tree({"pyproject.toml": manifest, "main.py": f"def play():\n    pass\n{start}"})
+    assert python.function_to_call(files, "main.py") == function
 
 
 @pytest.mark.parametrize(

@@ -2,12 +2,17 @@
 
 import re
 import sys
+from textwrap import dedent
 
 from arena.intake.projects.tree import Tree, field
 
-_IMPORT = re.compile(r"^([ \t]*+)(?:from|import) (\w++)(?:(?:\.| import \(?)(\w++))?", re.MULTILINE)
+REST_OF_BLOCK = r".*+(?:\n(?:[ \t)].*+)?$)*+"
+"""A pattern for the rest of a line, and the indented lines that follow it."""
+
+_IMPORT = re.compile(r"^(?:from|import) (\w++)(?:(?:\.| import \(?)(\w++))?", re.MULTILINE)
+_ALWAYS_RUN = re.compile(rf"^(?:def (?:main|choose)\(|if __name__ ==).*+({REST_OF_BLOCK})", re.MULTILINE)
 _RELATIVE_IMPORT = re.compile(r"^from \.", re.MULTILINE)
-_INSTALLED = ("bots", "engines", "numpy", "orjson")
+_INSTALLED = ("bots", "charset_normalizer", "engines", "numpy", "orjson")
 
 
 def declared_entries(tree: Tree) -> dict[str, str]:
@@ -27,8 +32,10 @@ def declared_entries(tree: Tree) -> dict[str, str]:
 
 
 def function_to_call(tree: Tree, entry: str) -> str:
-    """The function that starts the bot, if pyproject.toml names one and the file does not call it itself."""
-    return "" if "__main__" in tree.text(entry) else declared_entries(tree).get(entry, "")
+    """The function that starts the bot, if pyproject.toml names one and the file does not use it itself."""
+    function, code = declared_entries(tree).get(entry, ""), tree.code(entry)
+    is_used = "__main__" in code or re.search(rf"(?m)^(?!def |from |import )\S.*\b{function}\b", code)
+    return "" if is_used else function
 
 
 def package_name(tree: Tree, entry: str, wrapper: str) -> str | None:
@@ -37,12 +44,16 @@ def package_name(tree: Tree, entry: str, wrapper: str) -> str | None:
     taken = {*sys.stdlib_module_names, *_INSTALLED, *own}
     at_top = {path.partition("/")[0].removesuffix(".py") for path in tree.paths}
     is_package = "__init__.py" in tree or "__main__.py" in tree
+    if "sys.modules[" in tree.code(entry):  # The bot gives its package a name by itself.
+        return None
     # A file that the entry never imports proves nothing, unless the entry needs a package in any case.
-    for path in tree.ending(".py") if _RELATIVE_IMPORT.search(tree.text(entry)) else [entry]:
-        text = tree.text(path)
-        may_be_guarded = "try:" in text
-        for indent, name, module in _IMPORT.findall(text):
-            fits = name == wrapper or (is_package and module in at_top)
-            if fits and name not in taken and not (indent and may_be_guarded):
-                return str(name)
+    for path in tree.ending(".py") if _RELATIVE_IMPORT.search(tree.code(entry)) else [entry]:
+        for name, module in _certain_imports(tree.code(path)):
+            if name not in taken and (name == wrapper or (is_package and module in at_top)):
+                return name
     return None
+
+
+def _certain_imports(code: str) -> list[tuple[str, str]]:
+    """The package and the first name under it, for each import that is neither optional nor conditional."""
+    return _IMPORT.findall("\n".join([code, *map(dedent, _ALWAYS_RUN.findall(code))]))

@@ -32,6 +32,11 @@ _TEST_LIBRARY = re.compile(r"gtest|doctest|[Cc]atch2|catch\.hpp|junit|pytest|uni
 _PROSE = re.compile(
     r'//[^\n]*|/\*.*?(?:\*/|\Z)|(?P<string>"(?:\\.|[^"\\\n])*+"?|\'(?:\\.|[^\'\\\n])*+\'?)', re.DOTALL
 )
+_PYTHON_PROSE = re.compile(
+    r"#[^\n]*|(?<![^\n])[ \t]*+r?(\"{3}|'{3}).*?(?:\1|\Z)"
+    r"|(?P<string>(\"{3}|'{3}).*?(?:\3|\Z)|\"(?:\\.|[^\"\\\n])*+\"?|'(?:\\.|[^'\\\n])*+'?)",
+    re.DOTALL,
+)
 
 
 class Tree:
@@ -67,7 +72,9 @@ class Tree:
         return self._texts[path]
 
     def code(self, path: str) -> str:
-        """The text without comments, for languages that write them as C does."""
+        """The text without comments or docstrings."""
+        if suffix(path) == ".py":
+            return _PYTHON_PROSE.sub(lambda found: found["string"] or "", self.text(path))
         return _PROSE.sub(lambda found: found["string"] or " ", self.text(path))
 
     def manifest(self, path: str) -> str:

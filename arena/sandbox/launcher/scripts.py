@@ -7,13 +7,13 @@ import re
 import sys
 from importlib import import_module
 from importlib.machinery import FrozenImporter, ModuleSpec
-from importlib.util import module_from_spec, spec_from_file_location
+from importlib.util import spec_from_file_location
 from pathlib import Path
 from types import ModuleType
 
 _NAMELESS_PACKAGE = "__bot__"
-# An import's indent, and its module's name up to the first dot. Compiled here, once for all the bots.
-_IMPORT = re.compile(rb"(?m)^([ \t]*+)(?:from|import) ([\w\x80-\xff]*+\.?)")
+# This finds an import's indent, and its module's name up to the first dot. It steps over docstrings.
+_IMPORT = re.compile(rb'(?ms)^([ \t]*+)(?:(?:from|import) ([\w\x80-\xff]*+\.?)|""".*?""")')
 
 
 def run_script(script: Path, function: str) -> None:
@@ -35,39 +35,48 @@ def _set_import_path(script: Path, source: bytes) -> str | None:
     while root != top and (root == folder or (root / "__init__.py").exists()):
         root = root.parent
     package = ".".join(folder.relative_to(root).parts)
-    is_module = _imports_from_package(source, package.partition(".")[0], folder)
-    if package or not is_module:
-        first = root if is_module else folder
+    indents = _indents_of_package_imports(source, package.partition(".")[0], folder)
+    # An indented import may never run. Unless the script is sure to need its package, its own folder
+    # comes first, as it does under `python main.py`.
+    needs_package = b"" in indents
+    if package or not needs_package:
+        first = root if needs_package else folder
         sys.path.insert(0, str(first))
         _prefer_own_modules(first)
     sys.path += [
         str(each) for each in (folder, root, top, top / "src") if str(each) not in sys.path and each.is_dir()
     ]
-    return (package or _make_package(top)) if is_module else None
+    if not needs_package and (not indents or b"try:" in source):  # The import may be meant to fail.
+        return None
+    if not package:
+        sys.meta_path.append(_NamelessPackageFinder(top))
+    return package or _NAMELESS_PACKAGE
 
 
-def _imports_from_package(source: bytes, name: str, folder: Path) -> bool:
-    # An indented import may be one that is allowed to fail.
-    imported = {module for indent, module in _IMPORT.findall(source) if not (indent and b"try:" in source)}
+def _indents_of_package_imports(source: bytes, name: str, folder: Path) -> set[bytes]:
     modules = {b"."}
     # A folder or a module beside the script may have the package's name.
     if name and not (folder / name).is_dir():
         modules.add(f"{name}.".encode())
         if not (folder / f"{name}.py").exists():
             modules.add(name.encode())
-    return not imported.isdisjoint(modules)
+    return {indent for indent, module in _IMPORT.findall(source) if module in modules}
 
 
-def _make_package(folder: Path) -> str:
-    """For a package whose own folder was uploaded, so that its name is not known."""
-    init = folder / "__init__.py"
-    spec = spec_from_file_location(_NAMELESS_PACKAGE, init) if init.exists() else None
-    package = module_from_spec(spec or ModuleSpec(_NAMELESS_PACKAGE, None, is_package=True))
-    package.__path__ = [str(folder)]
-    sys.modules[_NAMELESS_PACKAGE] = package
-    if spec and spec.loader:
-        spec.loader.exec_module(package)
-    return _NAMELESS_PACKAGE
+class _NamelessPackageFinder:
+    """Finds a package whose own folder was uploaded, so that its name is not known."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        if name != _NAMELESS_PACKAGE:
+            return None
+        if (init := self._folder / "__init__.py").exists():
+            return spec_from_file_location(name, init)
+        spec = ModuleSpec(name, None)
+        spec.submodule_search_locations = [str(self._folder)]
+        return spec
 
 
 def _prefer_own_modules(folder: Path) -> None:
