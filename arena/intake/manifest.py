@@ -1,6 +1,7 @@
-"""bot.toml, the optional file that gives a bot's entry file, its language and its parameters."""
+"""bot.toml, the optional file that gives a bot's entry file, language, build and parameters."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from arena.intake.errors import IntakeError, listed, shown
@@ -12,6 +13,7 @@ from arena.intake.source import clean_source
 from engines.toml import TomlError, read_toml
 
 MANIFEST = "bot.toml"
+PROJECT_BUILD = 'build = "project"'
 
 _EXAMPLE = 'A whole bot.toml can be this one line: entry = "agent.py"'
 _LANGUAGES = {
@@ -29,6 +31,8 @@ class Manifest:
     entry: str | None = None
     language: Language | None = None
     params: Params = field(default_factory=dict)
+    project_build: bool = False
+    """Whether to build the bot only as its project says, and never plainly."""
 
 
 def read_manifest(member: Member) -> Manifest:
@@ -41,9 +45,9 @@ def read_manifest(member: Member) -> Manifest:
         raise IntakeError(f"bot.toml {error}. {_EXAMPLE}") from error
 
     settings = {key.lower(): value for key, value in table.items()}
-    if unknown := settings.keys() - {"entry", "language", "params"}:
+    if unknown := settings.keys() - {"entry", "language", "build", "params"}:
         raise IntakeError(
-            f"bot.toml can set entry and language, but not {listed(unknown)}. "
+            f"bot.toml can set entry, language and build, but not {listed(unknown)}. "
             f"Parameters go under a line [params]. {_EXAMPLE}"
         )
     if len(settings) < len(table):
@@ -54,11 +58,25 @@ def read_manifest(member: Member) -> Manifest:
     for key, value in settings.items():
         if not isinstance(value, str) or not value.strip():
             raise IntakeError(f"In bot.toml, {key} must be a name in quotes. {_EXAMPLE}")
+    if settings.get("build", "project").strip().lower() != "project":
+        raise IntakeError(
+            f"In bot.toml, build has only one value. Write {PROJECT_BUILD}, or remove the line."
+        )
     return Manifest(
         entry=relative_path(settings["entry"].strip()) if "entry" in settings else None,
         language=_language(settings["language"]) if "language" in settings else None,
         params=params,
+        project_build="build" in settings,
     )
+
+
+def asks_for_project_build(files: Mapping[str, bytes]) -> bool:
+    """Takes a stored bot's files, so it never fails."""
+    data = files.get(MANIFEST, b"")
+    try:
+        return read_manifest(Member(MANIFEST, len(data), lambda: data)).project_build
+    except IntakeError:
+        return False
 
 
 def _language(name: str) -> Language:

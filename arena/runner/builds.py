@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from arena.intake import Bundle
+from arena.intake.manifest import asks_for_project_build
 from arena.runner.failures import Fault, FaultKind, HostFailure
 from arena.runner.host import check_room, out_of_memory_kills
 from arena.runner.toolchains import Toolchain
@@ -77,7 +78,11 @@ def _try_recipes(sandbox: Sandbox, toolchain: Toolchain, bundle: Bundle, folder:
     """Returns the warnings of the first recipe that works. The plain one has a CPU limit to itself."""
     plain, project = (_Builder(sandbox, toolchain, folder, scratch) for _ in range(2))
     tried: list[list[Step]] = []
-    for recipe in toolchain.recipes(bundle, scratch / "out"):
+    recipes = toolchain.recipes(bundle, scratch / "out")
+    if asks_for_project_build(bundle.files):
+        recipes = list(recipes)
+        recipes = [recipe for recipe in recipes if not recipe.is_plain] or recipes
+    for recipe in recipes:
         if recipe.steps not in tried:
             tried.append(recipe.steps)
             if (output := (plain if recipe.is_plain else project).follow(recipe)) is not None:

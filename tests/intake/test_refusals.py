@@ -61,6 +61,7 @@ def test_the_message_names_the_cause_and_the_files(pack, files, words):
         (b'entry = "main.py"\nENTRY = "a.py"', ["twice"]),
         (b'entry = "../main.py"', ["outside"]),
         (b'entry = "bot.toml"', ["not a source file"]),
+        (b'build = "make"', ['build = "project"']),
         (b'language = "go"', ["go", "python, cpp, rust, javascript, java"]),
         (b'language = "rust"', ["No Rust source file", "main.py"]),
         (b'entry = "main.py"\nlanguage = "rust"', ["main.py is Python"]),

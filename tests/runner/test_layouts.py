@@ -54,6 +54,13 @@ def test_a_bot_that_builds_plainly_keeps_that_build_and_is_told_what_was_not_set
     assert "status 7" in log
 
 
+@pytest.mark.parametrize("language", [pytest.param(name, marks=NEEDS[name]) for name in SWITCHED])
+def test_bot_toml_can_ask_for_the_definitions_and_features_of_the_project(runner, language):
+    log = seat_of(runner, SWITCHED[language] | {"bot.toml": 'build = "project"'})["log"]
+    assert "not set" not in log
+    assert "status 0" in log
+
+
 @NEEDS["cpp"]
 @pytest.mark.parametrize(
     ("files", "cost_s", "spent_before"),

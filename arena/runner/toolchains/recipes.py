@@ -2,7 +2,8 @@
 
 Each language has a plain build, which reads no manifest. Other recipes follow the project's layout. Where
 the two could both succeed and give different bots, the plain one comes first: a stored bot keeps the
-strength that it was rated at, and a switch such as -DLOCAL does not stop it from playing.
+strength that it was rated at, and a switch such as -DLOCAL does not stop it from playing. An author who
+wants the project's own build says so in bot.toml.
 """
 
 import re
@@ -13,6 +14,7 @@ from pathlib import Path, PurePosixPath
 from arena.intake import Bundle
 from arena.intake.errors import listed
 from arena.intake.languages import LANGUAGES
+from arena.intake.manifest import PROJECT_BUILD
 from arena.intake.projects import cargo, cpp, java
 from arena.intake.projects.targets import GENERATED, Target
 from arena.intake.projects.tree import Tree, unique
@@ -61,7 +63,7 @@ def cpp_recipes(bundle: Bundle, compiler: list[str], executable: Path) -> Iterat
     yield Recipe(
         [Step(_cpp_command([*compiler, *_USUAL_INCLUDES], _plain_cpp_sources(bundle), executable))],
         is_plain=True,
-        warning=_not_set(read, "Set them with #define, at the top of the source."),
+        warning=_not_set(read),
     )
 
     scratch = executable.parent.parent
@@ -120,7 +122,7 @@ def rust_recipes(bundle: Bundle, compiler: list[str], executable: Path) -> list[
     plain = Recipe(
         [Step([*compiler, *target, _argument(bundle.entry)])],
         is_plain=True,
-        warning=_not_set(read, "Remove the cfg attributes that test these features."),
+        warning=_not_set(read),
     )
     if not crates:
         return [plain]
@@ -149,10 +151,13 @@ def java_recipes(bundle: Bundle, compiler: list[str]) -> list[Recipe]:
     return [project, plain] if java.MAVEN_SOURCES in bundle.entry else [plain, project]
 
 
-def _not_set(names: set[str], remedy: str) -> str:
+def _not_set(names: set[str]) -> str:
     if not names:
         return ""
-    return f"warning: the bot builds without its manifest, so these are not set: {listed(names)}. {remedy}\n"
+    return (
+        f"warning: the bot builds without its manifest, so these are not set: {listed(names)}. "
+        f"To set them, put this line at the top of a file called bot.toml: {PROJECT_BUILD}\n"
+    )
 
 
 def _argument(path: str) -> str:
