@@ -157,8 +157,8 @@ def test_a_web_process_that_is_killed_is_replaced(site):
     assert site.get("/healthz")[0] == 200
 
 
-@pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGINT])
-def test_it_stops_quietly_beside_stalled_clients_and_finishes_what_it_can(site, how):
+@pytest.mark.parametrize(("how", "view_seconds"), [(signal.SIGTERM, 4), (signal.SIGINT, 0)])
+def test_it_stops_quietly_beside_stalled_clients_and_finishes_what_it_can(site, how, view_seconds):
     second, body = Stack(site.data), upload_form(how.name)
     second.log = site.log.with_name("second.log")
     with (
@@ -169,9 +169,12 @@ def test_it_stops_quietly_beside_stalled_clients_and_finishes_what_it_can(site, 
     ):
         assert reader.recv(1) + uploader.recv(100)[:12] == b"HHTTP/1.1 100"
         processes = psutil.Process(web.pid).children()
-        web.send_signal(how)
-        time.sleep(0.3)
-        uploader.sendall(body)
+        with psycopg.connect(**Cluster(site.data).address()) as database:
+            database.execute("LOCK TABLE accounts_user")
+            web.send_signal(how)
+            time.sleep(0.3)
+            uploader.sendall(body)
+            time.sleep(view_seconds)
         assert answer(uploader).status == 201
         assert web.wait(PATIENCE_SECONDS) == 0
         assert not any(process.is_running() for process in processes)

@@ -13,7 +13,7 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from botyard.hosting.web import limits
 
-SHUTDOWN_SECONDS = 2
+_SHUTDOWN_SECONDS = 2
 _RESET_ON_CLOSE = struct.pack("ii", 1, 0)
 # Some builds of Python, such as conda's, lack the name of this option. Its number on Linux is 25.
 _TCP_NOTSENT_LOWAT = getattr(socket, "TCP_NOTSENT_LOWAT", 25)
@@ -54,6 +54,13 @@ class Connection(H11Protocol):
         self._abandon_request()
         self.connections.discard(self)
         self.transport.abort()
+
+    def _drop_unless_a_view_runs(self) -> None:
+        """A server that is stopping does not wait for clients, but it does send the answers that it owes."""
+        if self.conn.our_state is h11.SEND_RESPONSE and not self._awaits_request() and not self.is_gone:
+            self.loop.call_later(_SHUTDOWN_SECONDS, self._drop_unless_a_view_runs)
+        else:
+            self.drop()
 
     def _awaits_request(self) -> bool:
         return self.conn.their_state in (h11.IDLE, h11.SEND_BODY)
@@ -115,7 +122,7 @@ class Connection(H11Protocol):
             self.drop()
 
     def shutdown(self) -> None:
-        self.loop.call_later(SHUTDOWN_SECONDS, self.drop)
+        self.loop.call_later(_SHUTDOWN_SECONDS, self._drop_unless_a_view_runs)
         if not self.is_gone:
             super().shutdown()
 

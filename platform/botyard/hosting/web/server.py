@@ -1,6 +1,8 @@
 """The web server's processes: gunicorn forks and restarts them, and each runs uvicorn."""
 
 import asyncio
+import gc
+import signal
 import socket
 from functools import partial
 from types import FrameType
@@ -12,17 +14,19 @@ from django.conf import settings
 from django.db import connections
 from django.urls import get_resolver
 from gunicorn.app.base import BaseApplication
+from gunicorn.arbiter import Arbiter
 from gunicorn.workers.base import Worker
 
 from botyard.hosting.listening import BACKLOG
 from botyard.hosting.web import limits
-from botyard.hosting.web.connections import SHUTDOWN_SECONDS, Connection, among
+from botyard.hosting.web.connections import Connection, among
 from botyard.hosting.web.gateway import Gateway
 from botyard.hosting.web.news import News
 from botyard.processes import bound_to_this_process, usable_cores
 
 ACCEPTED_AT_ONCE = 16
 """Connections hold files before they are counted, so only a few may be accepted at a time."""
+_STOP_SIGNALS = {signal.SIGTERM, signal.SIGINT, signal.SIGQUIT}
 
 
 class Server(BaseApplication):  # type: ignore[misc]
@@ -38,7 +42,7 @@ class Server(BaseApplication):  # type: ignore[misc]
             "worker_class": WebProcess,
             "preload_app": True,
             "post_fork": lambda arbiter, worker: bind_to_arbiter(),
-            "graceful_timeout": SHUTDOWN_SECONDS + 2,
+            "graceful_timeout": 30,  # Only a view that is still running is waited for this long.
             "control_socket_disable": True,  # Gunicorn would create it in the home folder.
             "loglevel": "warning",
         }
@@ -50,11 +54,26 @@ class Server(BaseApplication):  # type: ignore[misc]
 
         get_resolver().check()  # Imports every view once, before the fork, and not on each first request.
         connections.close_all()  # Forked processes must not share a database connection.
+        gc.freeze()  # Otherwise each process walks and copies all of Django, not least when it exits.
         return application
+
+    def run(self) -> None:
+        _Arbiter(self).run()
+
+
+class _Arbiter(Arbiter):  # type: ignore[misc]
+    def spawn_worker(self) -> Any:
+        """A new process would lose a signal that came before it had set its handlers, so signals wait."""
+        signal.pthread_sigmask(signal.SIG_BLOCK, _STOP_SIGNALS)
+        try:
+            return super().spawn_worker()
+        finally:
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
 
 
 class WebProcess(Worker):  # type: ignore[misc]
     def run(self) -> None:
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
         limits.give_back_large_buffers()
         _Uvicorn(self).run([listener.sock for listener in self.sockets])
 
