@@ -25,7 +25,8 @@ def to_text(content: bytes) -> str:
     readings = from_bytes(content, cp_isolation=list(_ENCODINGS), threshold=_TOO_NOISY)
     if not readings:
         raise UnicodeError("It is not text.")
-    return str(min(readings, key=lambda reading: _ENCODINGS[reading.encoding])).lstrip("\ufeff")
+    possible = (name for reading in readings for name in reading.could_be_from_charset)
+    return content.decode(min(possible, key=_ENCODINGS.__getitem__)).lstrip("\ufeff")
 
 
 def read_text(file: Path) -> str:

@@ -240,6 +240,11 @@ def test_a_file_saved_by_notepad_under_a_utf8_coding_line_is_still_read():
     assert upload(text.encode("cp1252"), "a.py").files["main.py"] == text.encode()
 
 
+def test_a_short_windows_file_that_also_reads_cleanly_as_utf16_is_not_taken_for_it():
+    files = {"main.py": MAIN, "notes.py": "\n# café\n".encode("cp1252")}
+    assert upload(zipped(files)).files["notes.py"] == "\n# café\n".encode()
+
+
 def test_data_stays_byte_for_byte_even_when_it_is_text():
     data = dict.fromkeys(("book.csv", "notes.txt", "model.json", "tool.js"), b"\xef\xbb\xbfa,b\r\n\xe9")
     assert upload(zipped({"main.py": MAIN} | data)).files == {"main.py": MAIN} | data
