@@ -10,6 +10,7 @@ import signal
 import socket
 import sys
 import tempfile
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -51,6 +52,7 @@ _FCNTLS = (0, 1, 2, 3, 4, 1030)  # Duplicate; get and set flags. F_SETOWN would 
 _SET_LOCK = 6  # F_SETLK
 _SOCKET_FLAGS = 0o2004000  # SOCK_CLOEXEC and SOCK_NONBLOCK
 _IOCTLS = (0x541B, 0x5421, 0x5450, 0x5451)  # FIONREAD, FIONBIO, FIONCLEX and FIOCLEX
+_AS_A_TREE = 2  # The kernel loads a filter in this form a third sooner, since it tries every call on it.
 
 
 def _library() -> Any:
@@ -86,6 +88,8 @@ def _compile(*, native: bool, build: bool) -> bytes:
     seccomp = _library()
     # ENOSYS, not EPERM: on it C libraries fall back to an older call, as from clone3 to clone.
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.ENOSYS))
+    with suppress(OSError):  # libseccomp has had this since 2.5.
+        rules.set_attr(seccomp.Attr.CTL_OPTIMIZE, _AS_A_TREE)
 
     def allow(call: str, *conditions: Any) -> None:
         if number(call) >= 0:
