@@ -26,9 +26,8 @@ from arena.live.queries import present_workers, with_seats
 from arena.live.warm import Outdated, WarmMatch
 from arena.long_polls import CHANNEL
 from arena.matches import games
-from arena.matches.leases import lease
 from arena.matches.replay_check import CheckedGames
-from arena.matches.workers import BEATS_A_LEASE
+from arena.matches.workers import wait_for_next_beat
 from arena.runner import GameFailure, HostFailure, Runner
 
 SLICE_SECONDS = 0.05
@@ -87,6 +86,8 @@ class LiveWorkerProcess:
 
     def _look(self) -> None:
         """Claims the due matches that no present worker has, and lets go of those that need no bots."""
+        if not (self._warm or self._due or playing().exists()):
+            return  # On most sites, most of the time, this cheap query is all that is needed.
         ready = Q(due=True, retry_at__lte=Now(), languages__contained_by=self._languages)
         nobodys = ~Q(worker__in=present_workers().values("name"))
         rows = playing().filter(Q(worker=self._name) | (ready & nobodys))
@@ -215,7 +216,7 @@ class LiveWorkerProcess:
                 self.beat()
             except DatabaseError:
                 connection.close()
-            time.sleep(lease().total_seconds() / BEATS_A_LEASE)
+            wait_for_next_beat()
 
 
 def _news(seconds: float) -> bool:

@@ -48,6 +48,12 @@ def present_workers() -> QuerySet[Worker]:
     return Worker.objects.filter(seen_at__gt=Now() - leases.lease() * 4 / BEATS_A_LEASE)
 
 
+def wait_for_next_beat() -> None:
+    """Workers beat together, by the clock, since each write wakes the scheduler and outdates cached pages."""
+    period = leases.lease().total_seconds() / BEATS_A_LEASE
+    time.sleep(period - time.time() % period)
+
+
 def languages_by_worker() -> list[set[str]]:
     return [set(languages) for languages in present_workers().values_list("languages", flat=True)]
 
@@ -166,7 +172,7 @@ class WorkerProcess:
             with suppress(DatabaseError):
                 self.check_games()
             connection.close()  # This thread seldom needs one.
-            time.sleep(leases.lease().total_seconds() / BEATS_A_LEASE)
+            wait_for_next_beat()
 
     def _beat_for_ever(self) -> None:
         while True:
@@ -174,7 +180,7 @@ class WorkerProcess:
                 self.beat()
             except DatabaseError:
                 connection.close()  # The next beat connects afresh. The scheduler reports the outage.
-            time.sleep(leases.lease().total_seconds() / BEATS_A_LEASE)
+            wait_for_next_beat()
 
 
 def seating(match_id: int) -> tuple[runner.Deal, list[runner.Entrant]]:

@@ -26,8 +26,11 @@ log = logging.getLogger(__name__)
 
 BUSY_PAUSE_SECONDS = 0.2
 IDLE_PAUSE_SECONDS = 0.5
-LONGEST_REST_SECONDS = 4.0
-"""Some work falls due with no write to the database, such as a deadline or a match's next attempt."""
+LONGEST_REST_SECONDS = 6.0
+"""Some work falls due with no write to the database, such as a deadline or a match's next attempt.
+
+Workers' heartbeats bring a pass every five seconds, so a shorter rest would only double the passes.
+"""
 FAILURE_PAUSE_SECONDS = 3.0
 
 
