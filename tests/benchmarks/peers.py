@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 import venv
 from contextlib import contextmanager
 from functools import cache
@@ -16,11 +17,12 @@ WHAT_THEY_NEED += ["gymnasium", "pygame-ce", "rlcard"]  # For PettingZoo's poker
 def _python():
     folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "botyard" / "peers"
     python, stamp = folder / "bin" / "python", folder / "installed"
-    if not stamp.exists() or stamp.read_text() != str(WITHOUT_DEPENDENCIES):
+    wanted = str([sys.version, *WITHOUT_DEPENDENCIES])  # Builds of Python differ in speed.
+    if not stamp.exists() or stamp.read_text() != wanted:
         venv.create(folder, clear=True, with_pip=True)
         for words in (["--no-deps", *WITHOUT_DEPENDENCIES], WHAT_THEY_NEED):
             subprocess.run([python, "-m", "pip", "install", "-q", *words], check=True, capture_output=True)
-        stamp.write_text(str(WITHOUT_DEPENDENCIES))
+        stamp.write_text(wanted)
     return python
 
 
