@@ -9,7 +9,7 @@ SETTING = "BOTYARD_BOT_PACKAGES"
 
 
 def folder() -> Path | None:
-    """Every bot may read all of it, so a folder that pip has not filled is taken for a slip, and refused."""
+    """Every bot may read all of it, so a folder that pip has not filled is refused as a mistake."""
     if not (text := os.environ.get(SETTING)):
         return None
     path = Path(os.path.expanduser(text)).resolve()  # noqa: PTH111 (it never raises)

@@ -24,7 +24,8 @@ def command(readable: Iterable[Path], writable: Sequence[Path] = ()) -> list[str
         words += [word for capability in _ROOT_KEEPS for word in ("--cap-add", capability)]
     paths = sorted({*readable, *writable})
     for folder in sorted({parent for path in paths for parent in path.parents}):
-        words += ["--dir", str(folder)]  # Left to bubblewrap, these could be closed to the child's user.
+        # If bubblewrap made these by itself, the child's user might not be allowed to enter them.
+        words += ["--dir", str(folder)]
     for path in paths:
         words += ["--bind" if path in writable else "--ro-bind", str(path), str(path)]
     for device in ("/dev/null", "/dev/random", "/dev/urandom"):

@@ -1,4 +1,4 @@
-"""Runs a compiler to its end, and holds its whole family of processes to the limits in its Scratch."""
+"""Runs a compiler to its end, and holds it and all its child processes to the limits in its Scratch."""
 
 import os
 import select
@@ -23,7 +23,7 @@ STARVED_AFTER = 120.0
 """Seconds, beyond 20 times its CPU limit, that a build may wait for a core."""
 
 _LAST_BYTES = 2048
-# A confined build can send itself none of these.
+# A confined build cannot send these signals, so one of them must have come from the host.
 _FROM_OUTSIDE = (signal.SIGKILL, signal.SIGTERM, signal.SIGHUP, signal.SIGINT, signal.SIGQUIT)
 
 
@@ -33,7 +33,7 @@ class Built:
     """The exit status, or minus the signal that ended it."""
     output: str
     exceeded: str | None
-    """The limit that it was stopped for, to follow "The build": "took more than 60 s of CPU time"."""
+    """The limit that it broke, if any. It ends a sentence that begins "The build"."""
     cpu_s: float
 
 
@@ -47,7 +47,7 @@ def run_build(sandbox: Sandbox, spec: Spec) -> Built:
             exceeded = _watch(process, spec.scratch, output)
             code, cpu_us, _ = process.kill()
         except SandboxError:
-            # The launcher is gone and took the compiler along, but not what the compiler had started.
+            # The compiler died with its launcher, but the processes that it started did not.
             with suppress(OSError):
                 os.killpg(process.pid, signal.SIGKILL)
             raise
@@ -86,6 +86,7 @@ class _Output:
 
 
 def _watch(process: Process, scratch: Scratch, output: _Output) -> str | None:
+    """Waits for the build to end. Returns early, with the limit's description, if it breaks one."""
     looked = time.monotonic()
     starved = looked + STARVED_AFTER + 20 * scratch.cpu_s
     cpu = idle = 0.0
@@ -94,7 +95,7 @@ def _watch(process: Process, scratch: Scratch, output: _Output) -> str | None:
         if (now := time.monotonic()) - looked < TICK:
             continue
         looked, cpu_before, (cpu, asleep) = now, cpu, _family_state(process.pid)
-        # Counted a tick at a time, so that a stall of the host adds none.
+        # Idle time is counted in ticks, so that a stall of the whole host adds only one.
         idle += TICK if asleep and cpu == cpu_before else 0
         if scratch.spent_s + cpu > scratch.cpu_s:
             return f"took more than {scratch.cpu_s} s of CPU time"

@@ -82,7 +82,8 @@ def obstacle(confinement: Confinement, bots_folder: Path | None = None) -> str |
 
 
 def _trial_folder(parent: Path | None) -> "tempfile.TemporaryDirectory[str]":
-    # A folder that cannot be written is no fault of the sandbox, and the runner says what is wrong with it.
+    """A folder in `parent`, or in the system's temporary folder if `parent` is full or cannot be written."""
+    # That is no fault of the sandbox, and the runner will report it.
     if parent:
         with suppress(OSError):
             parent.mkdir(parents=True, exist_ok=True)
@@ -106,7 +107,7 @@ def _is_denied(probe: Process) -> bool:
 
 
 def survey(bots_folder: Path | None = None) -> dict[Confinement, str | None]:
-    """Each confinement, the best first, with what stands in its way."""
+    """Each confinement, the best first, with the reason why it does not work here, or None."""
     return {confinement: obstacle(confinement, bots_folder) for confinement in BEST_FIRST}
 
 

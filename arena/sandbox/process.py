@@ -97,7 +97,7 @@ class Process:
             os.close(self.stdin)
 
     def close(self) -> None:
-        with suppress(SandboxError):  # A launcher that has died took its children along.
+        with suppress(SandboxError):  # If the launcher has died, so have its children.
             self.kill()
         while self._open:
             os.close(self._open.pop())
@@ -128,7 +128,7 @@ def _cpu_us(pid: int) -> int:
 
 def _is_asleep(pid: int) -> bool:
     if sys.platform != "linux":
-        return True  # Only Linux can tell. Elsewhere the caller's check that it used no CPU must do.
+        return True  # Only Linux can tell. Elsewhere the caller relies on its check of CPU time.
     threads = Path(f"/proc/{pid}/task").iterdir()
     states = {(thread / "stat").read_bytes().rpartition(b")")[2].split()[0] for thread in threads}
     return states <= {b"S", b"Z"}

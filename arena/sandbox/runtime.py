@@ -21,7 +21,7 @@ ENVIRONMENT = {
     "OPENSSL_CONF": "/dev/null",
 }
 
-# Not all of /usr: people keep applications, and their secrets, in /usr/src and /usr/local.
+# The rest of /usr is hidden, since people keep applications and their secrets in /usr/src and /usr/local.
 _LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/etc/ld.so.cache")
 # Public tables that standard libraries read. A Python from outside the system may have its own time zones.
 _TABLES = ("/usr/share/zoneinfo", f"{sys.base_prefix}/share/zoneinfo", "/etc/mime.types")

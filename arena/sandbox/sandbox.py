@@ -80,6 +80,7 @@ class Sandbox:
             return process
 
     def _orders(self, spec: Spec, own_paths: list[Path]) -> dict[str, Any]:
+        """What the forked child is told to run, and how to confine itself. `launcher.serve` reads it."""
         orders: dict[str, Any] = {"folder": str(spec.folder or "/"), "script": spec.script, "call": spec.call}
         orders["first_call"] = spec.first_call
         if spec.command:

@@ -31,13 +31,13 @@ class Confinement(StrEnum):
 
 @dataclass(frozen=True)
 class Scratch:
-    """Makes a Spec a build's: it may start processes, and write in this one folder."""
+    """A build's folder and limits. A Spec that has one may start processes, and write in that folder."""
 
     folder: Path
     disk: int
-    """Bytes."""
+    """The most bytes that the folder may hold."""
     cpu_s: int
-    """For all its processes together."""
+    """The limit on CPU time, for all its processes together."""
     spent_s: float = 0
     """How much of that CPU time the build's earlier commands have used."""
 

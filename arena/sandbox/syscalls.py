@@ -36,8 +36,8 @@ _ALWAYS = """
 # A bot is refused these with the error of a read-only disk, which tells its author the cause.
 _CHANGE_FILES = "creat mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2"
 
-# No links, so that what a build leaves is what it wrote. No chmod, which Landlock does not see.
-# No setsid or setpgid, so that one signal to its process group ends all of it.
+# A build cannot make links, so what it leaves is what it wrote. It cannot chmod, which Landlock does not see.
+# It cannot call setsid or setpgid, so one signal to its process group ends all of it.
 _BUILD = """
     execve fork vfork wait4 waitid
     mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 ftruncate pwrite64 pwritev
@@ -47,8 +47,10 @@ _CLONE_THREAD = 0x10000
 _CLONE_PARENT = 0x8000
 _CLONE_VFORK = 0x4000
 _CLONE_NAMESPACES = 0x7E020000
-_PRCTLS = (15, 16)  # PR_SET_NAME and PR_GET_NAME. Not PR_SET_PDEATHSIG, which ties it to the launcher.
-_FCNTLS = (0, 1, 2, 3, 4, 1030)  # Duplicate; get and set flags. F_SETOWN would signal others.
+# These are PR_SET_NAME and PR_GET_NAME. With PR_SET_PDEATHSIG a process could outlive its launcher.
+_PRCTLS = (15, 16)
+# These duplicate a descriptor, and get and set its flags. With F_SETOWN a process could signal others.
+_FCNTLS = (0, 1, 2, 3, 4, 1030)
 _SET_LOCK = 6  # F_SETLK
 _SOCKET_FLAGS = 0o2004000  # SOCK_CLOEXEC and SOCK_NONBLOCK
 _IOCTLS = (0x541B, 0x5421, 0x5450, 0x5451)  # FIONREAD, FIONBIO, FIONCLEX and FIOCLEX
@@ -74,7 +76,7 @@ def number(call: str) -> int:
 def play_filter(native: bool = False) -> bytes:
     """The compiled filter, with OWN_PID standing for the process that will load it.
 
-    A native program's lets through the one execve that starts it: see `launcher.native`.
+    With `native`, it also allows the one execve that starts the program: see `launcher.native`.
     """
     return _compile(native=native, build=False)
 
@@ -86,7 +88,7 @@ def build_filter() -> bytes:
 
 def _compile(*, native: bool, build: bool) -> bytes:
     seccomp = _library()
-    # ENOSYS, not EPERM: on it C libraries fall back to an older call, as from clone3 to clone.
+    # The error is ENOSYS, since it makes C libraries fall back to an older call, as from clone3 to clone.
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.ENOSYS))
     with suppress(OSError):  # libseccomp has had this since 2.5.
         rules.set_attr(seccomp.Attr.CTL_OPTIMIZE, _AS_A_TREE)
@@ -124,7 +126,7 @@ def _compile(*, native: bool, build: bool) -> bytes:
     allow("getpriority", equal(0, os.PRIO_PROCESS), equal(1, 0))
     allow("sched_getscheduler", equal(0, 0))
 
-    # abort() and no other signal: SIGCONT would undo a freeze, and SIGKILL would pass for the host's doing.
+    # Only abort()'s signal is allowed. SIGCONT would undo a freeze, and SIGKILL would be blamed on the host.
     allow("tgkill", equal(0, OWN_PID), equal(2, signal.SIGABRT))
 
     # asyncio and Java each need a connected pair of sockets, which can do no more than a pipe. There is no

@@ -20,11 +20,12 @@ class Crate:
     edition: str
     features: list[str]
     uses: dict[str, str]
-    """The names by which it knows other crates, and each one's own name."""
+    """Maps the name by which it imports each other crate to that crate's own name."""
     environment: dict[str, str]
 
 
 def declared_entries(tree: Tree) -> list[str]:
+    """The root file of each program that Cargo would build."""
     entries = []
     for path in [path for path in tree.named("Cargo.toml") if not is_aside(path)][: MOST_LIBRARIES + 1]:
         folder, manifest = posixpath.dirname(path), tree.toml(path)

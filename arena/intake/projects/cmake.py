@@ -51,7 +51,7 @@ class _Project(Interpreter):
         self._targets: dict[str, Target] = defaultdict(Target)
         self._links: dict[str, list[str]] = defaultdict(list)
         self._shared = Target()
-        """What was set for whole folders. It is applied to every target."""
+        """Holds the settings that were made for a whole folder. Every target gets them."""
 
     def enter(self, folder: str) -> None:
         scope = {"CMAKE_CURRENT_SOURCE_DIR": folder, "CMAKE_CURRENT_LIST_DIR": folder}
@@ -67,11 +67,13 @@ class _Project(Interpreter):
         # The executable's own flags come last, so that they win.
         parts = [self._shared, *(self._targets[each] for each in reversed(names))]
         self.budget.spend(sum(len(part.sources) + len(part.includes) + len(part.flags) for part in parts))
+        flags = [flag.replace(_TOP, ".") for part in parts for flag in part.flags]
+        if "OpenMP::OpenMP_CXX" in names:
+            flags.append("-fopenmp")
         return Target(
             [_from_top(path) for part in parts for path in part.sources],
             [_from_top(path) for part in reversed(parts) for path in part.includes],
-            [flag.replace(_TOP, ".") for part in parts for flag in part.flags]
-            + ["-fopenmp"] * ("OpenMP::OpenMP_CXX" in names),
+            flags,
             self._shared.generated,
         )
 
@@ -101,18 +103,22 @@ class _Project(Interpreter):
                 self._configure(first, rest[0])
 
     def _describe(self, command: str, name: str, words: list[str]) -> None:
+        """Performs the commands that make a target or add to one."""
         target = self._targets[name]
+        if command == "add_executable":
+            self.executables.append(name)
         if command.startswith("add_"):
-            self.executables += [name] * (command == "add_executable")
             target.flags += f"{self.value('CMAKE_CXX_FLAGS')} {self.value('CMAKE_CXX_FLAGS_RELEASE')}".split()
             target.flags += [f"-std=c++{standard}" for standard in self.items("CMAKE_CXX_STANDARD")]
-            target.includes += [self._path(".")] * self.test(["CMAKE_INCLUDE_CURRENT_DIR"])
+            if self.test(["CMAKE_INCLUDE_CURRENT_DIR"]):
+                target.includes.append(self._path("."))
         match command:
             case "add_executable" | "add_library" | "target_sources":
                 target.sources += [
                     self._path(word) for word in words if word.lower().endswith(SOURCE_SUFFIXES)
                 ]
-                self._links[name] += [word for word in words if word in self._targets]  # Aliases and objects.
+                # A word may name another target, as in an alias or an object library.
+                self._links[name] += [word for word in words if word in self._targets]
             case "target_link_libraries":
                 self._links[name] += words
             case "target_include_directories":
@@ -124,7 +130,8 @@ class _Project(Interpreter):
             case "target_precompile_headers":
                 headers = [word[1:-1] if word[0] == "<" else _from_top(self._path(word)) for word in words]
                 target.flags += [f"-include{header}" for header in headers if "REUSE_FROM" not in words]
-            case "target_compile_features" if "cxx_std_23" in words:  # It sets a minimum.
+            # This sets a minimum, and the default standard already meets every lower one.
+            case "target_compile_features" if "cxx_std_23" in words:
                 target.flags.append("-std=c++23")
 
     def _assign(self, command: str, first: str, rest: list[str]) -> None:
@@ -153,6 +160,7 @@ class _Project(Interpreter):
                 self.variables[name] = stem(path)
 
     def _begin(self, name: str, version: str) -> None:
+        """Sets the variables that `project()` sets."""
         self.variables.setdefault("CMAKE_PROJECT_NAME", name)
         self.variables["PROJECT_NAME"] = name
         facts = {"VERSION": version, "SOURCE_DIR": self._path(".")}
@@ -161,6 +169,7 @@ class _Project(Interpreter):
         self.variables |= {f"{owner}_{key}": facts[key] for owner in ("PROJECT", name) for key in facts}
 
     def _edited(self, items: list[str], action: str, values: list[str]) -> list[str]:
+        """The items after a `list()` command."""
         match [action, *values]:
             case ["APPEND" | "PREPEND", *added]:
                 return items + added
@@ -190,7 +199,9 @@ class _Project(Interpreter):
 
         def switch(found: re.Match[str]) -> str:
             on = self.test([found[2]])
-            return f"#define {found[2]} {on:d}" if found[1] else f"#define {found[2]}{found[3]}" * on
+            if found[1]:  # It is #cmakedefine01.
+                return f"#define {found[2]} {on:d}"
+            return f"#define {found[2]}{found[3]}" if on else ""
 
         path = joined(self.value("CMAKE_CURRENT_BINARY_DIR"), output)
         if path.startswith(f"{GENERATED}/"):

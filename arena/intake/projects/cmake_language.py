@@ -37,7 +37,7 @@ def parse(text: str) -> list[Command]:
 
 
 class Interpreter:
-    """Follows the flow of commands, and hands each of the others to `perform`."""
+    """Follows the flow of commands, and hands those that do not control it to `perform`."""
 
     def __init__(self) -> None:
         self.variables: dict[str, str] = {}

@@ -11,7 +11,7 @@ from arena.intake.projects.targets import SOURCE_SUFFIXES, Target
 from arena.intake.projects.tree import Tree, is_aside, joined, stem, unique
 
 _INCLUDE = re.compile(r'^[ \t]*+#[ \t]*+include[ \t]*+["<]([^">\n]++)', re.MULTILINE)
-# A test library supplies `main` itself.
+# A file that includes one of these is a program of its own, since the test library supplies `main`.
 _TEST_HEADER = re.compile(
     r'^#include *["<](gtest/|gmock/|catch2/|benchmark/|boost/test/|doctest/)', re.MULTILINE
 )
@@ -26,6 +26,7 @@ _FUNCTION = re.compile(
     re.MULTILINE,
 )
 _OLD_NAME = re.compile(r"[-_ .(](old|bak|backup|copy|orig|prev|v?\d+)\b|/old|^old", re.IGNORECASE)
+# A project's own header of such a name must not hide the system's.
 _SYSTEM_HEADERS = ("time.h", "string.h", "strings.h", "math.h", "limits.h", "memory.h", "signal.h")
 _MOST_INCLUDE_FOLDERS = 100
 
@@ -114,7 +115,8 @@ def has_main(tree: Tree, path: str) -> bool:
         if directive.startswith("if"):
             branches.append((branches[-1][0] and holds, holds))
         elif directive == "define":
-            macros.update([name] * branches[-1][0])
+            if branches[-1][0]:
+                macros.add(name)
         elif len(branches) > 1:
             done = branches.pop()[1]
             if directive != "endif":
@@ -160,7 +162,7 @@ def _targets(tree: Tree) -> list[Target]:
 
 
 def _functions(tree: Tree, path: str) -> set[tuple[str, str]]:
-    """The functions that a file defines for others to call: each one's name, and that with its qualifiers."""
+    """The functions that a file defines for others to call: as pairs such as ("plan", "Bot::plan")."""
     return {(name.rpartition(":")[2], name) for name in _FUNCTION.findall(tree.code(path))}
 
 

@@ -18,11 +18,12 @@ _DOES_SOMETHING = re.compile(
 
 
 def project_entry(tree: Tree, sources: list[str]) -> str | None:
+    """The source that a manifest names, or else the one that looks like the program."""
     return _first_fit(tree, sources, (*_DECLARED, *_INFERRED))
 
 
 def entry_instead_of(tree: Tree, main: str, sources: list[str]) -> str | None:
-    """The project's entry file, but only if its top `main` file cannot be a bot that plays."""
+    """The project's entry file, if its top `main` file is a library, a test or a tool. See `could_play`."""
     if _only_defines(tree, main):
         alike = [path for path in sources if language_of(path) is language_of(main)]
         return _first_fit(tree, alike, (*_DECLARED, _named("__main__", "index")))
@@ -45,7 +46,7 @@ def _only_defines(tree: Tree, path: str) -> bool:
 
 
 def _first_fit(tree: Tree, sources: list[str], rules: Sequence[Rule]) -> str | None:
-    """The first rule that fits one source decides. Among several, tests and the like lose to a bot."""
+    """The first rule to leave one source decides, once tests and the like have given way to a bot."""
     allowed = set(sources)
     for rule in rules:
         found = [path for path in unique(rule(tree)) if path in allowed]

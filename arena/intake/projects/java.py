@@ -13,9 +13,11 @@ _MAIN_CLASS = re.compile(r"main-?class(?:name)?(?:\.set)?\W{1,12}([\w.]++)", re.
 _FOLDER = re.compile(r"(?:<directory>(?:\$\{[\w.]++\}/)?|srcDirs?\W{1,8})([\w./-]{1,200})")
 _RESOURCES = re.compile(r"(?:.*?/)??res(?:ources)?(?=/)")
 _MOST = 20
+"""The most manifests, main classes or resource folders that are followed."""
 
 
 def declared_entries(tree: Tree) -> list[str]:
+    """The files of the main classes that Maven's or Gradle's files name."""
     classes = [name for path in _manifests(tree) for name in _MAIN_CLASS.findall(tree.manifest(path))]
     endings = tuple(f"/{name.replace('.', '/')}.java" for name in classes[:_MOST])
     return [path for path in tree.ending(".java") if f"/{path}".endswith(endings)]

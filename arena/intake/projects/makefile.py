@@ -83,7 +83,7 @@ class _Makefile:
                 self.read(joined(self._folder, name), depth + 1)
             return []
         targets, colon, needs = self._expand(line).partition(":")
-        if not colon or "=" in needs:  # The second sets a variable for one target, such as `debug`.
+        if not colon or "=" in needs:  # A line such as `debug: FLAGS = -g` is not a rule.
             return []
         self._budget.spend(len(targets.split()) * len(needs))
         for name in targets.split():
@@ -120,6 +120,7 @@ class _Makefile:
         return Target(list(sources), includes, flags)
 
     def _compiler_words(self, name: str) -> list[str]:
+        """The words of the commands in this rule's recipe that run a compiler."""
         needs = self.needs.get(name, [])
         self._budget.spend(len(needs))
         self._variables |= {"@": name, "^": " ".join(needs), "<": "".join(needs[:1])}
@@ -163,6 +164,7 @@ class _Makefile:
         return "".join([*parts, text[position:]])
 
     def _reference(self, arguments: list[str], depth: int) -> str:
+        """The value of one `$(...)`: a function's result, or a variable with any substitution made."""
         function, space, first = arguments[0].partition(" ")
         if function == "foreach" and len(arguments) == 3:
             results = []
@@ -222,6 +224,7 @@ class _Makefile:
         return [start + posixpath.relpath(f"/{path}", f"/{self._folder}") for path in found]
 
     def _find(self, words: list[str]) -> list[str]:
+        """What `find` would print. It understands folders, -name, -type d and negated tests."""
         roots = words[: next((n for n, word in enumerate(words) if word.startswith(("-", "\\"))), len(words))]
         pairs = list(zip(["", *words], words, words[1:], strict=False))
         names = [value for before, test, value in pairs if test == "-name" and before not in ("!", "-not")]

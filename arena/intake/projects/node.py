@@ -25,7 +25,8 @@ def declared_entries(tree: Tree) -> list[str]:
     for key in ("bin", "main", "exports"):
         names += _paths_in(field(package, dict, key) or field(package, str, key))
     compiled = _OUT_DIR.findall(tree.manifest("tsconfig.json"))[:1]
-    names += ["src/index"] * len(compiled)
+    if compiled:
+        names.append("src/index")
     for name in [joined("", name) for name in names if name.strip("./")][:_MOST_NAMES]:
         name = re.sub(r"\.([cm]?)ts$", r".\1js", name)
         made = [joined(folder, each) for folder in compiled for each in (name, name.removeprefix("src/"))]

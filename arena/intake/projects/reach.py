@@ -61,7 +61,7 @@ _MERE_NAMING = re.compile(
 
 
 def could_play(tree: Tree, entry: str, has_packages: bool) -> bool:
-    """Whether the code that `entry` sets going may speak the protocol. `has_packages` is for node_modules."""
+    """Whether the code that `entry` runs may speak the protocol. `has_packages` is for node_modules."""
     language, text = language_of(entry), tree.code(entry)
     assert language is not None
     if is_test(entry) and _MISSING_LIBRARY.search(text) and "#if" not in text:
@@ -69,7 +69,7 @@ def could_play(tree: Tree, entry: str, has_packages: bool) -> bool:
     if is_config(tree, entry) and _SETTINGS.search(text):
         return False
 
-    # Sort the code by what would set it going: loading its file, or using one of its names.
+    # Sort the code by what would make it run: loading its file, or using one of its names.
     by_file: dict[str, list[str]] = defaultdict(list)
     by_name: dict[str, list[str]] = defaultdict(list)
     running, size = [], 0
@@ -80,7 +80,7 @@ def could_play(tree: Tree, entry: str, has_packages: bool) -> bool:
         if path == entry:
             running.append(_set_aside(code, language, by_name, is_entry=True))
         elif is_kit(path) and " run(" in code:
-            by_name["run"].append(code)
+            by_name["run"].append(code)  # Loading a starter's kit for its types starts nothing.
         else:
             on_loading = _set_aside(code, language, by_name, is_entry=False)
             for name in _loaded_as(path):
@@ -90,6 +90,7 @@ def could_play(tree: Tree, entry: str, has_packages: bool) -> bool:
         if "bots" in code and "kit" in code and language.name == "python":
             by_name["run"].append("ready")  # This stands for the Python kit, which is not among the files.
 
+    # Follow what the running code loads and names, until it shows a sign of playing or there is no more.
     seen: set[str] = set()
     while running:
         if (code := running.pop()) in seen:
@@ -118,6 +119,7 @@ def _set_aside(code: str, language: Language, by_name: dict[str, list[str]], *, 
 
 
 def _loaded_as(path: str) -> list[str]:
+    """The names by which another file may load this one."""
     folder, name = posixpath.split(path)
     if stem(name) in ("__init__", "index", "mod"):
         return [name, stem(name), posixpath.basename(folder)]

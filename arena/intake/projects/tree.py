@@ -24,11 +24,13 @@ _SPARE = re.compile(
     r"|examples|samples|experiments|build|target|out)/|^(setup|noxfile)\.py$|(^|/)build\.rs$",
     re.IGNORECASE,
 )
+# Java's package folders may have any name, such as tools/, so they are cut off before a path is judged.
 _JAVA_PACKAGES = re.compile(r"(?<=main/java/).*")
 _READY = re.compile(r"""["']ready\b|\bready(:|=True)""")
 _KIT = re.compile(r"\bkit\b", re.IGNORECASE)
 _RUN = re.compile(r"\brun ?\(")
 _TEST_LIBRARY = re.compile(r"gtest|doctest|[Cc]atch2|catch\.hpp|junit|pytest|unittest|node:test|#\[test\]")
+# These two match comments. They match strings as well, so that a comment's mark in a string is left alone.
 _PROSE = re.compile(
     r'//[^\n]*|/\*.*?(?:\*/|\Z)|(?P<string>"(?:\\.|[^"\\\n])*+"?|\'(?:\\.|[^\'\\\n])*+\'?)', re.DOTALL
 )

@@ -13,7 +13,7 @@ from struct import pack, unpack
 from .kernel import call
 
 KEY_PLACES = (0x7B07_A001_7B07_A002, 0x7B07_A003_7B07_A004)
-"""Stand in the seccomp filter for the key."""
+"""The compiled seccomp filter holds these placeholders, which `with_key` replaces with the key."""
 
 
 def with_key(seccomp: bytes, key: bytes) -> bytes:

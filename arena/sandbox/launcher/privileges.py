@@ -31,8 +31,8 @@ def drop(readable: Iterable[str], across_exec: bool) -> bool:
         _keep_only(0)
         return own_user
 
-    # Python or the bot lies in a folder closed to others, such as /root. This capability opens the
-    # way there, and no more: Landlock or the mounts still decide what can be read.
+    # Python or the bot lies in a folder closed to others, such as /root. One capability lets the
+    # process enter it. Landlock or the mounts still decide what can be read.
     if across_exec:
         with suppress(OSError):
             # Without this bit access(2) ignores the capability, and compilers ask it before they open.
