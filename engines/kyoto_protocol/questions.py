@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from engines.events import Json
 from engines.kyoto_protocol.moves import DRAW, FLIPS, PLAYS, TAKES
-from engines.kyoto_protocol.tables import FUELS
+from engines.kyoto_protocol.tables import FUELS, ROUNDS
 from engines.phrases import listed
 from engines.questions import Choice, Question
 
@@ -12,7 +12,7 @@ GET, PLAY, FLIP = "Get a card", "Play a set", "Flip cards"
 ACTIONS = {
     GET: "take a card",
     PLAY: "play a set from your hand",
-    FLIP: "flip one or two face-up cards",
+    FLIP: "flip one or two face-up cards to pollute less",
 }
 
 
@@ -22,16 +22,22 @@ def ask(view: Json, legal: Sequence[str]) -> Question:
     *first, last = [words for group, words in ACTIONS.items() if group in groups] or ["pass"]
     actions = f"{', '.join(first)}, or {last}" if first else last
     if view["turns_left"] is None:
-        no_draw = "" if DRAW in legal else " An offer of one fuel forbids drawing."
-        return Question(f"{actions.capitalize()}.{no_draw}", choices, rules="Your turn")
-    when = "the game" if view["round"] == len(view["decks"]) else "the round"
+        prompt = f"{actions.capitalize()}."
+        if DRAW not in legal:
+            prompt += " An offer of one fuel forbids drawing."
+        if view["decks"][view["round"] - 1] == 1:
+            prompt += " Getting a card now empties the deck, and leaves everyone one more turn."
+        return Question(prompt, choices, rules="Your turn")
+    when = "the game" if view["round"] == ROUNDS else "the round"
     return Question(f"This is your last turn of {when}: {actions}.", choices, rules="The end of a round")
 
 
 def _choice(move: str, view: Json) -> Choice:
     if move in TAKES:
         fuel = FUELS[TAKES[move]]
-        return Choice(move, f"Take {fuel}", GET, [f"offer {fuel}"])
+        is_last_turn = view["round"] == ROUNDS and view["turns_left"] is not None
+        note = "Too late to play it" if is_last_turn else ""
+        return Choice(move, f"Take {fuel}", GET, [f"offer {fuel}"], note)
     if move == DRAW:
         return Choice(move, "Draw from the deck", GET, ["deck"])
     if move in PLAYS:

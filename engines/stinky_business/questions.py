@@ -12,9 +12,10 @@ from engines.questions import Choice, Question
 from engines.stinky_business.commentary import TIMES
 from engines.stinky_business.moves import DONE, INVEST, RESIGN
 from engines.stinky_business.position import BUY, DECLARE, LITTER, RECYCLE
-from engines.stinky_business.tables import Row, Space, Tables, Token
+from engines.stinky_business.tables import Card, Row, Space, Tables, Token
 
 LIMITED, UNLIMITED = "One of these in a turn", "Any number of these"
+FROM_HAND = "From your hand"
 
 
 def ask(view: Json, legal: Sequence[str], tables: Tables) -> Question:
@@ -25,6 +26,8 @@ def ask(view: Json, legal: Sequence[str], tables: Tables) -> Question:
     choices = [_card_move(move, view, tables) for move in legal if move != DONE]
     if view["phase"] == LITTER:
         prompt = "Keep one of the cards that you drew. The others go to sector I."
+        if any(choice.group == FROM_HAND for choice in choices):
+            prompt += " You may first load cards from your hand."
         return Question(prompt, choices, rules="1. Littering")
     if view["phase"] == RECYCLE:
         sector = view["recycling"]["sector"]
@@ -54,27 +57,55 @@ def _card_move(move: str, view: Json, tables: Tables) -> Choice:
     verb, card = tables.card_moves[move]
     name, drawn, group = card.name, [f"drawn {card.name}"], card.name.capitalize()
     if verb == "landfill":
-        return Choice(move, f"Bury {name} in your landfill", group, drawn, _points(card.points), confirm=True)
-    board = _me(view)["boards"][card.type]
-    pays = f"${card.value * board['multiplier']}"
+        note = _burying_note(card, view, tables)
+        return Choice(move, f"Bury {name} in your landfill", group, drawn, note, confirm=True)
     if verb == "hold":
-        note = f"Pays {pays} once loaded" if board["capacity"] else "Needs a facility"
-        return Choice(
-            move, f"Hold {name} in your hand", group, drawn, f"{note}. Unused: {_points(card.points)}"
-        )
+        return Choice(move, f"Hold {name} in your hand", group, drawn, _holding_note(card, view))
+    pays = f"Pays ${_income(card, view)} this round"
     if verb == "place":
-        return Choice(move, f"Place {name} on its board", group, drawn, f"Pays {pays} this round")
-    return Choice(move, f"Load {name}", "From your hand", [f"hand {name}"], f"Pays {pays} this round")
+        return Choice(move, f"Place {name} on its board", group, drawn, pays)
+    return Choice(move, f"Load {name}", FROM_HAND, [f"hand {name}"], pays)
+
+
+def _income(card: Card, view: Json) -> int:
+    return int(card.value * _me(view)["boards"][card.type]["multiplier"])
+
+
+def _why_no_room(card: Card, view: Json) -> str:
+    """Why the card's board cannot take it now. It is empty if the board can."""
+    board = _me(view)["boards"][card.type]
+    if not board["capacity"]:
+        return f"Your {card.type} board has no facility"
+    return f"Your {card.type} board is full this round" if len(board["cards"]) == board["capacity"] else ""
+
+
+def _burying_note(card: Card, view: Json, tables: Tables) -> str:
+    """Gives the points, and the reason if the card can go nowhere else."""
+    points = _points(card.points)
+    if card.board is None:
+        return f"{points}. Junk cannot go on a board or in your hand"
+    if (reason := _why_no_room(card, view)) and _me(view)["hand_size"] == tables.hand_limit:
+        return f"{points}. {reason}, and your hand is full"
+    return points
+
+
+def _holding_note(card: Card, view: Json) -> str:
+    reason, points = _why_no_room(card, view), _points(card.points)
+    # After the last round's investment, a board with no room can never get any.
+    if reason and _is_last_round(view) and view["phase"] == RECYCLE:
+        return f"{reason}. {points}, as the game ends"
+    return f"{reason or f'Pays ${_income(card, view)} once loaded'}. Unused: {points}"
 
 
 def _declaring(view: Json, tables: Tables) -> Question:
     money, income = _me(view)["money"], tables.resign_income
     choices = [
         Choice(INVEST, "Invest", note=f"Buy with your ${money}"),
-        Choice(RESIGN, f"Resign and take ${income}", note="Buy nothing this round"),
+        Choice(RESIGN, f"Sit out and take ${income}", note="Buy nothing this round"),
     ]
-    last = "Last round. " if _is_last_round(view) else ""
-    prompt = f"{last}Will you invest this round? Plants find cards, and facilities turn them into money."
+    prompt = "Will you invest this round? Plants find cards, and facilities turn them into money."
+    if _is_last_round(view):
+        prompt = f"Will you invest in the last round? Every ${tables.money_per_point} you keep is a point."
     return Question(prompt, choices, rules="2. Investment")
 
 
@@ -125,5 +156,6 @@ def _plant(move: str, row: Row, view: Json, tables: Tables) -> Choice:
 
 def _incinerator(space: Space, view: Json, tables: Tables) -> Choice:
     name = f"incinerator {space.index + 1}"
-    note = f"${view['burn_rate']} a round while fuel lasts, {_points(tables.incinerator_points)}"
+    points = _points(tables.incinerator_points)
+    note = f"${view['burn_rate']} a round while fuel lasts, {points}. Lower numbers burn first"
     return Choice(space.incinerator, f"{name.capitalize()}, ${space.cost}", LIMITED, [name], note)

@@ -43,6 +43,7 @@ def test_two_browsers_share_a_match_while_a_third_watches(visit, owner, greedy, 
     in_phase(friend, "asking")
     thing(friend, "offer").tap()
     expect(friend.locator(".picker-menu .choice")).to_contain_text("Take")
+    expect(friend.locator(".replay-tip")).to_be_hidden()
     assert (find(live.pk).turn, axe_findings(friend, ".live-panel")) == (1, [])
     thing(friend, "offer").tap()
     at_turn(host, 2)

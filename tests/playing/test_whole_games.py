@@ -122,6 +122,8 @@ def test_a_phone_shows_all_that_is_for_sale_and_scrolls_back_to_the_next_rings(v
         live, until=lambda live: live.waiting_for == 0 and "invest" in true_state(live).legal()
     )
     page = visit(f"/play/{live.pk}/", owner, PHONE, NO_POLLS)
+    expect(page.locator(".terms")).to_have_text(["Plant $12", "Plant $5", "Plant $3"], use_inner_text=True)
+    assert page.locator(".terms:visible, .tokens").evaluate_all(IN_SIGHT) == [True] * 4
     page.locator("[data-move=invest]").tap()
     page.locator("[data-move=done]").wait_for()
     for_sale = page.locator(".site.pickable, .tokens > .pickable")

@@ -48,19 +48,20 @@ function offer({ view, events, components, actor }) {
     })));
 }
 
-function goal({ view, value, over }) {
+function goal({ view, value, over, components, players }) {
+  const tip = `Each seat needs ${view.goal} cards face up when this round ends, and loses a point for each one short.
+Goals by round: ${components.players[players].goals.join(", ")}.`;
   return el("div.goal",
     el("div.label", "Goal"),
-    el("div.target", { tip: `Each seat needs ${view.goal} cards face up when this round ends, and loses a point for each one short.` },
-      value("goal"), el("span", "cards face up")),
+    el("div.target", { tip }, value("goal"), el("span", "cards face up")),
     !over && view.turns_left !== null &&
       el("div.closing", { tip: "The deck is empty, so the round ends once everyone has had one more turn." },
-        value("turns_left", { changed: false }), view.turns_left === 1 ? " turn left" : " turns left"));
+        el("div", "Last turns"), value("turns_left", { changed: false }), " to move"));
 }
 
 function fines({ view, value, components, name, over }) {
   return el("div.panel.fines",
-    el("div.label", `Pollution fines, round ${view.round}`),
+    el("div.label", `Round ${view.round} fines, and who pollutes most`),
     el("div.row", FUELS.map((fuel) => {
       const [fine, leaders] = [view.fines[fuel], view.leaders[fuel]];
       const tip = [

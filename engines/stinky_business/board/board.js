@@ -2,7 +2,7 @@
 
 const PHASES = [
   ["Littering", ["litter"], "Each seat draws cards and must keep one. The rest go to sector I."],
-  ["Investment", ["declare", "buy"], "Each seat either resigns for a small income, or buys tokens, plants and incinerators."],
+  ["Investment", ["declare", "buy"], "Each seat either sits out for a small income, or buys tokens, plants and incinerators."],
   ["Recycling", ["recycle"], "Each row of plants draws from its sector, and its owner keeps what it likes. Then the incinerators burn."],
   ["Processing", ["load"], "Seats may load cards from their hands. Then every board pays, and the piles move along."],
 ];
@@ -20,7 +20,7 @@ function decision(table) {
   const { view } = table;
   const [heading, hint] = {
     litter: ["keeps one card", "The others go to sector I."],
-    declare: ["invests or resigns", `Resigning pays $${table.components.game.resign_income}, but rules out buying in this round.`],
+    declare: ["invests or sits out", `Sitting out pays $${table.components.game.resign_income}, but rules out buying in this round.`],
     buy: ["is buying", view.limited_bought ? "Only multipliers and second plants are left to buy in this turn."
       : "One facility, first plant or incinerator, and any multipliers and second plants."],
     recycle: [`sorts sector ${view.recycling?.sector}`, "It may keep any of these, and puts the rest back."],
@@ -125,7 +125,7 @@ In order, each burns ${counted(load, "card")} from sector III while they last. I
 
 Botyard.board("stinky-business", (table) => [
   el("div.top", progress(table), decision(table)),
-  el("div.stock", { class: table.asked && table.view.phase === "buy" && "in-use" }, piles(table), supply(table)),
+  el("div.stock", { class: table.asked && ["declare", "buy"].includes(table.view.phase) && "in-use" }, piles(table), supply(table)),
   el("div.town", SECTORS.map((name, index) =>
     [sector(table, name, index), icon(SYMBOLS.arrow, { class: "onward", style: { "--after": index + 1 } })])),
   incinerators(table),

@@ -5,7 +5,7 @@ function purse(table, seat) {
   const [{ money, markers, declared }, path] = [view.players[seat], `players.${seat}`];
   const DECLARED = {
     invest: ["invests", "It chose to invest in this round."],
-    resign: ["resigned", `It took $${components.game.resign_income} and buys nothing in this round.`],
+    resign: ["sits out", `It took $${components.game.resign_income} and buys nothing in this round.`],
   };
   return el("div.purse",
     el("span.value.money", {
@@ -58,7 +58,7 @@ function landfill(table, seat) {
   const points = cards.reduce((sum, name) => sum + table.view.cards[name].points, 0);
   const tip = `Landfill: ${listing(cards) || "empty"}. Cards stay here for good, and so far score ${scored(points)}.`;
   return el("div.landfill",
-    el("div.label", { tip }, "Landfill", cards.length > 0 && el("b", { class: points < 0 && "lost" }, points > 0 && "+", signed(points))),
+    el("div.label", { tip }, "Landfill", cards.length > 0 && el("b", { class: points < 0 && "lost" }, points > 0 && "+", `${signed(points)} pt`)),
     fan(cardsAt(table, `players.${seat}.landfill`), { count: `players.${seat}.landfill` }));
 }
 
