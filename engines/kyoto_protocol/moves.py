@@ -18,11 +18,13 @@ FLIPS = {
     for count in (1, 2)
     for fuels in combinations_with_replacement(range(len(FUELS)), count)
 }
+# For each fuel, its `play` moves from the smallest set to the largest.
 _PLAYS_OF = [[move for move, (of, _) in PLAYS.items() if of == fuel] for fuel in range(len(FUELS))]
 
 
 @lru_cache(maxsize=1024)
 def acquisitions(offer: Counts, deck_has_cards: bool) -> tuple[str, ...]:
+    """The ways to get a card. An offer of one fuel forbids drawing (R11)."""
     takes = tuple(move for move, fuel in TAKES.items() if offer[fuel])
     return (*takes, DRAW) if deck_has_cards and len(takes) > 1 else takes
 
@@ -34,6 +36,7 @@ def plays(hand: Counts) -> tuple[str, ...]:
 
 @lru_cache(maxsize=8192)
 def flips(up: Counts) -> tuple[str, ...]:
+    """A flip takes at most two cards, so all counts from two upward can share one cached answer."""
     return _flips(tuple([count if count < 2 else 2 for count in up]))
 
 

@@ -43,6 +43,7 @@ def sample(view: Json, rng: Random, events: Sequence[Json], tables: Tables) -> K
         hands.append(tuple(map(sum, zip(hand, guessed, strict=True))))
     decks = tuple(tuple([unseen.pop() for _ in range(size)]) for size in view["decks"])
 
+    # These decks hold only the cards that are still to come, so none of them counts as drawn.
     state = KyotoState(tables, len(seats), decks)
     state.round, state.seat, state.turns_left = view["round"], view["to_move"], view["turns_left"]
     state.drawn, state.offer, state.gone = 0, offer, gone

@@ -6,6 +6,7 @@ from random import Random
 from engines.events import Json
 from engines.stinky_business.tables import JUNK, SECTORS, Tables
 
+# These stand for cards whose names the seat does not know.
 SOME_GOLDEN = "some golden card"
 UNKNOWN = "an unknown card"
 

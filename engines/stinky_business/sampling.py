@@ -11,7 +11,7 @@ from engines.stinky_business.position import LITTER, OVER, Board, turn_order
 from engines.stinky_business.state import StinkyState
 from engines.stinky_business.tables import JUNK, RECYCLABLES, SECTORS, Tables
 
-DRAW_PILE = 3  # In the lists of face-down piles below, it follows the three sectors.
+DRAW_PILE = 3  # The draw pile's index in a list of the face-down piles, after the three sectors.
 
 
 def sample(view: Json, rng: Random, events: Sequence[Json], tables: Tables) -> StinkyState:
@@ -113,6 +113,8 @@ def _deal_unseen(state: StinkyState, view: Json, rng: Random, events: Sequence[J
     rng.shuffle(loose)
     anywhere = [loose, *reversed(piles)]
     state.golden = tuple(_pull(anywhere, view["golden_size"], is_golden))
+
+    # A sector that is known to hold some golden card gets one. Then the rivals' hands are dealt.
     for cards, pile, size in zip(known, piles, sizes, strict=False):
         if SOME_GOLDEN in cards and len(pile) < size:
             pile += _pull([loose], 1, is_golden)

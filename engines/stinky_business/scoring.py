@@ -4,7 +4,8 @@ from engines.stinky_business.position import Board, Position
 from engines.stinky_business.tables import Pile, Tables
 
 Holdings = tuple[int, int, tuple[Board, ...], Pile, tuple[int | None, ...], tuple[int, ...], int]
-"""All that a seat scores for, apart from its hand. See `holdings_of`."""
+"""All that a seat scores for, apart from its hand. In order: the seat, its money, its boards, its landfill,
+every row's owner, every row's plants, and the number of its incinerators."""
 
 
 def holdings_of(state: Position, seat: int) -> Holdings:

@@ -186,6 +186,7 @@ def build_tables(components: Entry) -> Tables:
         markers[players] = entry["markers"].integer(0, 30)
         supply[players] = tuple(facilities[type].integer(0, 40) for type in RECYCLABLES)
 
+    # `in_box` is checked but not used, since the rules treat multiplier tokens as unlimited (R3).
     multipliers = components["multipliers"].only("max", "in_box")
     in_box = multipliers["in_box"].only(*(f"x{times}" for times in range(2, 9)))
     for token in in_box.keys():  # noqa: SIM118
@@ -198,6 +199,7 @@ def build_tables(components: Entry) -> Tables:
     scoring = components["scoring"].only(
         "open_boards", "incinerator", "money_per_point", "toxic", "garbage", "waste", "golden"
     )
+    # These are checked even if the deck has no card of that kind.
     for kind in (*JUNK, "waste", "golden"):
         _points(scoring[kind])
 

@@ -15,6 +15,7 @@ const PREVIEW = 5; // How many of the deck's top cards are shown, if the viewpoi
 const face = (fuel, attributes = {}, ...more) => el(`div.card.${fuel}`, attributes, icon(SYMBOLS[fuel]), more);
 const back = (attributes = {}, ...more) => el("div.card.back", attributes, more);
 
+/** Lists cards in words, such as "2 coal, 1 gas". */
 const contents = (counts) => FUELS.flatMap((fuel) => (counts[fuel] ? `${counts[fuel]} ${fuel}` : [])).join(", ");
 
 /** A row of cards, which overlap if they must. Those from the index `before` on are marked as new. */
@@ -35,14 +36,14 @@ function decks({ view, value }) {
 
 function offer({ view, events, components, actor }) {
   const refill = events.find((event) => event.type === "take")?.refill;
-  const fresh = actor !== null && events.some((event) => event.type === "round_start");
+  const isNewOffer = actor !== null && events.some((event) => event.type === "round_start");
   return el("div.offer",
     el("div.label", { tip: `Cards left here when a round ends leave the game. Gone so far: ${contents(view.gone) || "none"}.` }, "Offer"),
     el("div.row", times(components.offer, (at) => {
       const fuel = view.offer[at];
       if (!fuel) return el("div.card.empty", { tip: "The offer is not refilled once the round's deck is empty." });
       return face(fuel, {
-        path: `offer.${at}`, value: fuel, thing: `offer ${fuel}`, changed: fresh || at === view.offer.lastIndexOf(refill),
+        path: `offer.${at}`, value: fuel, thing: `offer ${fuel}`, changed: isNewOffer || at === view.offer.lastIndexOf(refill),
         tip: `A ${fuel} card, which the seat to move may take. Once played, it is worth a point.`,
       }, el("span", fuel));
     })));
@@ -56,7 +57,7 @@ Goals by round: ${components.players[players].goals.join(", ")}.`;
     el("div.target", { tip }, value("goal"), el("span", "cards face up")),
     !over && view.turns_left !== null &&
       el("div.closing", { tip: "The deck is empty, so the round ends once everyone has had one more turn." },
-        el("div", "Last turns"), value("turns_left", { changed: false }), " to move"));
+        el("div", "Last turns"), value("turns_left", { changed: false }), " to go"));
 }
 
 function fines({ view, value, components, name, over }) {

@@ -27,8 +27,7 @@ function decision(table) {
     load: ["may load its hand", "Then every board pays for its cards."],
     over: ["The game is over", "Money and buildings score. Waste in a hand or a landfill counts against."],
   }[view.phase];
-  const cards = cardsAt(table, "drawn", view.drawn_size, "A drawn card, hidden from this viewpoint.", "drawn");
-  cards.forEach((card) => (card.dataset.changed = false));
+  const cards = unmarked(cardsAt(table, "drawn", view.drawn_size, "A drawn card, hidden from this viewpoint.", "drawn"));
   return el("div.panel.decision",
     el("div.words",
       el("div.label", view.to_move === null ? "Final" : "Next"),
@@ -86,7 +85,8 @@ function sector(table, name, index) {
   const path = `sectors.${name}`;
   const onward = SECTORS[index + 1] ? `moves to sector ${SECTORS[index + 1]}` : "feeds the incinerators and is discarded";
   const shown = cards ? cardsAt(table, `${path}.cards`) : [];
-  if (happened(table, "round_end").length) shown.forEach((card) => (card.dataset.changed = false));
+  // When a round ends, whole piles move along, so marking each card as new would say nothing.
+  if (happened(table, "round_end").length) unmarked(shown);
   return el("div.panel.sector", { class: locked && "locked" },
     el("div.heading",
       el("b", `Sector ${name}`),
@@ -97,7 +97,7 @@ function sector(table, name, index) {
       el("span.terms", { tip: `A plant here costs $${plant_cost}. A row with two scores ${scored(full_row_points)}.` },
         `Plant $${plant_cost}`, el("span", ` · full row ${signed(full_row_points)} pt`))),
     el("div.pile", { tip: `Sector ${name}'s pile: ${counted(size, "card")}, face down. When the round ends it ${onward}.` },
-      stack(table, `${path}.size`, size, {}), el("span", size === 1 ? "card" : "cards")),
+      stack(table, `${path}.size`, size), el("span", size === 1 ? "card" : "cards")),
     el("div.rows", rows.map((_, at) => plantRow(table, name, at))),
     cards ? fan(shown, { count: `${path}.size`, class: "contents" })
       : fan(times(size, () => back()), { count: `${path}.size`, class: "contents", tip: "This viewpoint cannot see the sector's cards." }));

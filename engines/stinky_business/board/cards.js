@@ -49,7 +49,7 @@ function face({ view, components }, name, attributes = {}) {
     el("span.kind", type));
 }
 
-const back = (attributes = {}, ...children) => el("div.card.back", attributes, children);
+const back = (attributes = {}) => el("div.card.back", attributes);
 
 /**
  * The cards at a path of the view, or `size` face-down cards if this viewpoint cannot see them. New ones are marked.
@@ -66,9 +66,15 @@ function cardsAt(table, path, size, hidden, place) {
   });
 }
 
+/** Keeps these cards from being marked as new. */
+function unmarked(cards) {
+  for (const card of cards) card.dataset.changed = false;
+  return cards;
+}
+
 /** A row of cards, which overlap if they must. */
 const fan = (cards, attributes = {}) => el("div.fan", { changed: false, ...attributes }, cards.map((card) => el("div", card)));
 
 /** A face-down pile with its size on it. */
-const stack = ({ value }, path, size, attributes) =>
+const stack = ({ value }, path, size, attributes = {}) =>
   el("div.card.stack", { ...attributes, class: [size ? "back" : "empty", attributes.class] }, value(path));

@@ -146,7 +146,7 @@
 
     // The list
 
-    /** The moves that cannot be clicked on the board come first. */
+    /** The moves that cannot be clicked on the board come first, so that a long list never scrolls them out of sight. */
     list() {
       const drawn = new Set(this.things().map(({ dataset }) => dataset.thing));
       const isOnBoard = ({ things }) => things.some((name) => drawn.has(name));
