@@ -108,6 +108,18 @@ def test_a_long_caption_keeps_whole_sentences_and_offers_the_rest(tab):
         assert len(tab.locator(".replay-tip").text_content().splitlines()) == rest > 0
 
 
+def test_a_long_caption_keeps_its_key_sentence(tab):
+    tab.set_viewport_size(PHONE)
+    watch(tab, played("industrial-waste", 4, bot="greedy"))
+    lines_before_the_key = tab.locator(".move").evaluate_all(
+        "moves => moves.map(move => [...move.querySelectorAll('.line')].findIndex(it => it.matches('.key')))"
+    )
+    frame = lines_before_the_key.index(max(lines_before_the_key[:-1]))
+    tab.get_by_role("slider").fill(str(frame))
+    expect(tab.locator(".replay-caption .more")).to_be_visible()
+    expect(tab.locator(".replay-caption .key:not(.visually-hidden)")).to_have_count(1)
+
+
 def test_the_closing_caption_gives_its_reasons_in_full_however_long_the_names(tab):
     record = play("kyoto-protocol", 4, bot="greedy", fault=(1, 10))
     watch(tab, record, "#turn=end", names=[f"{'a-long-name-' * 4}{seat}" for seat in range(4)])

@@ -97,10 +97,13 @@
       lines.forEach((line) => line.classList.remove("visually-hidden"));
       const isCut = () => text.scrollHeight > text.clientHeight + 4;
       const more = el("span.tag.more", { "aria-hidden": "true" });
-      for (let kept = lines.length - 1; kept >= fewest && isCut(); kept--) {
-        lines[kept].classList.add("visually-hidden");
-        more.textContent = `+${lines.length - kept} more`;
-        more.dataset.tip = this.sentences.slice(kept).join("\n");
+      // The sentence that tells of a key moment is the last to go.
+      const isKey = (line) => line.classList.contains("key");
+      const kept = [...lines.filter(isKey), ...lines.filter((line) => !isKey(line))];
+      while (kept.length > fewest && isCut()) {
+        kept.pop().classList.add("visually-hidden");
+        more.textContent = `+${lines.length - kept.length} more`;
+        more.dataset.tip = this.sentences.filter((_, at) => !kept.includes(lines[at])).join("\n");
         text.append(more);
       }
       text.classList.toggle("whole", fewest === 0 && isCut());
