@@ -55,17 +55,20 @@ def _action(move: str, view: Json, tables: Tables) -> Choice:
             note = "There is no next round"
         return Choice(move, f"Save {title(card)}", title(card), things, note)
     if action.name == "discard":
-        return Choice(move, f"Discard {title(card)}", title(card), things, _use(card, me), confirm=True)
+        note = _why_unplayable(card, me, tables)
+        return Choice(move, f"Discard {title(card)}", title(card), things, note, confirm=True)
     if action.tracks:
         return _innovation(move, things, me, tables)
     words, note = _play(action, view, tables)
     return Choice(move, words + (", with the Advisor" if action.advised else ""), title(card), things, note)
 
 
-def _use(card: str, me: Json) -> str:
-    """Explains why a card can only be discarded, where a newcomer would wonder."""
+def _why_unplayable(card: str, me: Json, tables: Tables) -> str:
+    """Explains why a card's usual move is not offered, where a newcomer would wonder."""
     if card == ORDER and me["lacks"]:
         return f"You cannot fill it: {listed(LACKS[lack] for lack in me['lacks'])}"
+    if card == ADVISOR and me["loans"] and me["cash"] < tables.loan:
+        return f"To repay a loan, you would need {tables.loan}M"
     return "It works only if saved as your last card" if card == BRIBERY else ""
 
 
@@ -75,7 +78,10 @@ def _innovation(move: str, cards: list[str], me: Json, tables: Tables) -> Choice
     spaces = {TRACKS[track]: me[TRACKS[track]] - steps for track, steps in Counter(action.tracks).items()}
     things = [*cards, *(f"{track} {space}" for track, space in spaces.items())]
     points = sum(worth[space] - worth[me[track]] for track, space in spaces.items())
-    note = f"{_payment(action.strength * tables.innovation_cost, me, tables)}, {points:+} points"
+    cost = action.strength * tables.innovation_cost
+    note = f"{_payment(cost, me, tables)}, {points:+} track points"
+    if warning := _costs_warning(cost, me):
+        note += f". {warning}"
     if action.advised:
         words = f"Lower {listed(spaces)}" + (" twice" if len(spaces) == 1 else "")
         return Choice(move, words, "Innovation, with the Advisor", things, note, confirm=True)
@@ -115,7 +121,10 @@ def _play(action: Action, view: Json, tables: Tables) -> tuple[str, str]:
             sent = strength * tables.tourism
             return f"Send every rival {sent} waste", _waste(max(me["waste"] - sent, 0), me, tables)
     assert action.name == REPAY
-    return "Repay a loan", f"Pay {tables.loan}M, and avoid losing {counted(tables.loan, 'point')}"
+    note = f"Pay {tables.loan}M, and avoid losing {counted(tables.loan, 'point')}"
+    if warning := _costs_warning(tables.loan, me):
+        note += f". {warning}"
+    return "Repay a loan", note
 
 
 def _waste(waste: int, me: Json, tables: Tables) -> str:
@@ -123,14 +132,23 @@ def _waste(waste: int, me: Json, tables: Tables) -> str:
     return f"Your waste {'stays at' if waste == me['waste'] else 'goes to'} {waste}{zone}"
 
 
-def _loans(amount: int, me: Json, tables: Tables) -> int:
-    """How many loans it takes to have this much in cash."""
-    return max(0, -((me["cash"] - amount) // tables.loan))
+def _loans(amount: int, me: Json, tables: Tables) -> str:
+    """The loans that it takes to have this much in cash, and their points. It is empty if none is needed."""
+    loans = -((me["cash"] - amount) // tables.loan)
+    if loans <= 0:
+        return ""
+    return f"{counted(loans, 'loan')}: \N{MINUS SIGN}{counted(loans * tables.loan, 'point')}"
 
 
 def _payment(amount: int, me: Json, tables: Tables) -> str:
     loans = _loans(amount, me, tables)
-    return f"Pay {amount}M" + (f" (takes {counted(loans, 'loan')})" if loans else "")
+    return f"Pay {amount}M" + (f" (takes {loans})" if loans else "")
+
+
+def _costs_warning(amount: int, me: Json) -> str:
+    """It is empty unless the seat can pay this much, but would then be short for its running costs."""
+    left = me["cash"] - amount
+    return f"Leaves {left}M, but costs are {me['workers']}M" if 0 <= left < me["workers"] else ""
 
 
 def _auction(view: Json, legal: Sequence[str], tables: Tables) -> Question:
@@ -144,16 +162,18 @@ def _auction(view: Json, legal: Sequence[str], tables: Tables) -> Question:
         if move == PASS:
             return Choice(move, "Pass", note=passing)
         bid = BIDS[move]
-        note = f"Leaves you {me['cash'] - bid}M"
+        note = _costs_warning(bid, me) or f"Leaves you {me['cash'] - bid}M"
         if loans := _loans(bid, me, tables):
-            note = f"Takes {counted(loans, 'loan')}" + ("" if selling else ", even if outbid")
+            note = f"Takes {loans}" + ("" if selling else ", even if outbid")
         return Choice(move, f"Bid {bid}M", note=note, number=bid)
 
     lot = counted(auction["lot"], "material")
-    prompt = (
-        f"{'Make the last bid' if selling else 'Bid once'} for {lot}, or pass. "
-        f"You have {me['stock']} in stock, and an order uses {me['input']}."
-    )
+    prompt = f"Bid once for {lot}, or pass. The seller bids last."
+    if selling:
+        prompt = f"Make the last bid for {lot}, or pass."
+    prompt += f" You have {me['stock']} in stock, and an order uses {me['input']}."
+    if view["last_round"]:
+        prompt = f"Last round. {prompt} Leftovers score nothing."
     return Question(prompt, [choice(move) for move in legal], rules="Auctions and loans")
 
 

@@ -70,7 +70,7 @@ def _deed(event: Json) -> str:
         case {"type": "pass"}:
             return "passes"
         case {"type": "buy", "card": card, "kind": kind, "goods": lines}:
-            verb = "makes" if kind == FACTORY else "pays for"
+            verb = "makes" if kind == FACTORY else "takes"
             return f"buys {card}, a {kind.title()} that {verb} {goods_in_words(lines)}"
         case {"type": "site", "card": card, "covers": covers, "price": price, "points": points}:
             where = f"on top of {covers}" if covers else "on a new site"

@@ -9,7 +9,19 @@ from engines.events import Json
 from engines.phrases import counted, listed, who
 from engines.questions import Choice, Question
 from engines.titans_of_industry.commentary import amount_in_words, goods_in_words
-from engines.titans_of_industry.goods import bundle_in
+from engines.titans_of_industry.goods import (
+    GOODS,
+    ONE,
+    PRODUCIBLE,
+    Goods,
+    Payments,
+    affordable,
+    bundle_in,
+    count_goods,
+    kinds_in,
+    named,
+    payments,
+)
 from engines.titans_of_industry.moves import (
     BUY_GOODS,
     BUY_STRATEGY,
@@ -23,6 +35,8 @@ from engines.titans_of_industry.moves import (
     STOP,
     TAKES,
 )
+from engines.titans_of_industry.sales import STRATEGY_GOODS
+from engines.titans_of_industry.scoring import best_hand_ins
 from engines.titans_of_industry.tables import FACTORY, FINAL_YEAR, Building, Tables
 
 BUYING, PLACING, WORKING = "1. Buy buildings", "2. Place workers", "3. Work"
@@ -33,7 +47,7 @@ SPACE_TITLES = {
     "order 2": "Go second",
     "train": "Train a worker",
 }
-STRATEGY_GOODS = {1: "1 basic good", 2: "1 basic and 1 intermediate good", 3: "1 good of each class"}
+STRATEGY_GOODS_IN_WORDS = {1: "1 basic good", 2: "1 basic and 1 intermediate good", 3: "1 good of each class"}
 
 
 class Turn:
@@ -43,6 +57,7 @@ class Turn:
         self.view, self.legal, self.tables, self.numbers = view, legal, tables, tables.numbers
         self.seat: int = view["you"]
         self.player: Json = view["players"][self.seat]
+        self.goods = count_goods(self.player["goods"].items())
         self.stacks: dict[str, Json] = {
             stack["top"]: {**stack, "owner": seat}
             for seat, player in enumerate(view["players"])
@@ -62,15 +77,20 @@ class Turn:
         upgraded = card.id in self.stacks and self.stacks[card.id]["upgraded"]
         return int(upgraded) + int(card.id == self.view["boosted"])
 
-    def pay(self, card: Building, currency: str) -> str:
-        return amount_in_words(card.payouts[currency] + self.bonus(card), currency)
+    def pay(self, card: Building, currency: str, extra: int = 0) -> str:
+        return amount_in_words(card.payouts[currency] + self.bonus(card) + extra, currency)
 
-    def work(self, card: Building) -> str:
-        """What a building does as it stands: "Pays $4K or 3 points for 2 wood"."""
-        goods = goods_in_words(dict(card.lines))
+    def work(self, card: Building, extra: int = 0) -> str:
+        """What a building does, with `extra` more bonuses than it has: "pays $4K or 3 points for 2 wood"."""
         if card.kind == FACTORY:
-            return f"Makes {goods}" + (f", plus {self.bonus(card)}" if self.bonus(card) else "")
-        return f"Pays {' or '.join(self.pay(card, currency) for currency in card.payouts)} for {goods}"
+            bonus = self.bonus(card) + extra
+            return f"makes {_lines(card)}" + (f", plus {bonus} more" if bonus else "")
+        pay = " or ".join(self.pay(card, currency, extra) for currency in card.payouts)
+        return f"pays {pay} for {_lines(card)}"
+
+    def sets(self, card: Building) -> Payments:
+        """Every set that the Business takes this year."""
+        return payments(card.lines, kinds_in(tuple((good, 1) for good in self.view["producible"])))
 
     def price(self, price: int) -> str:
         """A price, with a warning if paying it now would take loans."""
@@ -79,18 +99,43 @@ class Turn:
 
     def strategy_price(self) -> str:
         held = self.player["strategy_count"]
-        return f"{self.price(self.numbers.strategy_prices[held - 1])} and {STRATEGY_GOODS[held]}"
+        return f"{self.price(self.numbers.strategy_prices[held - 1])} and {STRATEGY_GOODS_IN_WORDS[held]}"
 
     def purse(self) -> str:
         cash, upkeep, year = self.player["cash"], self.player["upkeep"], self.view["upkeep_years"][0]
         when = "this year" if year == self.view["year"] else f"in {year}"
         owed = f", and owe ${upkeep}K of upkeep {when}" if upkeep else ""
-        penalty = counted(self.numbers.loan_penalty, "point")
-        warning = f" Each unpaid loan loses {penalty}." if upkeep > cash else ""
+        cost = f"costs ${self.numbers.repayment}K or {counted(self.numbers.loan_penalty, 'point')} at the end"
+        if loans := self.player["loans"]:
+            return f"You have ${cash}K and {counted(loans, 'loan')}{owed}. Each loan {cost}."
+        warning = f" If you are short, you take loans, and each {cost}." if upkeep > cash else ""
         return f"You have ${cash}K{owed}.{warning}"
 
-    def holding(self, goods: Sequence[str]) -> str:
-        return "You have " + listed(f"{self.player['goods'][good] or 'no'} {good}" for good in goods)
+    def hand_in_points(self, goods: Goods) -> int:
+        """What the seat's strategy cards would score for handing in these goods at the end."""
+        cards = (self.tables.strategies[entry["card"]] for entry in self.player["strategies"])
+        trades = tuple(card for card in cards if card.kind == "trade")
+        best = best_hand_ins(trades, goods, self.numbers.goods_per_point)
+        return sum(card.vp * times for card, times in zip(trades, best.times, strict=True))
+
+    def strategy_change(self, goods_after: Goods) -> str:
+        """A sentence to add to a note if holding these goods would change what the strategy cards score."""
+        change = self.hand_in_points(goods_after) - self.hand_in_points(self.goods)
+        verb = "gain" if change > 0 else "lose"
+        return f". Your strategy cards {verb} {counted(abs(change), 'point')}" if change else ""
+
+    def outcome(self, bundle: Goods, paying: bool) -> str:
+        """What the seat will have of the bundle's goods, once it has received or paid them."""
+        after = self.goods - bundle if paying else self.goods + bundle
+        held = listed(f"{named(after).get(good, 'no')} {good}" for good in named(bundle))
+        return f"{'Leaves you' if paying else 'You will have'} {held}{self.strategy_change(after)}"
+
+    def only_payment(self, ways: Payments) -> str:
+        """Names the goods if the seat can pay in only one way, because that move is then made unasked."""
+        only, *others = map(bundle_in, affordable(self.goods, ways))
+        if others:
+            return ""
+        return f"You hand in {goods_in_words(only.named)}{self.strategy_change(self.goods - only.goods)}"
 
 
 def ask(view: Json, legal: Sequence[str], tables: Tables) -> Question:
@@ -99,6 +144,20 @@ def ask(view: Json, legal: Sequence[str], tables: Tables) -> Question:
 
 def _on_card(move: str, card: Building, words: str, group: str, note: str) -> Choice:
     return Choice(move, words, group, [f"card {card.id}"], note)
+
+
+def _group(card: Building) -> str:
+    return "Factories" if card.kind == FACTORY else "Businesses"
+
+
+def _lines(card: Building) -> str:
+    """A card's goods. A wildcard stands for a single kind of good, which is easily missed."""
+    return listed(
+        goods_in_words({symbol: count})
+        + (" of one kind" if count > 1 and symbol not in GOODS else "")
+        + (" (any that a staffed Factory makes)" if symbol == PRODUCIBLE else "")
+        for symbol, count in card.lines
+    )
 
 
 def _keep(turn: Turn) -> Question:
@@ -126,8 +185,8 @@ def _buy(turn: Turn) -> Question:
             move,
             card,
             f"Buy {card.id} for {turn.price(card.level)}",
-            "Factories" if card.kind == FACTORY else "Businesses",
-            f"{turn.work(card)}. Scores {card.vp}, upkeep ${card.upkeep}K",
+            _group(card),
+            f"It {turn.work(card)}. Scores {counted(card.vp, 'point')}, upkeep ${card.upkeep}K",
         )
         for move, card in turn.cards()
     ]
@@ -169,15 +228,13 @@ def _place(turn: Turn) -> Question:
 
 def _workplace(turn: Turn, move: str, card: Building) -> Choice:
     stack = turn.stacks[card.id]
-    notes = [turn.work(card)]
+    notes = [f"It {turn.work(card)}"]
     if card.kind != FACTORY:
         notes.append(f"Allows {counted(len(stack['workers']) + 1, 'sale')} so far")
     if stack["owner"] != turn.seat:
-        notes.append(f"{who(stack['owner'])} scores {1 + stack['upgraded']} in rent")
+        notes.append(f"{who(stack['owner'])} scores {counted(1 + stack['upgraded'], 'point')} in rent")
     words = f"Work at {'your ' * (stack['owner'] == turn.seat)}{card.id}"
-    return _on_card(
-        move, card, words, "Factories" if card.kind == FACTORY else "Businesses", ". ".join(notes)
-    )
+    return _on_card(move, card, words, _group(card), ". ".join(notes))
 
 
 def _space(turn: Turn, move: str) -> Choice:
@@ -207,9 +264,11 @@ def _later_gain(turn: Turn, space: str) -> str:
     if space.endswith("upgrade"):
         kind = space.split()[0]
         own = [stack for stack in turn.player["stacks"] if not stack["upgraded"]]
-        if any(turn.tables.buildings[stack["top"]].kind == kind for stack in own):
-            return f"1 point, and a lasting boost for a {kind.title()} of yours"
-        return f"No gain: you have no {kind.title()} to upgrade"
+        if not any(turn.tables.buildings[stack["top"]].kind == kind for stack in own):
+            return f"No gain: you have no {kind.title()} to upgrade"
+        if year == FINAL_YEAR:
+            return "Scores 1 point. The game ends before the upgrade works"
+        return f"Scores 1 point, and boosts a {kind.title()} of yours from {year + 1} on"
     if year + (2 if space == "train" else 1) > FINAL_YEAR:
         return "No gain: the game ends first"
     return {
@@ -222,41 +281,39 @@ def _later_gain(turn: Turn, space: str) -> str:
 
 def _target(turn: Turn) -> Question:
     choices = [_workplace(turn, move, card) for move, card in turn.cards()]
-    return Question(
-        "Send your second worker into a Factory where a rival works. You both get its goods.",
-        choices,
-        PLACING,
-    )
+    prompt = "Send your second worker into a Factory where a rival works. You both get its goods."
+    return Question(prompt, choices, PLACING)
 
 
 # Making and selling goods
 
 
 def _boost(turn: Turn) -> Question:
-    choices = [
-        _on_card(move, card, f"Boost {card.id}", "Boost", turn.work(card)) for move, card in turn.cards()
-    ]
-    if turn.view["decision"] == "boost factory":
-        return Question(
-            "Boost a Factory where you work. It makes 1 more good for you this year.", choices, WORKING
-        )
+    choices = []
+    for move, card in turn.cards():
+        note = f"It then {turn.work(card, extra=1)}"
+        if card.kind != FACTORY and not affordable(turn.goods, turn.sets(card)):
+            note += ". You lack those goods"
+        choices.append(_on_card(move, card, f"Boost {card.id}", "Boost", note))
     prompt = "Boost a Business where you work. It pays you $1K or 1 point more a sale this year."
+    if turn.view["decision"] == "boost factory":
+        prompt = "Boost a Factory where you work. It makes 1 more good for you this year."
     return Question(prompt, choices, WORKING)
 
 
-def _bundles(turn: Turn, verb: str) -> list[Choice]:
+def _bundles(turn: Turn, verb: str, paying: bool) -> list[Choice]:
     """These are buttons under the prompt, since a mix of goods is no one thing on the board."""
-    bundles = {move: bundle_in(move).named for move in turn.legal}
-    return [
-        Choice(move, f"{verb} {goods_in_words(goods)}", note=turn.holding(list(goods)) if goods else "")
-        for move, goods in bundles.items()
-    ]
+    choices = []
+    for move in turn.legal:
+        bundle = bundle_in(move)
+        note = turn.outcome(bundle.goods, paying) if bundle.goods else ""
+        choices.append(Choice(move, f"{verb} {goods_in_words(bundle.named)}", note=note))
+    return choices
 
 
 def _produce(turn: Turn) -> Question:
-    return Question(
-        f"Choose what your worker makes at Factory {turn.card.id}.", _bundles(turn, "Make"), WORKING
-    )
+    prompt = f"Choose what your worker makes at Factory {turn.card.id}."
+    return Question(prompt, _bundles(turn, "Make", paying=False), WORKING)
 
 
 def _sell(turn: Turn) -> Question:
@@ -267,11 +324,13 @@ def _sell(turn: Turn) -> Question:
             card,
             f"Sell for {turn.pay(card, move.split()[-1])}",
             f"Business {card.id}: {counted(left[card.id], 'sale')} left",
-            f"Costs {goods_in_words(dict(card.lines))}",
+            turn.only_payment(turn.sets(card)) or f"You choose {_lines(card)}",
         )
         for move, card in turn.cards()
     ]
-    lack = "You lack the goods for a sale. " if any(left.values()) and not choices else ""
+    supplied = {card.id for _, card in turn.cards()}
+    lacking = [id for id, sets in left.items() if sets and id not in supplied]
+    lack = f"You lack the goods for {listed(lacking)}. " if lacking else ""
     actions = ["sell goods at a Business"] if choices else []
     if BUY_GOODS in turn.legal:
         actions.append("buy goods")
@@ -282,6 +341,8 @@ def _sell(turn: Turn) -> Question:
     if BUY_STRATEGY in turn.legal:
         actions.append("buy a strategy card")
         note = f"Costs {turn.strategy_price()}"
+        if payment := turn.only_payment(STRATEGY_GOODS[turn.player["strategy_count"]]):
+            note += f". {payment}"
         choices.append(Choice(BUY_STRATEGY, "Buy a strategy card", "Services", ["space buy strategy"], note))
     choices.append(Choice(DONE, "Finish for this year", note="You keep what you have not sold"))
     prompt = ", ".join([*actions, "or finish" if actions else "finish"])
@@ -290,18 +351,21 @@ def _sell(turn: Turn) -> Question:
 
 def _pay_set(turn: Turn) -> Question:
     prompt = f"Choose the goods to sell at {turn.card.id} for {turn.pay(turn.card, turn.view['currency'])}."
-    return Question(prompt, _bundles(turn, "Sell"), WORKING)
+    return Question(prompt, _bundles(turn, "Sell", paying=True), WORKING)
 
 
 def _take(turn: Turn) -> Question:
-    choices = [Choice(move, f"Take {TAKES[move]}", note=turn.holding([TAKES[move]])) for move in turn.legal]
+    choices = [
+        Choice(move, f"Take {TAKES[move]}", note=turn.outcome(ONE[TAKES[move]], paying=False))
+        for move in turn.legal
+    ]
     nth = turn.view["decision"].split()[-1]
     return Question(f"Take the {nth} of the two goods that you have paid for.", choices, WORKING)
 
 
 def _pay_strategy(turn: Turn) -> Question:
     prompt = "Choose the goods to pay for your strategy card. You then draw three, and keep one."
-    return Question(prompt, _bundles(turn, "Pay"), WORKING)
+    return Question(prompt, _bundles(turn, "Pay", paying=True), WORKING)
 
 
 # The end of a year, and of the game
@@ -310,10 +374,11 @@ def _pay_strategy(turn: Turn) -> Question:
 def _upgrade(turn: Turn) -> Question:
     kind = turn.view["decision"].split()[-1]
     choices = [
-        _on_card(move, card, f"Upgrade {card.id}", "Upgrade", turn.work(card)) for move, card in turn.cards()
+        _on_card(move, card, f"Upgrade {card.id}", "Upgrade", f"It now {turn.work(card)}")
+        for move, card in turn.cards()
     ]
     gain = "makes 1 more good" if kind == FACTORY else "pays 1 more a sale"
-    prompt = f"Upgrade a {kind.title()} of yours, for 1 point."
+    prompt = f"Upgrade a {kind.title()} of yours. That is free, and scores 1 point."
     if turn.view["year"] < FINAL_YEAR:
         prompt += f" From next year it {gain} and earns double rent."
     return Question(prompt, [*choices, Choice(SKIP, "Do not upgrade")], PLACING)
@@ -331,7 +396,11 @@ def _repay(turn: Turn) -> Question:
             f"Repay one for ${numbers.repayment}K",
             note=f"Saves {counted(numbers.loan_penalty, 'point')}",
         ),
-        Choice(STOP, "Repay no more", note=f"Loses {counted(loans * numbers.loan_penalty, 'point')}"),
+        Choice(
+            STOP,
+            f"Leave {counted(loans, 'loan')} unpaid",
+            note=f"Loses {counted(loans * numbers.loan_penalty, 'point')}",
+        ),
     ]
     return Question(prompt, choices, WINNING)
 

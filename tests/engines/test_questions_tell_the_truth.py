@@ -40,6 +40,7 @@ def test_industrial_waste_states_each_move_s_cost_and_result():
         r"Grow to (\d+)": lambda before, after: after["growth"],
         r"[HF]ire (\d+)": lambda before, after: abs(after["workers"] - before["workers"]),
         r"[Tt]akes (\d+) loan": lambda before, after: after["loans"] - before["loans"],
+        r"loans?: \N{MINUS SIGN}(\d+) point": lambda before, after: 10 * (after["loans"] - before["loans"]),
         r"Pay (\d+)M, \+": lambda before, after: before["cash"] - after["cash"],
     }
     check_claims("industrial-waste", 1, claims)

@@ -77,7 +77,7 @@ function readiness({ view, over }, seat) {
   const tip = lacks.length ? `It could not fill an order now: ${lacks.map((lack) => LACKS[lack]).join(", ")}.`
     : "It has the workers, the materials and the room for waste to fill an order.";
   return !over && el("span.tag.readiness", { tip, class: !lacks.length && "ready" },
-    icon(SYMBOLS.order), lacks.length ? ` needs ${lacks[0]}` : " ready");
+    icon(SYMBOLS.order), lacks.length ? ` needs ${lacks[0] === "room" ? "less waste" : lacks[0]}` : " ready");
 }
 
 const mat = (table, seat) => [holdings(table, seat), tracks(table, seat), wasteTrack(table, seat), hand(table, seat)];

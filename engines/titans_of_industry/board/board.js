@@ -119,7 +119,7 @@ function supply({ view, value }) {
       deck("factory", "Factory cards still to come, lowest level first."),
       deck("business", "Business cards still to come, lowest level first."),
       deck("strategy", "Strategy cards in the deck.")),
-    el("span.label", "Made this year"),
+    el("span.label", "Producible"),
     el("div", { count: "producible", tip: `The goods that staffed Factories can make: ${listed(view.producible) || "none yet"}. A card's black-and-white ? stands for any one of them.`, changed: false },
       view.producible.map((good) => token(good))));
 }
