@@ -8,7 +8,7 @@ from engines.industrial_waste.tables import TRACKS
 
 
 def legal(state: Position, seat: int) -> Moves:
-    """A card that would move nothing is not offered, except for Recycle and Trash Tourism (R25)."""
+    """A play that would change nothing is not offered, except for Recycle and Trash Tourism (R25)."""
     hand = state.hands[seat]
     moves: Moves = ()
     if hand.order and not state.lacks_for_order(seat):

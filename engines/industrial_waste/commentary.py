@@ -28,6 +28,7 @@ def _actor(event: Json) -> str:
 
 
 def improvement(track: str, value: int) -> str:
+    """What an order asks with the track at this value, to follow "an order"."""
     if track == "labour":
         return f"needs {counted(value, 'worker')}"
     return f"uses {counted(value, 'material')}" if track == "input" else f"makes {value} waste"

@@ -1,6 +1,6 @@
 """Every event, with its fields. rules.md says what they mean.
 
-An event never changes, so the most common ones are built only once, for each seat.
+An event never changes, so the most common ones are built in advance, one for each seat.
 """
 
 from engines.events import Event, kind

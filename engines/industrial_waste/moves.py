@@ -1,4 +1,4 @@
-"""Every move's wording and meaning, and the moves that a pick, a factory's tracks or a bid leave open."""
+"""Every move's wording and meaning, and tables of the picks, innovations and bids that are still legal."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -84,7 +84,7 @@ ACTIONS = {
 
 @cache
 def innovations(values: Tracks, most_steps: int) -> Moves:
-    """Every step must be a real one, so no track may drop below 1 (R26)."""
+    """The `innovate` moves open to a factory with these tracks. No track may drop below 1 (R26)."""
     return tuple(
         move
         for move, action in _innovations().items()

@@ -40,7 +40,7 @@ class Position(State):
         self.tables = tables
         self.players = players
         self.seed = seed
-        self.shuffles = 0  # how often the deck has been shuffled
+        self.shuffles = 0  # how many times the deck has been shuffled
         self.round = 1
         self.phase = DRAFT
         self.seat = 0

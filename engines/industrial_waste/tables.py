@@ -42,11 +42,11 @@ class Tables:
     cards: Cards  # every card in the box
     column: int  # how many cards a full column has
     last_round: int
-    workers: int
-    materials: int
+    workers: int  # how many a factory starts with, and the most that it may have
+    materials: int  # how many are in the game
     start_stock: int
     start_cash: int
-    loan: int
+    loan: int  # what a loan brings, what it takes to repay, and the points that it costs unpaid
     cash_per_point: int
     order_bonus: int
     bribe: int

@@ -32,7 +32,8 @@ class TitansOfIndustry(Game[Tables]):
         "The Factory, Business and Corporate Strategy cards are ours, not the printed ones: "
         "the rulebook gives their numbers and a few examples, but not their faces."
     )
-    secret_points = frozenset({"Strategy cards", "Leftover goods"})  # hand-ins decide what is left over
+    # Leftover goods are secret too, because they depend on what the strategy cards take.
+    secret_points = frozenset({"Strategy cards", "Leftover goods"})
     key_events = frozenset({"buy_strategy", "hire", "game_end"})
     beta = 5.4
     draw_probability = 0.001

@@ -62,7 +62,7 @@ def affordable(held: Goods, payments: Payments) -> tuple[str, ...]:
     """The `pay` moves that can be made with the goods held."""
     moves: tuple[str, ...] = ()
     for move, cost in payments:
-        if not (held - cost) & SHORT:
+        if not (held - cost) & SHORT:  # This is `has_enough`, written out for speed.
             moves += (move,)
     return moves
 

@@ -11,8 +11,9 @@ OPEN_SPACE_IN = {PLACE[space]: space for space in OPEN_TO_ALL}
 
 
 def begin(position: Position, log: Log) -> None:
+    # Every top card is vacant, and so is every space that has no condition.
     position.vacant = [*filter(None, position.plan), *OPEN_SPACE_IN]
-    position.reserve = position.reserve.copy()  # Until now, clones have shared it.
+    position.reserve = position.reserve.copy()  # Clones may share it, and this phase changes it in place.
     _next_seat(position, position.order, log)
 
 
@@ -125,7 +126,7 @@ def _list_workplaces(position: Position) -> None:
 
 
 def resume(position: Position) -> None:
-    """Works out the fields that this phase keeps up to date, after the workers were set by hand."""
+    """Works out the fields that this phase keeps up to date, after the workers were set directly."""
     position.vacant = [*filter(None, position.plan)]
     position.vacant += [move for move, space in OPEN_SPACE_IN.items() if position.spaces[space] is None]
     position.factory_workers, position.producible = (), NO_KINDS

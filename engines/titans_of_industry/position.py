@@ -69,7 +69,7 @@ class Position:
         self.rent = [0] * players  # points from rent
         self.sales = [0] * players  # points from sales
         self.hired = [numbers.starting_workers] * players
-        self.reserve = [numbers.most_workers - numbers.starting_workers] * players  # those it may yet train
+        self.reserve = [numbers.most_workers - numbers.starting_workers] * players  # workers left to train
         self.hand = self.hired.copy()  # the workers that it has yet to place
         self.strategies: list[tuple[Strategy, ...]] = [()] * players
         self.drawn: list[tuple[Strategy, ...]] = [()] * players  # the strategy cards it is choosing from
@@ -78,9 +78,9 @@ class Position:
         self.seat: int | None = None
         self.decision = ""
         self.options: tuple[str, ...] = ()
-        self.passes = 0  # in a row, during purchases
+        self.passes = 0  # how many seats in a row have passed, during purchases
         self.card: Building | None = None  # the card being sited, worked or sold to
-        self.currency: str | None = None  # of the sale being paid for
+        self.currency: str | None = None  # "money" or "points", while a sale is being paid for
         self.boosted: Building | None = None
         self.allowance: dict[Building, int] = {}  # the sets that the seat may still sell at each Business
         self.services: tuple[str, ...] = ()  # those that the seat has a worker on and has not used
@@ -89,12 +89,12 @@ class Position:
         self.site_of: dict[Building, int] = {}
         self.level = 0  # the lowest level that the market opened with
         self.site_moves: list[tuple[str, ...]] = []  # each seat's `site` moves for a card of that level
-        self.plan = [""] * MOST_STACKS * players  # by site, the `place` move for its top card
+        self.plan = [""] * MOST_STACKS * players  # by site, its top card's `place` move, or "" if empty
         self.vacant: list[str] = []  # the `place` moves that any seat may make
         self.factory_workers: Seats = ()  # the first worker in each staffed Factory
         self.producible = NO_KINDS  # the goods that the staffed Factories can make (R12)
         self.factories: dict[int, tuple[Building, ...]] = {}  # where each seat works, in board order
-        self.businesses: dict[int, dict[Building, int]] = {}  # the same, with the size of each crew
+        self.businesses: dict[int, dict[Building, int]] = {}  # the same, with each card's worker count
 
     def clone(self) -> Self:
         twin = object.__new__(type(self))
@@ -129,6 +129,7 @@ class Position:
         return twin
 
     def _unshare_buildings(self) -> None:
+        """Copies the fields that the purchases phase changes in place, so that no clone is affected."""
         self.market, self.stacks, self.upkeep = self.market.copy(), self.stacks.copy(), self.upkeep.copy()
         self.site_of, self.site_moves = self.site_of.copy(), self.site_moves.copy()
         self.plan = self.plan.copy()
@@ -136,9 +137,12 @@ class Position:
     # The player order
 
     def set_order(self, order: Seats) -> None:
-        """`later[seat]` is the seats after it in the order. `lap[seat]` goes on round to the seat itself."""
+        """Also works out, for each seat, whose turns follow its own.
+
+        `later[seat]` stops at the end of the order. `lap[seat]` wraps round, and ends with the seat itself.
+        """
         self.order = order
-        self.later, self.lap = _turns(order)
+        self.later, self.lap = _later_and_lap(order)
 
     # Buildings
 
@@ -156,7 +160,7 @@ class Position:
         if lowest_level != self.level:
             self.level = lowest_level
             self.site_moves = [self.sites_for(seat, lowest_level) for seat in range(len(self.order))]
-        self._unshare_buildings()  # Building is about to start.
+        self._unshare_buildings()
 
     def sites_for(self, seat: int, level: int) -> tuple[str, ...]:
         """The `site` moves for a card of that level: it starts a new stack, or covers a lower level."""
@@ -173,7 +177,7 @@ class Position:
         site = self.plan.index("", seat * MOST_STACKS)
         self.stacks[site], self.plan[site], self.site_of[card] = (card,), card.moves.place, site
         self.upkeep[seat] += card.upkeep
-        if site % MOST_STACKS == MOST_STACKS - 1:  # The seat has no empty site left.
+        if site % MOST_STACKS == MOST_STACKS - 1:  # That was its last empty site, so `site new` goes.
             self.site_moves[seat] = self.site_moves[seat][1:]
 
     def cover(self, seat: int, covered: Building, card: Building) -> None:
@@ -188,7 +192,7 @@ class Position:
             self.site_moves[seat] = tuple(left)
 
     def survey(self) -> None:
-        """Works out the fields that building keeps up to date, after the stacks were set by hand."""
+        """Works out the fields that follow from the stacks and the market, after those were set directly."""
         self.site_of = {card: site for site, stack in enumerate(self.stacks) for card in stack}
         self.plan = [stack[-1].moves.place if stack else "" for stack in self.stacks]
         for_sale = [*self.market.values(), *([self.card] if self.card and self.decision == "site" else [])]
@@ -225,6 +229,6 @@ class Position:
 
 
 @cache
-def _turns(order: Seats) -> tuple[list[Seats], list[Seats]]:
+def _later_and_lap(order: Seats) -> tuple[list[Seats], list[Seats]]:
     ends = [order.index(seat) + 1 for seat in range(len(order))]
     return [order[end:] for end in ends], [order[end:] + order[:end] for end in ends]

@@ -99,7 +99,7 @@ def _strategy_cards(
 def _retrace(layout: Layout, steps: Sequence[Json], now: Layout, rng: Random) -> Layout | None:
     """Follows the known cards through every draw and keep, or gives None if they cannot end as `now`.
 
-    Where another seat chose among known cards it guesses, and takes the guess back if it proves wrong.
+    Where another seat chose among known cards, it guesses the choice, and backtracks if that proves wrong.
     """
     if not steps:
         for place, slots in now.items():

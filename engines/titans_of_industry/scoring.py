@@ -15,10 +15,11 @@ from engines.titans_of_industry.tables import Numbers, Strategy
 REPAYMENT, LOAN_PENALTY = Numbers().repayment, Numbers().loan_penalty
 
 
-# Repayment is offered only now (R21), and is never forced (R22).
+# Repaying loans
 
 
 def begin_repayment(position: Position, log: Log) -> None:
+    """Repayment is offered only at the end of the game (R21), and is never forced (R22)."""
     _next_debtor(position, position.order)
 
 

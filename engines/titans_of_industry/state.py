@@ -65,6 +65,7 @@ DECISIONS: dict[str, tuple[Ask, Make]] = {
     "upgrade business": (advances.ask_upgrade, advances.upgrade),
     "repay": (scoring.ask_repay, scoring.repay),
 }
+# `apply` needs only the second function, and finds it faster here.
 MAKE = {decision: make for decision, (_, make) in DECISIONS.items()}
 
 # The passive move is the first of these that is legal. The spaces that rivals will miss least come first.
@@ -104,7 +105,7 @@ class TitansState(Position, State):
         return log
 
     def resume(self) -> None:
-        """Works out the options and the other derived fields, after the rest were set by hand."""
+        """Works out the options and the other derived fields, after the rest were set directly."""
         self.set_order(self.order)
         self.survey()
         placement.resume(self)

@@ -72,7 +72,7 @@ class Building:
     lines: Lines  # what a Factory makes, or one set for a Business
     payouts: dict[str, int]  # what a Business pays for one set, by currency
     wild: bool  # whether a line is `producible`
-    sets: Payments  # the ways to supply a Business; empty if it is wild
+    sets: Payments  # the ways to pay one set at a Business; empty if a line is `producible`
     kinds: Kinds  # the goods that its lines name
     moves: CardMoves
     bought: tuple[Event, ...]  # its `buy` event, for each seat
@@ -89,7 +89,7 @@ class Strategy:
     kind: str
     vp: int
     of: str  # what it measures
-    counts: frozenset[Building]  # the cards that its measure counts, if it counts cards
+    counts: frozenset[Building]  # the buildings that count towards its measure, if that is a number of cards
     times: int  # how often it can score
     n: int  # the measure that an `at_least` card asks for
     goods: Goods  # one hand-in, for a `trade` card

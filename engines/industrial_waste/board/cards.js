@@ -19,6 +19,7 @@ const SYMBOLS = {
   factory: "M1 23V8l5.5-4v4L12 4v4h4.5l.7-7h4l.8 7h1v15z",
 };
 
+/** The tips of the effects that are listed beside a played card, by symbol. */
 const MEANINGS = {
   cash: "Cash, in millions. What is left at the end scores points.",
   loan: "Loans cost points at the end, unless they are repaid.",

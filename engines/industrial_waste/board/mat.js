@@ -7,7 +7,7 @@ const TRACKS = {
 };
 const LACKS = { workers: "too few workers", materials: "too few materials", room: "no room for the waste" };
 
-/** Only what lies on the mat of the person who is playing has a name to be clicked by. */
+/** A person may click things only on their own mat, so the other mats' things get no name. */
 const own = (view, seat, thing) => (seat === view.you ? thing : null);
 
 function holdings({ view, value, components }, seat) {
@@ -72,6 +72,7 @@ function hand(table, seat) {
     cards.length ? cards : el("span.no-cards", "No cards in hand"));
 }
 
+/** The tag beside a seat's name, which says whether it could fill an order now. */
 function readiness({ view, over }, seat) {
   const { lacks } = view.players[seat];
   const tip = lacks.length ? `It could not fill an order now: ${lacks.map((lack) => LACKS[lack]).join(", ")}.`

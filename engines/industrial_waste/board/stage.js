@@ -1,12 +1,13 @@
 // The middle panel. It shows the draft's columns, the auction, the card just played or the last accident.
 
+/** Each step of a round has a title, the values of the view's `phase` that belong to it, and a tip. */
 const PHASES = [
   ["Draft", ["accident", "draft"], "Each seat takes one column of cards. The column left over is discarded."],
   ["Actions", ["actions", "auction"], "Seats take turns to play or discard a card. A last card may be saved for the next round."],
   ["Costs", [], "At the end of the round, each seat pays 1 million for every worker."],
 ];
 
-/** For each event that spends or saves a card, the card that it is about. */
+/** For each event that spends or saves a card, that card. It is null where the event itself names the card. */
 const CARD_OF = {
   order: "order", auction: "materials", grow: "growth", innovate: "innovation", recycle: "recycle",
   hire: "hiring", fire: "hiring", tourism: "tourism", repay: "advisor", discard: null, save: null,

@@ -8,15 +8,16 @@ const PHASES = {
   sales: ["Sell", "Each seat sells goods at the Businesses where it has workers, and uses its services."],
   advances: ["Upgrade", "The Temp Worker and the upgrades are handed out."],
 };
-const pile = (what) => `A worker here takes all the ${what}. The pile grows by 1 each year.`;
-const upgrade = (kind, gain) => `Scores 1 point and upgrades one of the seat's ${kind}: for good, it ${gain} and earns double rent.`;
-const place = (nth) => `The seat goes ${nth} in next year's player order.`;
+const pileHelp = (what) => `A worker here takes all the ${what}. The pile grows by 1 each year.`;
+const upgradeHelp = (kind, gain) => `Scores 1 point and upgrades one of the seat's ${kind}: for good, it ${gain} and earns double rent.`;
+const orderHelp = (nth) => `The seat goes ${nth} in next year's player order.`;
+/** The board's spaces by area. Each has a title, a symbol unless it is a pile, and its help or a function that gives it. */
 const AREAS = {
   Piles: {
-    wood: ["Wood", null, pile("wood")],
-    stone: ["Stone", null, pile("stone")],
-    brick: ["Brick", null, pile("brick")],
-    money: ["Money", null, pile("money")],
+    wood: ["Wood", null, pileHelp("wood")],
+    stone: ["Stone", null, pileHelp("stone")],
+    brick: ["Brick", null, pileHelp("brick")],
+    money: ["Money", null, pileHelp("money")],
   },
   "This year": {
     bribe: ["Union bribe", "bribe", "A second worker of the seat's joins a rival's in a Factory, and both get its goods."],
@@ -26,11 +27,11 @@ const AREAS = {
     "buy strategy": ["Buy strategy", "strategy", "The seat may pay money and goods to draw three strategy cards and keep one."],
   },
   "For later": {
-    "factory upgrade": ["Factory upgrade", "upgrade", upgrade("Factories", "makes 1 more good")],
-    "business upgrade": ["Business upgrade", "upgrade", upgrade("Businesses", "pays 1 more a set")],
+    "factory upgrade": ["Factory upgrade", "upgrade", upgradeHelp("Factories", "makes 1 more good")],
+    "business upgrade": ["Business upgrade", "upgrade", upgradeHelp("Businesses", "pays 1 more a set")],
     "temp worker": ["Temp worker", "worker", "The seat has an extra worker next year."],
-    "order 1": ["Go first", "order", place("first")],
-    "order 2": ["Go second", "order", place("second")],
+    "order 1": ["Go first", "order", orderHelp("first")],
+    "order 2": ["Go second", "order", orderHelp("second")],
   },
 };
 
@@ -60,35 +61,36 @@ function market({ view, components, changed }) {
     const card = cardIn(components, id);
     return building(card, { path, value: id, thing: `card ${id}`, tip: buildingText(card), ...marks });
   };
-  const fresh = changed("decks.factory");
+  const isNewMarket = changed("decks.factory");
   return [
     el("div.caption", el("span.label", "Market"), el("span", view.card ? `${view.card} is sold, and needs a site` : "A card costs $1K a level"),
       el("span.hint", PHASES.purchases[1])),
     el("div.cards",
-      view.market.map((id, at) => face(id, `market.${at}`, { changed: fresh })),
+      view.market.map((id, at) => face(id, `market.${at}`, { changed: isNewMarket })),
       view.card && face(view.card, "card", { class: "sold" })),
   ];
 }
 
-function choice({ view, components, who }) {
+function drawnCards({ view, components, who }) {
   const { drawn, drawn_count: count } = view.players[view.to_move];
   const path = `players.${view.to_move}`;
   return [
     el("div.caption", who(view.to_move), el("span", "keeps one of these strategy cards")),
     el("div.cards", { count: `${path}.drawn_count`, changed: false }, times(count, (at) => {
-      if (!drawn) return el("div.plan.hidden", { tip: HIDDEN_STRATEGY }, icon(SYMBOLS.strategy));
+      if (!drawn) return el("div.drawn-card.hidden", { tip: HIDDEN_STRATEGY }, icon(SYMBOLS.strategy));
       const card = cardIn(components, drawn[at]);
-      return el("div.plan", { path: `${path}.drawn.${at}`, value: card.id, thing: `card ${card.id}`, changed: false, tip: strategyTip(card) },
+      return el("div.drawn-card", { path: `${path}.drawn.${at}`, value: card.id, thing: `card ${card.id}`, changed: false, tip: strategyTip(card) },
         el("b", card.name), strategyText(card));
     })),
   ];
 }
 
+/** The buildings and spaces where one seat works: the person who is being asked, or else the seat that has just moved. */
 function jobs(table) {
   const { view, components, who, value, actor, asked, events } = table;
   const seat = asked ? view.to_move : actor ?? view.to_move;
   const stacks = view.players.flatMap((player) => player.stacks).filter((stack) => stack.workers.includes(seat));
-  const errands = Object.values(AREAS).flatMap(Object.entries).filter(([key]) => view.spaces[key] === seat);
+  const takenSpaces = Object.values(AREAS).flatMap(Object.entries).filter(([key]) => view.spaces[key] === seat);
   const deciding = seat === view.to_move;
   const job = (stack) => {
     const at = deciding ? view.allowance.findIndex((entry) => entry.card === stack.top) : -1;
@@ -101,9 +103,9 @@ function jobs(table) {
         at >= 0 && el("span", value(`allowance.${at}.sets`, { changed: false }), view.allowance[at].sets === 1 ? " sale left" : " sales left")));
   };
   return [
-    el("div.caption", who(seat), el("span", stacks.length + errands.length ? "has workers here" : "has no worker at work"),
+    el("div.caption", who(seat), el("span", stacks.length + takenSpaces.length ? "has workers here" : "has no worker at work"),
       el("span.hint", PHASES[view.phase]?.[1])),
-    el("div.cards", stacks.map(job), errands.map(([key, about]) => space(table, key, about))),
+    el("div.cards", stacks.map(job), takenSpaces.map(([key, about]) => space(table, key, about))),
   ];
 }
 
@@ -126,8 +128,9 @@ function supply({ view, value }) {
 
 function spotlight(table) {
   const { view, asked } = table;
+  // On a phone, a live match moves the panel up unless the next click belongs on the spaces or the seats' sites.
   const inUse = view.phase !== "placement" && !(asked && ["site", "upgrade factory", "upgrade business"].includes(view.decision));
-  const show = view.phase === "purchases" ? market : view.players[view.to_move]?.drawn_count ? choice : jobs;
+  const show = view.phase === "purchases" ? market : view.players[view.to_move]?.drawn_count ? drawnCards : jobs;
   return el("div.panel.spotlight", { class: [show === jobs && "aside", inUse && "in-use"] }, el("div.shown-cards", show(table)), supply(table));
 }
 
@@ -136,10 +139,11 @@ function spotlight(table) {
 function space({ view, value, name, components }, key, [title, symbol, help]) {
   const text = typeof help === "function" ? help(numbersOf(components)) : help;
   const seat = view.spaces[key];
+  const kind = Object.keys(KINDS).find((each) => key.startsWith(each)); // A boost or an upgrade has its cards' colour.
   const amount = key === "money" ? money(value, "piles.money") : !symbol && value(`piles.${key}`);
   const picture = symbol ? icon(SYMBOLS[symbol]) : key !== "money" && token(key);
   return el("div.space", {
-    seat, class: [seat !== null && "taken", KINDS[key.split(" ")[0]] && key.split(" ")[0]],
+    seat, class: [seat !== null && "taken", kind],
     thing: `space ${key}`, path: `spaces.${key}`, value: seat, ...(seat === null && { changed: false }),
     tip: `${text}\n${seat === null ? "There is room for one worker." : `Taken by ${name(seat)}.`}`,
   },
@@ -154,7 +158,7 @@ function training({ view, previous, name, components }) {
   },
     el("div.picture", view.training[at].length ? crew(`training.${at}`, view.training[at], previous.training[at]) : icon(SYMBOLS.train)),
     el("span.title", title));
-  return el("div.area.training", el("span.label", "Training"),
+  return el("div.area", el("span.label", "Training"),
     spot(0, "Train, year 1", "Any number of workers may start training. Each stays this year and next, and brings back a new worker."),
     spot(1, "Train, year 2", `These workers come home when the year ends. Each brings a new worker, who costs $${numbersOf(components).hiring_fee}K.`));
 }

@@ -31,7 +31,7 @@ const SYMBOLS = {
 const CLASSES = { basic: ["wood", "stone", "brick"], intermediate: ["tar", "concrete"], advanced: ["steel", "glass"] };
 const GOODS = Object.values(CLASSES).flat();
 const KINDS = { factory: "Factory", business: "Business" };
-// What the tips quote where the component set's `numbers` is silent. These are the defaults of `Numbers` in tables.py.
+// The tips quote these unless the component set's `numbers` changes them. They are the defaults of `Numbers` in tables.py.
 const USUAL_NUMBERS = { hiring_fee: 2, goods_price: 3, loan: 3, repayment: 5, loan_penalty: 5, goods_per_point: 3, cash_per_point: 5 };
 const numbersOf = (components) => ({ ...USUAL_NUMBERS, ...components.numbers });
 const MOST_TOKENS = 3; // A card with more goods than this shows a number beside each kind.
@@ -53,8 +53,9 @@ const crew = (path, seats, before) =>
   el("div.crew", { count: path, changed: false }, seats.map((seat, at) =>
     worker(seat, { path: `${path}.${at}`, value: seat, changed: at >= before.length })));
 
-/** Every card of a component set by id, with its deck's name as `deck`. */
-const catalogues = new WeakMap();
+const catalogues = new WeakMap(); // For each component set, its cards by id.
+
+/** The card with this id. Its deck's name is added as `deck`. */
 function cardIn(components, id) {
   if (!catalogues.has(components)) {
     const cards = ["factory", "business", "strategy"].flatMap((deck) => components[deck].map((card) => [card.id, { ...card, deck }]));
@@ -65,8 +66,8 @@ function cardIn(components, id) {
 
 // Buildings
 
-const ORDER = [...Object.entries(CLASSES).flatMap(([name, goods]) => [...goods, name]), "producible"];
-const linesOf = (goods) => ORDER.filter((symbol) => goods[symbol]).map((symbol) => [symbol, goods[symbol]]);
+const SYMBOL_ORDER = [...Object.entries(CLASSES).flatMap(([name, goods]) => [...goods, name]), "producible"];
+const linesOf = (goods) => SYMBOL_ORDER.filter((symbol) => goods[symbol]).map((symbol) => [symbol, goods[symbol]]);
 
 function lineText([symbol, count]) {
   if (symbol === "producible") return `${count} of any one good that a staffed Factory makes`;
