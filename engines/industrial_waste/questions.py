@@ -165,7 +165,8 @@ def _auction(view: Json, legal: Sequence[str], tables: Tables) -> Question:
         note = _costs_warning(bid, me) or f"Leaves you {me['cash'] - bid}M"
         if loans := _loans(bid, me, tables):
             note = f"Takes {loans}" + ("" if selling else ", even if outbid")
-        return Choice(move, f"Bid {bid}M", note=note, number=bid)
+        # In a group of their own, the bids keep their place on a phone when a note grows longer.
+        return Choice(move, f"Bid {bid}M", "Your bid", note=note, number=bid)
 
     lot = counted(auction["lot"], "material")
     prompt = f"Bid once for {lot}, or pass. The seller bids last."

@@ -47,3 +47,12 @@ def test_an_advisor_says_why_it_cannot_repay():
 
     assert note(loans=1, cash=9) == "To repay a loan, you would need 10M"
     assert note(loans=1, cash=10) == note(loans=0, cash=9) == ""
+
+
+def test_the_bids_are_listed_apart_from_passing():
+    state = position({"hand": "materials"})
+    play(state, "play materials")
+    assert {(choice.move == "pass", choice.group) for choice in asked(state).choices} == {
+        (True, ""),
+        (False, "Your bid"),
+    }
