@@ -13,8 +13,8 @@ from arena.runner import Runner
 from arena.runner.record import ranks_after_faults
 from arena.sandbox import choose_confinement
 from arena.submissions import uploads
-from arena.submissions.house import install_house_bots
 from arena.submissions.models import Submission
+from tests.house_copies import add_house_bots
 from tests.runner.scripted import source
 
 GAME = "kyoto-protocol"
@@ -38,7 +38,7 @@ def staff(db):
 
 @pytest.fixture
 def house_bots(db):
-    install_house_bots()
+    add_house_bots()
 
 
 @pytest.fixture(scope="module")

@@ -1,14 +1,13 @@
 import pytest
 
 from arena.ladders.configuration import create_ladder
-from arena.submissions import house
 from tests.cast import GAME
+from tests.house_copies import add_house_bots
 
 
 @pytest.fixture
-def one_games_house_bots(db, monkeypatch):
-    monkeypatch.setattr(house, "GAMES", [GAME])
-    house.install_house_bots()
+def one_games_house_bots(db):
+    add_house_bots([GAME])
 
 
 @pytest.fixture

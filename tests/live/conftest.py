@@ -4,8 +4,9 @@ from arena.live.players import Player
 from arena.live.worker import LiveWorkerProcess
 from arena.runner import Runner
 from arena.sandbox import choose_confinement
-from arena.submissions.house import house_submission, install_house_bots
+from arena.submissions.house import house_submission
 from tests.cast import GAME
+from tests.house_copies import add_house_bots
 
 
 @pytest.fixture(scope="package")
@@ -25,7 +26,7 @@ def live_worker(runner, db):
 
 @pytest.fixture
 def greedy(db):
-    install_house_bots([GAME])
+    add_house_bots([GAME])
     return house_submission(GAME, "greedy").pk
 
 

@@ -2,13 +2,14 @@ import io
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from django.db import connection
+from django.db import connection, transaction
 
 from arena.submissions import uploads
 from arena.submissions.house import house_submission, install_house_bots
 from arena.submissions.models import Bot, Source, Submission
 from engines import GAMES
 from tests.cast import GAME, ready, upload
+from tests.house_copies import add_house_bots
 
 READY, REJECTED = Submission.Status.READY, Submission.Status.REJECTED
 
@@ -98,7 +99,28 @@ def test_uploads_at_the_same_moment_make_one_bot_and_one_submission_for_each_con
     assert sorted(Bot.objects.get().submissions.values_list("version", flat=True)) == [1, 2]
 
 
-def test_house_bots_are_installed_once_and_ready(house_bots):
+def test_the_tests_copies_of_the_house_bots_are_what_installing_them_makes(db):
+    def rows_after(install):
+        varying = {"id", "bot", "owner", "sent_by", "received_at", "chosen_at"}
+        fields = [field.name for field in Submission._meta.fields if field.name not in varying]
+        fields += [
+            "bot__name",
+            "bot__retired",
+            "bot__current__source",
+            "source__archive",
+            "sent_by__is_house",
+        ]
+        with transaction.atomic():
+            install()
+            rows = list(Submission.objects.order_by("pk").values(*fields))
+            transaction.set_rollback(True)
+        return rows
+
+    assert rows_after(install_house_bots) == rows_after(add_house_bots) == rows_after(add_house_bots) != []
+
+
+def test_house_bots_are_installed_once_and_ready(db):
+    install_house_bots()
     installed = list(Submission.objects.values_list("pk", "chosen_at"))
     install_house_bots()
     assert list(Submission.objects.values_list("pk", "chosen_at")) == installed
