@@ -8,6 +8,7 @@ from itertools import cycle, islice
 from arena.intake import MAX_UPLOAD_BYTES
 from botyard.hosting.web.limits import THREADS
 from tests.drills.crowd import web_server as web
+from tests.drills.crowd.core_waits import CoreWaits
 from tests.drills.crowd.frame import Figure
 from tests.raw_clients import answer, chunk, connect, head, is_dropped, upload_form, upload_head
 
@@ -40,13 +41,15 @@ def run(drill):
     site, patience = web.web_site(drill), web.stall_seconds(drill)
     token, body = web.token(site), upload_form("slow", MAX_UPLOAD_BYTES - 500)
     memory, files = web.memory_mib(site), web.open_files(site)
-    with ExitStack() as stack, ThreadPoolExecutor(1) as uploader:
-        upload = uploader.submit(upload_slowly, site, token, body, 1.5 * patience)
+    with ExitStack() as stack, ThreadPoolExecutor(4) as others:
+        upload = others.submit(upload_slowly, site, token, body, 1.5 * patience)
+        waits = CoreWaits(drill, web.processes(site))
         stalled = {
             stack.enter_context(connect(site, first)): (time.monotonic(), drip)
             for first, drip in islice(cycle(KINDS.values()), CLIENTS)
         }
-        page_times, lifetimes = [web.time_pages(site)], []
+        first_pages, later_pages, lifetimes = web.time_pages(drill, site), [], []
+        began_late_by = waits.seconds()  # A client's time starts only when the server gets to it.
         beside = sum(not is_dropped(client) for client in stalled)
         memory, files = web.memory_mib(site) - memory, web.open_files(site) - files
         connections = web.database_connections(site)
@@ -59,14 +62,15 @@ def run(drill):
                 for client, (_, drip) in stalled.items():
                     with suppress(ConnectionError):
                         client.sendall(drip)
-                page_times.append(web.time_pages(site))
+                later_pages.append(others.submit(web.time_pages, drill, site))
             time.sleep(0.1)
 
     yield Figure("clients stalled at once", beside, least=CLIENTS)
+    page_times = [first_pages, *(each.result() for each in later_pages)]
     yield Figure("the slowest page beside them", max(page_times), "s", most=1)
     yield Figure("clients dropped", len(lifetimes), least=CLIENTS)
     yield Figure("the first was dropped after", min(lifetimes, default=0), "s", least=patience - 1)
-    latest = patience + web.LATE_BY_SECONDS
+    latest = patience + web.LATE_BY_SECONDS + began_late_by
     yield Figure("the last was dropped after", max(lifetimes, default=0), "s", most=latest)
     yield Figure(f"20 MiB uploads that arrived over {1.5 * patience:g} s", upload.result() == 201, least=1)
     yield Figure("more memory", memory, "MiB", most=100)

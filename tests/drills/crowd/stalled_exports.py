@@ -5,6 +5,7 @@ import time
 from contextlib import ExitStack
 
 from tests.drills.crowd import web_server as web
+from tests.drills.crowd.core_waits import CoreWaits
 from tests.drills.crowd.frame import Figure
 from tests.raw_clients import answer, connect, head, is_dropped
 from tests.stack import wait_for
@@ -28,7 +29,7 @@ def run(drill):
     site.python(STORE)
     places, readers = AT_ONCE * len(web.processes(site)), []
     with ExitStack() as stack:
-        began = time.monotonic()
+        waits, began = CoreWaits(drill, web.processes(site)), time.monotonic()
         while len(readers) < places:  # Any web process may answer, and one that is full refuses.
             assert time.monotonic() < began + patience, "gave up trying to take every place"
             # HTTP/1.0 has no mark for the end of a stream, so only a reset can show that it was cut off.
@@ -41,9 +42,11 @@ def run(drill):
                 response.close()
         full = time.monotonic()
         yield Figure("further exports refused", site.get("/api/v1/export?limit=1")[0] == 429, least=1)
-        yield Figure(f"the slowest page beside {places} stalled exports", web.time_pages(site), "s", most=1)
+        slowest = web.time_pages(drill, site)
+        yield Figure(f"the slowest page beside {places} stalled exports", slowest, "s", most=1)
+        # A reader's time starts only when the server has filled its buffer.
+        latest = patience + web.LATE_BY_SECONDS + waits.seconds()
         wait_for(lambda: site.get("/api/v1/export?limit=1")[0] == 200, "a place", timeout=2 * patience)
-        latest = patience + web.LATE_BY_SECONDS
         yield Figure("a place was free after", time.monotonic() - began, "s", least=patience, most=latest)
         wait_for(lambda: all(map(is_dropped, readers)), "the readers to be dropped", timeout=2 * patience)
         yield Figure("the last reader was dropped after", time.monotonic() - full, "s", most=latest)

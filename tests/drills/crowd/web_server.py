@@ -8,6 +8,7 @@ from pathlib import Path
 import psycopg
 
 from botyard.hosting.postgres.cluster import Cluster
+from tests.drills.crowd.core_waits import CoreWaits
 from tests.raw_clients import GAME
 
 PAGES = ("/", f"/ladders/{GAME}/", "/api/v1/ladders", "/static/web/layout.css")
@@ -22,13 +23,13 @@ def stall_seconds(drill):
 def web_site(drill):
     """The long form keeps the default time for stalling, and so checks it."""
     env = {"BOTYARD_STALL_SECONDS": str(stall_seconds(drill))} if drill.short else {}
-    return _warmed(drill.site("--workers=0", **env))
+    return _warmed(drill, drill.site("--workers=0", **env))
 
 
 @cache
-def _warmed(site):
+def _warmed(drill, site):
     for _ in range(4):
-        time_pages(site)
+        time_pages(drill, site)
     return site
 
 
@@ -37,14 +38,14 @@ def token(site):
     return site.run("token", "ada", "--create").stdout.strip()
 
 
-def time_pages(site):
+def time_pages(drill, site):
     """The seconds that the slowest of a few pages takes."""
-    times = []
+    times, servers = [], processes(site)
     for path in PAGES:
-        began = time.monotonic()
+        waits, began = CoreWaits(drill, servers), time.monotonic()
         status, text = site.get(path)
         assert status == 200, (path, status, text)
-        times.append(time.monotonic() - began)
+        times.append(time.monotonic() - began - waits.seconds())
     return max(times)
 
 
