@@ -46,7 +46,7 @@ def test_the_clock_still_stops_a_bot_that_spins_or_sleeps(run, tmp_path):
     bots = {"spins.py": "burn(30)", "sleeps.py": "time.sleep(30)", "looks.py": LOOKS_ABOUT}
     for name, statement in bots.items():
         (tmp_path / name).write_text(source(turn=statement))
-    record = run("play", GAME, *bots, "--bank-ms=100", "--no-sandbox", "--json", "--replay=match.html")
+    record = run("play", GAME, *bots, "--bank-ms=500", "--no-sandbox", "--json", "--replay=match.html")
     spins, sleeps, looks = json.loads(record)["seats"]
     assert (spins["fault"]["kind"], sleeps["fault"]["kind"]) == ("timeout", "timeout")
     assert "darwin False" in looks["log"], "the pretence must reach the launcher"

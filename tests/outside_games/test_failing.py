@@ -159,7 +159,8 @@ def test_the_pause_doubles_until_a_match_finishes(played, client, staff):
 def test_one_that_fails_in_a_page_gives_no_server_error(
     played, client, monkeypatch, status_page, edit, cause
 ):
-    monkeypatch.setattr(game_code, "TIME_LIMIT_SECONDS", 1)
+    if edit is HANGS:
+        monkeypatch.setattr(game_code, "TIME_LIMIT_SECONDS", 1)
     monkeypatch.setattr(game_code, "_resting_until", {})
     played.edit(edit)
     played.restart()

@@ -116,7 +116,8 @@ def test_a_crash_names_the_rule_and_the_authors_own_line(runner, port, language,
 
 @in_each_language(WITHOUT_A_TRACE)
 def test_the_rule_is_named_even_where_no_trace_shows_it(runner, port, language, statement, rule):
-    told(runner, language, statement.replace("PORT", port), rule, start_ms=1500)
+    clock = {"start_ms": 1500} if rule == PROTOCOL else {}  # Only these wait until their time is up.
+    told(runner, language, statement.replace("PORT", port), rule, **clock)
 
 
 @pytest.mark.parametrize("name", ["engines", "bots", "random"])

@@ -43,7 +43,8 @@ WAIT_AS_IF_FOR_THE_DISK = (
     ],
 )
 def test_a_fault_ranks_last_and_the_passive_move_finishes_its_game(runner, statement, kind, logged):
-    record = runner.play(deal(**SHORT), [house(), scripted(turn=f"if asked == 3: {statement}"), house()])
+    terms = deal(**SHORT) if kind == "timeout" else deal(memory_mib=SHORT["memory_mib"])
+    record = runner.play(terms, [house(), scripted(turn=f"if asked == 3: {statement}"), house()])
     first, broken, last = record["seats"]
     assert (broken["fault"]["kind"], broken["rank"]) == (kind, 3)
     assert logged in broken["log"]
@@ -114,7 +115,7 @@ def meddle(action):
         found = []
         for process in psutil.Process().children(recursive=True):
             try:
-                if process.cwd().endswith("/bot") and process.cpu_times().user > 0.05:
+                if process.cwd().endswith("/bot") and process.cpu_times().user > 0.2:
                     found.append(process)
             except psutil.Error:
                 continue
@@ -129,14 +130,11 @@ def meddle(action):
     return thread
 
 
-SLOW = "if asked == 1: burn(1)"
-
-
 @pytest.mark.parametrize("victim", ["bot", "launcher"])
 def test_a_kill_from_outside_is_the_hosts_failure_and_the_next_match_is_sound(runner, victim):
     thread = meddle(lambda bot: os.kill(bot.pid if victim == "bot" else bot.ppid(), signal.SIGKILL))
     with pytest.raises(HostFailure):
-        runner.play(deal(), [scripted(turn=SLOW), house()])
+        runner.play(deal(bank_ms=60_000), [scripted(turn="if asked == 1: burn(30)"), house()])
     thread.join()
     assert [seat["fault"] for seat in runner.play(deal(), [house(), house()])["seats"]] == [None, None]
 
@@ -149,6 +147,6 @@ def test_a_bot_that_is_kept_from_the_cores_does_not_time_out(runner):
             time.sleep(0.001)
 
     thread = meddle(starve)
-    record = runner.play(deal(bank_ms=1300), [scripted(turn=SLOW), house()])
+    record = runner.play(deal(bank_ms=1300), [scripted(turn="if asked == 1: burn(1)"), house()])
     thread.join()
     assert record["seats"][0]["fault"] is None

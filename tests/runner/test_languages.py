@@ -138,7 +138,7 @@ def seated(runner, entrant, seat=0, **clock):
 def test_a_bot_of_several_files_is_built_and_reads_its_data(runner, tmp_path, language, confinement):
     with Runner(tmp_path / "bots: é", require(confinement)) as other:
         chosen = runner if confinement is choose_confinement() else other  # Spares a build.
-        seat = seated(chosen, bot(language), start_ms=4000)
+        seat = seated(chosen, bot(language))
     assert "bonjour à tous" in seat["log"]
     assert "without replying" in seat["fault"]["message"], "a crash is no memory fault and no timeout"
 

@@ -112,5 +112,5 @@ exit(3)
 
 def test_a_bot_that_never_reads_its_input_holds_nobody_up(runner):
     text = "import time; print('{\"ready\": true}'); time.sleep(60)"
-    record = runner.play(deal(bank_ms=0), [Entrant.of("deaf", bundle_of(text)), house()])
+    record = runner.play(deal(bank_ms=500), [Entrant.of("deaf", bundle_of(text)), house()])
     assert [seat["fault"] and seat["fault"]["kind"] for seat in record["seats"]] == ["timeout", None]

@@ -21,12 +21,26 @@ from arena.ladders.scheduling import advance_ladders
 from arena.submissions.models import Bot, Submission
 from arena.web.views import tournaments
 from tests.cast import ready
+from tests.stack import wait_for
 from tests.tournaments import event
 from tests.web.playing import SECRET, contest
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
 CUP, GZIP = "/ladders/cup/", {"Accept-Encoding": "gzip"}
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _no_autovacuum(django_db_setup):
+    """Its writes would outdate a copy at any moment."""
+    with psycopg.connect(**connection.get_connection_params(), autocommit=True) as database:
+        database.execute("ALTER SYSTEM SET autovacuum = off")
+        database.execute("SELECT pg_reload_conf()")
+        workers = "SELECT FROM pg_stat_activity WHERE starts_with(backend_type, 'autovacuum')"
+        wait_for(lambda: not database.execute(workers).rowcount, "autovacuum to end")
+        yield
+        database.execute("ALTER SYSTEM RESET autovacuum")
+        database.execute("SELECT pg_reload_conf()")
 
 
 @pytest.fixture

@@ -21,6 +21,12 @@ from tests.web.test_browser import log_in
 SIGN_UP = {"username": "ann", "password1": PASSWORD, "password2": PASSWORD}
 
 
+@pytest.fixture(autouse=True)
+def _every_copy_is_prompt(monkeypatch):
+    """However slow the machine is, a second copy counts as a double click unless a test says otherwise."""
+    monkeypatch.setattr(once, "DOUBLE_CLICK_SECONDS", 3600)
+
+
 def browser_of(user=None):
     client = Client(enforce_csrf_checks=True)
     if user:

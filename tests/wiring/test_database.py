@@ -50,9 +50,7 @@ def test_a_resting_scheduler_is_woken_by_a_commit_and_by_time(monkeypatch):
     assert rested(seen) < 30
 
     monkeypatch.setattr(scheduler, "LONGEST_REST_SECONDS", 1.5)
-    wait_for(
-        lambda: rested(scheduler.write_mark()) >= 1.5, "a rest that autovacuum does not disturb", timeout=20
-    )
+    wait_for(lambda: rested(scheduler.write_mark()) >= 1.5, "a rest that autovacuum does not disturb")
 
 
 def test_a_database_that_cannot_hold_every_character_is_refused():
