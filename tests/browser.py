@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from tests import fonts
+from tests.stack import PATIENCE_SECONDS
 
 NAMES = ("chromium", "chromium-browser", "google-chrome")
 QUIET = [
@@ -37,7 +38,7 @@ def browser():
 def chromium_for_a_while():
     from playwright.sync_api import expect, sync_playwright
 
-    expect.set_options(timeout=20_000)
+    expect.set_options(timeout=PATIENCE_SECONDS * 1000)
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         # Django takes that loop for async code, in which it refuses to query.
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
@@ -62,6 +63,7 @@ def page(browser, console_errors):
             console_errors.append(f"{message.text} ({message.location['url']})")
 
     context = browser.new_context(viewport={"width": 1280, "height": 900})
+    context.set_default_timeout(PATIENCE_SECONDS * 1000)
     context.on("console", record)
     context.on("weberror", lambda thrown: console_errors.append(str(thrown.error)))
     yield context.new_page()

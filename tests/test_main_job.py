@@ -4,15 +4,22 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.cast import PASSWORD
-from tests.stack import PATIENCE_SECONDS, Stack
+from tests.cast import GAME, PASSWORD
+from tests.stack import Stack
+from tests.wiring.sites import rested_data
 
-PATIENCE_MS = PATIENCE_SECONDS * 1000
+# The house bots of the newcomer's game play as on any new site. Those of other games would only cost time.
+WAKE_ONE_LADDER = f"""
+from arena.ladders.configuration import HOUSE_MATCHES
+from arena.ladders.models import Ladder
+Ladder.objects.filter(game={GAME!r}).update(house_matches=HOUSE_MATCHES)
+"""
 
 
 def test_a_newcomer_signs_up_uploads_a_bot_sees_it_ranked_and_steps_through_a_replay(page, tmp_path):
-    page.set_default_timeout(PATIENCE_MS)
-    with Stack(tmp_path / "data", "--workers=2") as site:
+    site = Stack(rested_data(tmp_path / "data"), "--workers=2")
+    site.python(WAKE_ONE_LADDER)
+    with site:
         page.goto(site.url)
         page.get_by_role("link", name="Submit a bot").click()
         page.get_by_role("main").get_by_role("link", name="Sign up").click()
@@ -31,8 +38,8 @@ def test_a_newcomer_signs_up_uploads_a_bot_sees_it_ranked_and_steps_through_a_re
         page.get_by_role("button", name="Upload").click()
 
         # Nothing reloads the page but the page itself.
-        expect(page.get_by_text("It passed its validation match.")).to_be_visible(timeout=PATIENCE_MS)
-        expect(page.get_by_text("Rated matches")).to_be_visible(timeout=PATIENCE_MS)
+        expect(page.get_by_text("It passed its validation match.")).to_be_visible()
+        expect(page.get_by_text("Rated matches")).to_be_visible()
         page.get_by_role("link", name="Leaderboard").click()
         row = page.get_by_role("row").filter(has_text="first-try")
         expect(row).to_contain_text("yours")

@@ -9,6 +9,7 @@ import pytest
 from tests.local.commands import botyard, output_of
 from tests.plugins.conftest import EXAMPLES, tic_tac_toe, write
 from tests.stack import PATIENCE_SECONDS, Stack, wait_for
+from tests.wiring.sites import rested_data
 
 GAME = "tic-tac-toe"
 OTHERS_REST = f"""
@@ -59,7 +60,7 @@ def test_the_manual_s_package_is_checked_rated_and_replayed_on_a_site(install, t
     install(files, tomllib.loads(EXAMPLES["pyproject.toml"])["project"]["entry-points"]["botyard.games"])
     assert "No fault" in output_of("check-game", GAME)
 
-    site = Stack(tmp_path / "data", "--workers=1")
+    site = Stack(rested_data(tmp_path / "data"), "--workers=1")
     site.python(OTHERS_REST)
     with site:
 

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.browser import chromium_for_a_while
+from tests.stack import PATIENCE_SECONDS
 
 
 @pytest.fixture(scope="package")
@@ -12,6 +13,7 @@ def browser():
 @pytest.fixture(scope="package")
 def shared_page(browser):
     page, errors = browser.new_page(), []
+    page.set_default_timeout(PATIENCE_SECONDS * 1000)
     page.on("pageerror", lambda error: errors.append(error.stack))
     page.on("console", lambda message: message.type == "error" and errors.append(message.text))
     return page, errors

@@ -10,9 +10,10 @@ from arena.ladders.configuration import install_default_ladders
 from tests.accessibility import axe_findings
 from tests.cast import GAME, PASSWORD, ready
 from tests.runner.scripted import source
-from tests.stack import PATIENCE_SECONDS, Stack, wait_for
+from tests.stack import Stack, wait_for
 from tests.tournaments.event import field, hold, play, play_out
 from tests.web.test_browser import PHONE, SIDEWAYS, WIDE, log_in
+from tests.wiring.sites import rested_data
 
 BOTS = {
     "first": source(),
@@ -38,8 +39,7 @@ for name, text in {BOTS!r}.items():
 
 
 def test_a_teacher_runs_a_swiss_from_the_form_to_a_winner_on_real_workers(page, tmp_path):
-    page.set_default_timeout(PATIENCE_SECONDS * 1000)
-    with Stack(tmp_path / "data", "--workers=2") as site:
+    with Stack(rested_data(tmp_path / "data"), "--workers=2") as site:
         site.python(PREPARE)
         page.goto(f"{site.url}/login/?next=/account/")
         page.get_by_label("Username").fill("teacher")
@@ -60,9 +60,7 @@ def test_a_teacher_runs_a_swiss_from_the_form_to_a_winner_on_real_workers(page, 
         page.get_by_role("button", name="Create the tournament").click()
 
         # Nothing reloads the page but the page itself.
-        expect(page.get_by_role("heading", name="Final standings")).to_be_visible(
-            timeout=PATIENCE_SECONDS * 1000
-        )
+        expect(page.get_by_role("heading", name="Final standings")).to_be_visible()
         with page.expect_download() as download:
             page.get_by_role("link", name="Download as CSV").click()
         rows = list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))

@@ -1,7 +1,13 @@
 """For tests of a real site's processes, which need no match to be played."""
 
+import shutil
 import subprocess
 from contextlib import contextmanager
+from functools import cache
+
+from django.conf import settings
+
+from tests.stack import Stack
 
 # Celery's own no-op. A worker has run it once the queue, which keeps a message until then, is empty of it.
 ROUND_TRIP = """
@@ -26,6 +32,17 @@ def at_rest(site):
     """Keeps a new site's house bots from playing. They would take a core, and its worker for minutes."""
     site.python(_REST)
     return site
+
+
+def rested_data(folder):
+    """Makes this the data folder of a new site at rest. Copying one is much quicker than setting one up."""
+    return shutil.copytree(_first_rested_data(), folder)
+
+
+@cache
+def _first_rested_data():
+    only_shipped_games = {"PYTHONPATH": "", "BOTYARD_GAMES": ""}  # Whichever test happens to ask first.
+    return at_rest(Stack(settings.BOTYARD_DATA / "rested site", env=only_shipped_games)).data
 
 
 @contextmanager

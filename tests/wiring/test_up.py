@@ -13,12 +13,12 @@ from arena.runner.cores import share_of
 from botyard.hosting.database import SCHEDULER_LOCK
 from botyard.hosting.postgres.cluster import Cluster
 from tests.stack import Stack, is_alive, wait_for
-from tests.wiring.sites import ROUND_TRIP, at_rest
+from tests.wiring.sites import ROUND_TRIP, rested_data
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    with at_rest(Stack(tmp_path_factory.mktemp("up") / "my site", "--workers=1")) as stack:
+    with Stack(rested_data(tmp_path_factory.mktemp("up") / "my site"), "--workers=2") as stack:
         yield stack
 
 
@@ -37,10 +37,10 @@ def all_started(site):
     return site.processes()
 
 
-def test_each_worker_process_keeps_to_cores_of_its_own(tmp_path):
+def test_each_worker_process_keeps_to_cores_of_its_own(site):
     shares = sorted(share_of(os.sched_getaffinity(0), number, 2) for number in range(2))
-    with at_rest(Stack(tmp_path / "site", "--workers=2")) as site:
-        wait_for(lambda: sorted(child.cpu_affinity() for child in site.part("worker").children()) == shares)
+    all_started(site)
+    wait_for(lambda: sorted(child.cpu_affinity() for child in site.part("worker").children()) == shares)
 
 
 def test_it_says_where_it_is_and_how_to_become_admin(site):
