@@ -17,7 +17,7 @@ from botyard.hosting.web import limits
 from botyard.hosting.web.spools import GIVES_WAY_AFTER_SECONDS, Disk, NoRoom
 from tests.raw_clients import answer, chunk, connect, head, is_dropped, upload_form, upload_head
 from tests.stack import MANAGE, PATIENCE_SECONDS, Stack, wait_for
-from tests.wiring.sites import at_rest, serving
+from tests.wiring.sites import rested_data, serving
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 FILES = 300
@@ -27,10 +27,9 @@ FILES = 300
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     command = ("sh", "-c", f'ulimit -n {FILES} && exec "$@"', "sh", *MANAGE)
-    site = Stack(tmp_path_factory.mktemp("web") / "data", command=command)
-    site.data.mkdir()
+    site = Stack(rested_data(tmp_path_factory.mktemp("web") / "data"), command=command)
     with Cluster(site.data).running():
-        site.token = at_rest(site).run("token", "ada", "--create").stdout.strip()
+        site.token = site.run("token", "ada", "--create").stdout.strip()
         with serving(site) as site.process:
             yield site
 
@@ -50,7 +49,7 @@ def test_an_upload_is_timed_by_its_last_byte_even_while_every_thread_is_busy(sit
         time.sleep(0.3)
         last_byte = time.time()
         client.sendall(body[-1:])
-        time.sleep(1)
+        time.sleep(2)
         released = time.time()
         database.commit()
         query = "SELECT received_at FROM submissions_submission WHERE id = %s"
