@@ -64,6 +64,20 @@ def test_a_board_also_fits_in_a_narrow_font(tab, slug):
     assert problems(tab, record, samples=5) == []
 
 
+@pytest.mark.parametrize("slug", BOARDS)
+def test_a_step_does_not_restyle_the_list_of_moves(tab, slug):
+    """A single `:has()` rule on an ancestor of the list makes Chromium do that, which doubles the time."""
+    watch(tab, match_of(slug, GAMES[slug].players[0]), "#turn=20", size=WIDE)
+    frame = int(tab.locator(".replay").get_attribute("data-frame"))
+    tab.context.browser.start_tracing(page=tab, categories=["devtools.timeline"])
+    tab.keyboard.press("ArrowRight")
+    tab.locator(f'.replay[data-frame="{frame + 1}"]').bounding_box()
+    events = json.loads(tab.context.browser.stop_tracing())["traceEvents"]
+    restylings = [each["args"] for each in events if each["name"] == "UpdateLayoutTree"]
+    restyled = max(each.get("elementCount", 0) for each in restylings)
+    assert 0 < restyled < tab.locator(".board *").count() + tab.locator(".move-list *").count() / 2
+
+
 @pytest.mark.parametrize("is_changed", [False, True])
 def test_titans_tips_quote_the_numbers_of_the_component_set(tab, is_changed):
     game = GAMES["titans-of-industry"]

@@ -124,6 +124,7 @@
     pick(names, anchor = this.things(names.at(-1) ?? null).find(isShown)) {
       Object.assign(this, { picked: names, anchor });
       this.menu.hidden = !names.length;
+      this.player.root.classList.toggle("with-menu", names.length > 0);
       fill(this.menu, names.length > 0 && [
         this.groups(this.offered(names)),
         el("button.cancel", { type: "button", "aria-label": "Cancel", title: "Cancel", onclick: () => this.pick([]) }, "×"),
