@@ -6,11 +6,12 @@ from django.db.models import F, QuerySet
 
 from arena.live.players import Player
 from arena.refusals import Refused
-from arena.submissions.models import Submission
+from arena.submissions.models import Bot, Submission
 from arena.submissions.queries import find_submissions
 
 MOST_OFFERED = 200
 """A form lists this many of the player's own submissions, and this many of other people's."""
+_ADVISERS = ("expert", "greedy")
 
 
 def _playable(game: str) -> QuerySet[Submission]:
@@ -43,7 +44,13 @@ def stand_in(game: str) -> Submission:
 
 def adviser(game: str) -> Submission | None:
     """The house bot that gives hints. A game that has only `random` has none."""
-    return _first_house_bot(game, "expert", "greedy")
+    return _first_house_bot(game, *_ADVISERS)
+
+
+def has_adviser(game: str) -> bool:
+    """This is asked at every turn, and costs far less than loading the bot."""
+    playing = Bot.objects.filter(owner__is_house=True, game=game, retired=False, current__isnull=False)
+    return playing.filter(name__in=_ADVISERS).exists()
 
 
 def opponents_offered(player: Player, game: str, also: Collection[int] = ()) -> list[Submission]:

@@ -12,10 +12,10 @@ from django.utils import timezone
 from arena.accounts.models import User
 from arena.live import limits
 from arena.live.models import LiveMatch, LiveSeat
-from arena.live.opponents import adviser, stand_in
+from arena.live.opponents import has_adviser, stand_in
 from arena.live.players import Player, seat_of
 from arena.live.positions import from_position, person_to_decide
-from arena.live.queries import invited_seat, with_seats
+from arena.live.queries import invited_seat
 from arena.refusals import Forbidden, Refused, Stale
 from engines import Event, State
 
@@ -24,7 +24,7 @@ MOST_MOVES_NAMED = 40
 
 def _found(live_id: int, lock: bool = False) -> LiveMatch:
     rows = LiveMatch.objects.select_for_update(no_key=True) if lock else LiveMatch.objects.all()
-    if (live := with_seats(rows.filter(pk=live_id)).first()) is None:
+    if (live := rows.filter(pk=live_id).prefetch_related("seats").first()) is None:
         raise Refused("", f"There is no live match {live_id}.")
     return live
 
@@ -75,7 +75,7 @@ def ask_hint(player: Player, live_id: int, turn: int) -> None:
     """A worker puts the answer in the match's `hint`. Asking again changes nothing."""
     live, seat = _seated(player, live_id)
     _check_turn(live, seat, turn)
-    if adviser(live.game) is None:
+    if not has_adviser(live.game):
         raise Refused("", "This game has no house bot that could give a hint.")
     live.change(Q(hint="", hint_wanted=False), hint_wanted=True, due=True, moved_at=Now())
 

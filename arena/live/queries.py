@@ -20,8 +20,17 @@ def with_seats(matches: QuerySet[LiveMatch]) -> QuerySet[LiveMatch]:
     return matches.prefetch_related(Prefetch("seats", seats.defer("submission__log")))
 
 
+def with_seats_named(matches: QuerySet[LiveMatch]) -> QuerySet[LiveMatch]:
+    """With just what `showing` reads. That runs at every move, and Django is slow to write a wide query."""
+    seats = LiveSeat.objects.select_related("submission__bot", "submission__owner", "user")
+    names = ("submission__bot__name", "submission__owner__username", "user__username")
+    return matches.prefetch_related(
+        Prefetch("seats", seats.only("live", "number", "visitor", "invitation", *names))
+    )
+
+
 def find(live_id: int) -> LiveMatch | None:
-    return with_seats(LiveMatch.objects.filter(pk=live_id)).first()
+    return with_seats_named(LiveMatch.objects.filter(pk=live_id)).first()
 
 
 def _listed(matches: QuerySet[LiveMatch]) -> QuerySet[LiveMatch]:

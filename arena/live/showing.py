@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from arena.live.limits import SLEEP_AFTER
 from arena.live.models import LiveMatch, LiveSeat
-from arena.live.opponents import adviser
+from arena.live.opponents import has_adviser
 from arena.live.players import Player, seat_of
 from arena.live.playing import replaceable_in, turn_to_take_back
 from arena.live.positions import from_position
@@ -58,7 +58,7 @@ def standing(live: LiveMatch, player: Player) -> Json:
         "notice": _notice(live),
         "seats": [_seat(live, seat, acting) for seat in live.seats.all()],
         "can_take_back": acting is not None and turn_to_take_back(live, acting) is not None,
-        "can_hint": deciding and adviser(live.game) is not None,
+        "can_hint": deciding and has_adviser(live.game),
         "hint": (live.hint or None) if deciding else None,
         "hint_pending": deciding and live.hint_wanted,
     }

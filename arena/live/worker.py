@@ -13,11 +13,13 @@ import traceback
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from datetime import timedelta
+from functools import cached_property
+from typing import Any
 
 from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import InterfaceError, OperationalError, connection
-from django.db.models import Func, IntegerField, Q
+from django.db.models import Func, IntegerField, Q, QuerySet
 from django.db.models.functions import Now
 
 from arena.live.limits import SLEEP_AFTER
@@ -88,14 +90,10 @@ class LiveWorkerProcess:
         """Claims the due matches that no present worker has, and lets go of those that need no bots."""
         if not (self._warm or self._due or playing().exists()):
             return  # On most sites, most of the time, this cheap query is all that is needed.
-        ready = Q(due=True, retry_at__lte=Now(), languages__contained_by=self._languages)
-        nobodys = ~Q(worker__in=present_workers().values("name"))
-        rows = playing().filter(Q(worker=self._name) | (ready & nobodys))
         offered, mine = self._games.offered(), set()
-        for row in rows.annotate(ready=ready).values("pk", "game", "rules", "worker", "ready").order_by("pk"):
+        for row in self._own_or_free.all():
             pk, can_play = row["pk"], offered.get(row["game"], 0) >= row["rules"]
-            as_read = playing().filter(pk=pk, worker=row["worker"])
-            if can_play and (row["worker"] == self._name or as_read.update(worker=self._name)):
+            if can_play and (row["worker"] == self._name or self._claim(pk, row["worker"])):
                 mine.add(pk)
                 if row["ready"]:
                     self._due.setdefault(pk, 0)
@@ -103,6 +101,17 @@ class LiveWorkerProcess:
         asleep = {pk for pk, warm in self._warm.items() if warm.used_at < awake_since}
         for pk in (asleep - self._due.keys()) | ({*self._warm, *self._due} - mine):
             self._let_go(pk)
+
+    @cached_property
+    def _own_or_free(self) -> "QuerySet[LiveMatch, Any]":
+        """It is built once, since it runs at every move."""
+        ready = Q(due=True, retry_at__lte=Now(), languages__contained_by=self._languages)
+        nobodys = ~Q(worker__in=present_workers().values("name"))
+        rows = playing().filter(Q(worker=self._name) | (ready & nobodys)).annotate(ready=ready)
+        return rows.values("pk", "game", "rules", "worker", "ready").order_by("pk")
+
+    def _claim(self, pk: int, last_worker: str) -> bool:
+        return playing().filter(pk=pk, worker=last_worker).update(worker=self._name) > 0
 
     def _take_a_turn(self) -> None:
         pk = self._next()

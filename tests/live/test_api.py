@@ -2,7 +2,9 @@ import orjson
 import pytest
 
 from arena.api.live import LiveOut
+from arena.live.players import Player
 from arena.live.queries import find
+from arena.live.showing import state_for
 from arena.live.starting import start
 from arena.long_polls import HEADER
 from arena.matches.results import recent_results
@@ -78,3 +80,10 @@ def test_a_finished_match_is_left_out_of_lists_exports_and_results_unless_asked_
     page = client.get(f"/matches/{live.match_id}/").text
     assert ["in person" in page, "/seats/0.json" in page, "/seats/1.json" in page] == [True, False, True]
     assert client.get(f"/matches/{live.match_id}/seats/1.json").status_code == 200
+
+
+def test_a_state_takes_no_query_for_each_seat(owner, greedy, live_worker, django_assert_num_queries):
+    live_id = post("live", owner, game=GAME, opponents=[greedy] * 3).json()["id"]
+    live_worker.catch_up()
+    with django_assert_num_queries(3):  # The match, its seats, and whether there is an adviser.
+        assert state_for(find(live_id), Player(owner), frames=True)["can_hint"]

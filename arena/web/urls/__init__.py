@@ -15,6 +15,14 @@ from arena.web.views import (
 
 urlpatterns: list[URLPattern | URLResolver] = [
     path("", home.home, name="home"),
+    # Ladders and tournaments come first, since Django tries routes in order and crowds ask for these.
+    path("ladders/", ladders.ladders, name="ladders"),
+    path("ladders/<slug:slug>/", ladders.ladder, name="ladder"),
+    path("ladders/<slug:slug>/moderation/", ladders.moderation, name="ladder_moderation"),
+    path("ladders/<slug:slug>/earlier/<id:action_id>/", ladders.earlier_standings, name="earlier_standings"),
+    path("ladders/<slug:slug>/enter/", ladders.change_entry, {"entering": True}, name="enter"),
+    path("ladders/<slug:slug>/withdraw/", ladders.change_entry, {"entering": False}, name="withdraw"),
+    path("tournaments/", include("arena.web.urls.tournaments")),
     # Accounts
     path("", include("arena.web.urls.accounts")),
     path("teams/", include("arena.web.urls.teams")),
@@ -46,14 +54,6 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("games/<slug:game>/replay.js", replays.script, name="replay_script"),
     path("games/<slug:game>/replay.css", replays.stylesheet, name="replay_stylesheet"),
     path("", include("arena.web.urls.live")),
-    # Ladders
-    path("ladders/", ladders.ladders, name="ladders"),
-    path("ladders/<slug:slug>/", ladders.ladder, name="ladder"),
-    path("ladders/<slug:slug>/moderation/", ladders.moderation, name="ladder_moderation"),
-    path("ladders/<slug:slug>/earlier/<id:action_id>/", ladders.earlier_standings, name="earlier_standings"),
-    path("ladders/<slug:slug>/enter/", ladders.change_entry, {"entering": True}, name="enter"),
-    path("ladders/<slug:slug>/withdraw/", ladders.change_entry, {"entering": False}, name="withdraw"),
-    path("tournaments/", include("arena.web.urls.tournaments")),
     # Ladders, for staff
     path("new-ladder/", ladder_staff.ladder_settings, name="new_ladder"),
     path("ladders/<slug:slug>/settings/", ladder_staff.ladder_settings, name="ladder_settings"),
