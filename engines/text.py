@@ -22,7 +22,8 @@ def to_text(content: bytes) -> str:
     >>> {to_text("café €".encode(encoding)) for encoding in ("utf-8-sig", "utf-16", "cp1252")}
     {'café €'}
     """
-    readings = from_bytes(content, cp_isolation=list(_ENCODINGS), threshold=_TOO_NOISY)
+    # Source may hold an escape, for colours. The library would then call every reading equally noisy.
+    readings = from_bytes(content.replace(b"\x1b", b" "), cp_isolation=list(_ENCODINGS), threshold=_TOO_NOISY)
     if not readings:
         raise UnicodeError("It is not text.")
     possible = (name for reading in readings for name in reading.could_be_from_charset)

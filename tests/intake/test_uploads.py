@@ -245,6 +245,12 @@ def test_a_short_windows_file_that_also_reads_cleanly_as_utf16_is_not_taken_for_
     assert upload(zipped(files)).files["notes.py"] == "\n# café\n".encode()
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "cp1252"])
+def test_source_may_hold_the_escape_character(encoding):
+    text = 'RED = "\x1b[31m"  # café\n'
+    assert upload(text.encode(encoding), "a.py").files["main.py"] == text.encode()
+
+
 def test_data_stays_byte_for_byte_even_when_it_is_text():
     data = dict.fromkeys(("book.csv", "notes.txt", "model.json", "tool.js"), b"\xef\xbb\xbfa,b\r\n\xe9")
     assert upload(zipped({"main.py": MAIN} | data)).files == {"main.py": MAIN} | data
