@@ -8,10 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from arena.intake import Bundle
-from arena.intake.manifest import asks_for_project_build
 from arena.runner.failures import Fault, FaultKind, HostFailure
 from arena.runner.host import check_room, out_of_memory_kills
-from arena.runner.toolchains import Toolchain
+from arena.runner.toolchains import TOOLCHAINS, Toolchain
 from arena.runner.toolchains.recipes import GENERATED_FOLDER, Recipe, Step
 from arena.sandbox import Sandbox, Scratch, Spec
 from arena.sandbox.build import run_build
@@ -19,7 +18,7 @@ from arena.sandbox.launcher.confine import THREADS
 from arena.sandbox.spec import MIB
 
 OUTPUT = "compiler-output"
-VERSION = 2
+VERSION = 3
 """Raise it when a build leaves different files, so that no cache serves the old ones."""
 
 
@@ -44,49 +43,51 @@ _MAYBE_INTERRUPTED = re.compile(
 _OUT_OF_MEMORY = re.compile(r"out of memory|memory exhausted|memory allocation of|OutOfMemoryError")
 
 
-def build(sandbox: Sandbox, toolchain: Toolchain, bundle: Bundle, folder: Path, built: Path) -> None:
-    """Makes `built` appear whole or not at all. Raises a `start` Fault, or a HostFailure."""
+def build(sandbox: Sandbox, bundle: Bundle, folder: Path, built: Path, *, skip_plain: bool) -> Recipe:
+    """Makes `built`, and returns the recipe that worked. Raises a `start` Fault, or a HostFailure."""
     try:
-        _build_once(sandbox, toolchain, bundle, folder, built)
+        return _build_once(sandbox, bundle, folder, built, skip_plain)
     except _WorthRepeating:
-        _build_once(sandbox, toolchain, bundle, folder, built)
+        return _build_once(sandbox, bundle, folder, built, skip_plain)
 
 
 class _WorthRepeating(Fault):
     """The host seems sound, but the compiler's output suggests that it was not a moment ago."""
 
 
-def _build_once(sandbox: Sandbox, toolchain: Toolchain, bundle: Bundle, folder: Path, built: Path) -> None:
+def _build_once(sandbox: Sandbox, bundle: Bundle, folder: Path, built: Path, skip_plain: bool) -> Recipe:
     # Root's build runs as another user, so its folder is open to all, inside one that is not.
     with tempfile.TemporaryDirectory(prefix="scratch-", dir=built.parent) as private:
         scratch = Path(private, "open")
-        output = _try_recipes(sandbox, toolchain, bundle, folder, scratch)
+        recipe, output = _try_recipes(sandbox, bundle, folder, scratch, skip_plain)
+        shutil.copytree(scratch / "out", built, symlinks=True, copy_function=shutil.copyfile)
+    output = recipe.warning + output
+    if not any(built.iterdir()):
+        raise Fault(FaultKind.START, "The bot's source holds no program.", output)
+    TOOLCHAINS[bundle.language].finish_build(bundle, built)
+    (built / OUTPUT).write_bytes(output.encode())
+    for path in (built, *built.rglob("*")):
+        if not path.is_symlink():
+            path.chmod(0o755)
+    return recipe
 
-        draft = Path(private, "draft")
-        shutil.copytree(scratch / "out", draft, symlinks=True, copy_function=shutil.copyfile)
-        if not any(draft.iterdir()):
-            raise Fault(FaultKind.START, "The bot's source holds no program.", output)
-        toolchain.finish_build(bundle, draft)
-        (draft / OUTPUT).write_bytes(output.encode())
-        for path in (draft, *draft.rglob("*")):
-            if not path.is_symlink():
-                path.chmod(0o755)
-        draft.rename(built)
 
-
-def _try_recipes(sandbox: Sandbox, toolchain: Toolchain, bundle: Bundle, folder: Path, scratch: Path) -> str:
-    """Returns the warnings of the first recipe that works. The plain one has a CPU limit to itself."""
+def _try_recipes(
+    sandbox: Sandbox, bundle: Bundle, folder: Path, scratch: Path, skip_plain: bool
+) -> tuple[Recipe, str]:
+    """Returns the first recipe that works, and its warnings. The plain one has a CPU limit to itself."""
+    toolchain = TOOLCHAINS[bundle.language]
     plain, project = (_Builder(sandbox, toolchain, folder, scratch) for _ in range(2))
     tried: list[list[Step]] = []
     recipes = toolchain.recipes(bundle, scratch / "out")
-    if asks_for_project_build(bundle.files):
+    if skip_plain:
         recipes = list(recipes)
         recipes = [recipe for recipe in recipes if not recipe.is_plain] or recipes
     for recipe in recipes:
         if recipe.steps not in tried:
             tried.append(recipe.steps)
             if (output := (plain if recipe.is_plain else project).follow(recipe)) is not None:
-                return recipe.warning + output
+                return recipe, output
     # The project's own errors are those that its author would see at home.
     raise (project.faults or plain.faults)[0]
 

@@ -12,9 +12,10 @@ from typing import Self
 from arena.intake import LANGUAGES, Bundle
 from arena.intake.params import Params
 from arena.runner import builds
+from arena.runner.choosing import build_what_plays
 from arena.runner.failures import Fault, FaultKind, HostFailure
 from arena.runner.profile import SAMPLER
-from arena.runner.toolchains import TOOLCHAINS, Installed, Toolchain, Unavailable
+from arena.runner.toolchains import TOOLCHAINS, Installed, Unavailable
 from arena.runner.workspace import install, private_copy, sole_builder
 from arena.sandbox import Confinement, Sandbox, Spec
 
@@ -88,7 +89,7 @@ class Programs:
             recipe = (builds.VERSION, tools.version, toolchain.build_flags, unconfined)
             built = bot.folder.with_name(f"build-{hashlib.sha256(repr(recipe).encode()).hexdigest()[:16]}")
             if not built.exists():
-                self._build(entrant, toolchain, bot.folder, built)
+                self._build(entrant, bot, built)
             warnings = "" if entrant.validated else (built / builds.OUTPUT).read_bytes().decode()
         if copy_until:
             bot, built = copy_until.enter_context(private_copy(bot, built))
@@ -96,9 +97,9 @@ class Programs:
         spec = replace(spec, first_call=SAMPLER) if entrant.profiled else spec
         return Program(spec, toolchain.memory_signs, warnings)
 
-    def _build(self, entrant: Entrant, toolchain: Toolchain, folder: Path, built: Path) -> None:
+    def _build(self, entrant: Entrant, bot: Installed, built: Path) -> None:
         failure = built.with_suffix(".failed")
-        with sole_builder(folder.parent):
+        with sole_builder(built.parent):
             if built.exists():
                 return
             if not entrant.validated:
@@ -106,7 +107,7 @@ class Programs:
                     if time.time() - failure.stat().st_mtime < FAILURE_REMEMBERED_S:
                         raise Fault(FaultKind.START, *json.loads(failure.read_bytes()))
             try:
-                builds.build(self._sandbox, toolchain, entrant.load(), folder, built)
+                build_what_plays(self._sandbox, bot, entrant.load(), built)
             except Fault as fault:
                 if entrant.validated:
                     raise HostFailure(f"A validated bot could not be built again. {fault.message}") from fault

@@ -23,6 +23,27 @@ SWITCHED = {
     },
 }
 
+# It is a whole bot, which plays the first legal move. RULE is put in as the start of `main`.
+CPP_BOT = r"""
+#include <cstdio>
+#include <cstring>
+char line[1 << 20];
+int main() {
+    const char *spoiler = "";
+    RULE
+    while (fgets(line, sizeof line, stdin)) {
+        int turn;
+        char move[200];
+        if (!strstr(line, "\"legal\":[")) puts("{\"ready\": true}");
+        else if (sscanf(line, "{\"type\":\"turn\",\"turn\":%d", &turn)) {
+            sscanf(strstr(line, "\"legal\":["), "\"legal\":[\"%[^\"]", move);
+            printf("{\"turn\": %d, \"move\": \"%s%s\"}\n", turn, move, spoiler);
+        }
+        fflush(stdout);
+    }
+}
+"""
+
 
 def entrant(files):
     return Entrant.of("bot", upload(zipped(files)))
@@ -52,6 +73,23 @@ def test_a_bot_that_builds_plainly_keeps_that_build_and_is_told_what_was_not_set
     log = seat_of(runner, SWITCHED[language])["log"]
     assert "these are not set: LOCAL." in log
     assert "status 7" in log
+
+
+@NEEDS["cpp"]
+@pytest.mark.parametrize(
+    ("rule", "is_plain"),
+    [
+        ("\n#ifndef SWITCH\nreturn 0;\n#endif", False),
+        ('\n#ifndef SWITCH\nspoiler = "!";\n#endif', False),
+        ("\n#ifdef SWITCH\nreturn 0;\n#endif", True),
+        ('\n#ifdef SWITCH\nputs("stronger");\n#endif', True),
+    ],
+)
+def test_a_project_gets_its_definitions_if_it_plays_only_with_them(runner, rule, is_plain):
+    makefile = "bot: main.cpp\n\tg++ -DSWITCH main.cpp"
+    seat = seat_of(runner, {"Makefile": makefile, "main.cpp": CPP_BOT.replace("RULE", rule)})
+    assert seat["fault"] is None
+    assert ("these are not set: SWITCH." in seat["log"]) == is_plain
 
 
 @pytest.mark.parametrize("language", [pytest.param(name, marks=NEEDS[name]) for name in SWITCHED])

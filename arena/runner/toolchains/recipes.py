@@ -2,12 +2,12 @@
 
 Each language has a plain build, which reads no manifest. Other recipes follow the project's layout. Where
 the two could both succeed and give different bots, the plain one comes first: a stored bot keeps the
-strength that it was rated at, and a switch such as -DLOCAL does not stop it from playing. An author who
-wants the project's own build says so in bot.toml.
+strength that it was rated at, and a switch such as -DLOCAL does not stop it from playing. The project's
+own build takes its place if only that one plays (see `choosing`), or if bot.toml asks for it.
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
@@ -48,8 +48,17 @@ class Recipe:
     is_plain: bool = False
     files: Mapping[str, str] = field(default_factory=dict)
     """These are written first, in GENERATED_FOLDER."""
-    warning: str = ""
-    """It joins the compiler's warnings if this recipe succeeds."""
+    unset: Set[str] = frozenset()
+    """The manifest's definitions or features that the source tests, and that this recipe leaves out."""
+
+    @property
+    def warning(self) -> str:
+        if not self.unset:
+            return ""
+        return (
+            f"warning: the bot builds without its manifest, so these are not set: {listed(self.unset)}. "
+            f"To set them, put this line at the top of a file called bot.toml: {PROJECT_BUILD}\n"
+        )
 
 
 def cpp_recipes(bundle: Bundle, compiler: list[str], executable: Path) -> Iterator[Recipe]:
@@ -63,7 +72,7 @@ def cpp_recipes(bundle: Bundle, compiler: list[str], executable: Path) -> Iterat
     yield Recipe(
         [Step(_cpp_command([*compiler, *_USUAL_INCLUDES], _plain_cpp_sources(bundle), executable))],
         is_plain=True,
-        warning=_not_set(read),
+        unset=read,
     )
 
     scratch = executable.parent.parent
@@ -122,7 +131,7 @@ def rust_recipes(bundle: Bundle, compiler: list[str], executable: Path) -> list[
     plain = Recipe(
         [Step([*compiler, *target, _argument(bundle.entry)])],
         is_plain=True,
-        warning=_not_set(read),
+        unset=read,
     )
     if not crates:
         return [plain]
@@ -149,15 +158,6 @@ def java_recipes(bundle: Bundle, compiler: list[str]) -> list[Recipe]:
     project = Recipe([Step([*compiler, *(f"./{path}" for path in needed)])])
     # In Maven's layout the tests would nearly always fail the plain build, for lack of their library.
     return [project, plain] if java.MAVEN_SOURCES in bundle.entry else [plain, project]
-
-
-def _not_set(names: set[str]) -> str:
-    if not names:
-        return ""
-    return (
-        f"warning: the bot builds without its manifest, so these are not set: {listed(names)}. "
-        f"To set them, put this line at the top of a file called bot.toml: {PROJECT_BUILD}\n"
-    )
 
 
 def _argument(path: str) -> str:
