@@ -84,7 +84,7 @@ def test_what_could_have_played_in_0_1_0_keeps_its_entry_file(entry, files):
 
 def test_a_bot_that_played_in_0_1_0_keeps_its_entry_file_whatever_lies_around_it():
     rng = random.Random(0)
-    for _ in range(200):
+    for _ in range(400):
         files, entry = earlier_upload(rng)
         assert upload(zipped(files)).entry == entry, files
 
@@ -99,6 +99,15 @@ def test_a_bot_that_played_in_0_1_0_keeps_its_entry_file_whatever_lies_around_it
                 "main.py": '"""It will run."""\nfrom bots.kit import run\nfrom plan import table\n'
                 "TABLE = table()\ndef main():\n    run(max)",
                 "plan.py": "def table():\n    return []",
+            },
+        ),
+        (
+            "__main__.py",
+            {
+                "__main__.py": "import main\nmain.Bot().start()",
+                "main.py": "from bots.kit import run\nclass Bot(dict):\n    SIZES = list(range(3))\n"
+                "    @staticmethod\n    def start(depth=max(1, 2)):\n        run(max)\n"
+                "def score():\n    return 1",
             },
         ),
         (

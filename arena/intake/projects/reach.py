@@ -52,6 +52,15 @@ _DEFERRED = {
         re.MULTILINE,
     ),
 }
+# Python calls the functions that this leaves out by itself, as it does one with an unusual decorator.
+_PLAIN_FUNCTION = re.compile(
+    r"^(?P<indent>[ \t]*+)(?:@(?:staticmethod|classmethod|property)\s++)?(?:async )?def "
+    r"(?!__(?:init_subclass|set_name|class_getitem|getattr)__)(?P<name>\w++)"
+    r"\((?P<parameters>(?:[^()]++|\([^()]*+\))*+)\)(?P<result>[^:\n]*+).*+(?:\n(?:(?P=indent)[ \t].*+)?$)*+",
+    re.MULTILINE,
+)
+_ACTS = re.compile(r"[(@]|\bimport\b")
+_STATIC_CODE = re.compile(r"\bstatic (\{|[\w#$]++ ?=)")
 # These pass names on, and call none of them.
 _MERE_NAMING = re.compile(
     r"^(?!.* as )(from [\w.]++ import [\w, ]++|(import|export) \{[\w\s,]*+\}"
@@ -111,11 +120,24 @@ def _set_aside(code: str, language: Language, by_name: dict[str, list[str]], *, 
     """Moves a script's definitions to `by_name`, and returns the code that runs when it is loaded."""
 
     def what_runs(found: re.Match[str]) -> str:
-        if found["name"]:
-            by_name[found["name"]].append(found[0])
-        return "" if found["name"] or (found["main"] and not is_entry) else found[0]
+        if not found["name"]:
+            return "" if found["main"] and not is_entry else found[0]
+        by_name[found["name"]].append(found[0])
+        if language.name == "python":
+            return _run_by_defining(found[0])
+        return found[0] if _STATIC_CODE.search(found[0]) else ""
 
     return _DEFERRED[language.name].sub(what_runs, code) if language.name in _DEFERRED else code
+
+
+def _run_by_defining(definition: str) -> str:
+    """The code that Python runs to define a function or a class: default arguments, and a class's body."""
+    outside = _PLAIN_FUNCTION.sub(r"\g<parameters>\g<result>", definition)
+    outside = re.sub(r"\Aclass \w++(\([^()=]*+\))?", "", outside)
+    if not _ACTS.search(outside):
+        return ""
+    names = {found["name"] for found in _PLAIN_FUNCTION.finditer(definition)}
+    return definition if "@" in outside or names & {*re.findall(r"\w+", outside)} else outside
 
 
 def _loaded_as(path: str) -> list[str]:
