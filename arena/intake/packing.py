@@ -2,13 +2,15 @@
 
 A zip compresses each file alone, so files that resemble each other can take a hundred times the room that
 they took in an uploaded tar.gz. When they would pass the limit for an upload, the zip holds them as one
-tar.gz instead. Such a zip is called solid.
+tar.gz instead, in order of name or else with similar files together. Such a zip is called solid.
 """
 
 import gzip
 import io
+import re
 import tarfile
 import zipfile
+import zlib
 from collections.abc import Iterable, Mapping
 from typing import IO, cast
 
@@ -20,10 +22,19 @@ SOLID_MEMBER = "botyard-source.tar.gz"
 _FIRST_NAME_OFFSET = 30
 _UNIX = 3
 _READABLE_FILE = 0o100644 << 16
+_GZIP_WINDOW = 32 * 1024
+# These characters are common in text, in numbers and in binary data, so nearly every file has such pieces.
+_PIECE = re.compile(rb"[\0\n 0a].{15}", re.DOTALL)
 
 
 def pack_files(files: Mapping[str, bytes], comment: bytes) -> bytes:
-    return _plain(files, comment) or _solid(files, comment)
+    packed = _plain(files, comment) or _solid(files, comment) or _solid(_by_likeness(files), comment)
+    if not packed:
+        raise IntakeError(
+            f"Packed again, the files come to over {MAX_STORED_BYTES // MIB} MiB, the most that "
+            "is stored for one upload. Leave out what the bot does not need to play."
+        )
+    return packed
 
 
 def is_solid(packed: bytes | bytearray) -> bool:
@@ -48,6 +59,15 @@ def _shared(files: Iterable[tuple[str, bytes]]) -> dict[str, bytes]:
     return {path: seen.setdefault(data, data) for path, data in files}
 
 
+def _by_likeness(files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Sorts by each file's MinHash, the least hash of its pieces. Similar files mostly have the same one."""
+
+    def min_hash(path: str) -> int:
+        return min(map(zlib.crc32, _PIECE.findall(files[path], 0, _GZIP_WINDOW)), default=0)
+
+    return {path: files[path] for path in sorted(files, key=min_hash)}
+
+
 def _entry(path: str) -> zipfile.ZipInfo:
     info = zipfile.ZipInfo(path)
     info.create_system, info.external_attr = _UNIX, _READABLE_FILE
@@ -66,7 +86,7 @@ def _plain(files: Mapping[str, bytes], comment: bytes) -> bytes | None:
     return packed.getvalue() if packed.tell() <= MAX_UPLOAD_BYTES else None
 
 
-def _solid(files: Mapping[str, bytes], comment: bytes) -> bytes:
+def _solid(files: Mapping[str, bytes], comment: bytes) -> bytes | None:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         archive.comment = comment
@@ -81,9 +101,4 @@ def _solid(files: Mapping[str, bytes], comment: bytes) -> bytes:
                 tar.addfile(info, io.BytesIO(data))
                 if packed.tell() > MAX_STORED_BYTES:
                     break
-    if packed.tell() > MAX_STORED_BYTES:
-        raise IntakeError(
-            f"Packed in order of name, the files come to over {MAX_STORED_BYTES // MIB} MiB, the most that "
-            "is stored for one upload. Leave out what the bot does not need to play."
-        )
-    return packed.getvalue()
+    return packed.getvalue() if packed.tell() <= MAX_STORED_BYTES else None

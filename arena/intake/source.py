@@ -9,26 +9,29 @@ from arena.intake.limits import MAX_SOURCE_BYTES, MIB
 from engines.text import to_text, with_lf
 
 _CODING_LINE = re.compile(rb"\A((?:[ \t]*+(?:#[^\n]*+)?\n)??[ \t]*+#[^\n]*?coding[:=][ \t]*)([-\w.]+)")
+_CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
 _NOT_CHARACTER_SETS = ("punycode", "idna", "unicode-escape", "raw-unicode-escape", "undefined")
 
 
 def clean_source(path: str, data: bytes, *, python: bool = False) -> bytes:
-    _check_size(path, data)
     declared = _declared_encoding(data) if python else None
+    if len(data) > MAX_SOURCE_BYTES:
+        # A file can grow as it becomes UTF-8, and its download must be fit to upload. So count characters.
+        _check_size(path, len(data.translate(None, _CONTINUATION_BYTES)))
+        declared = "UTF-8"
     try:
-        source = with_lf(data.decode(declared) if declared else to_text(data)).encode()
+        source = with_lf(data.decode(declared).lstrip("\ufeff") if declared else to_text(data)).encode()
     except UnicodeError:
         problem = f"valid {declared}" if declared else "plain"
         raise IntakeError(f"{shown(path)} is not {problem} text. Save it again as UTF-8.") from None
-    _check_size(path, source)  # As UTF-8 it may be larger, and its download must be fit to upload.
     if b"\0" in source or source.startswith(b"{\\rtf"):
         raise IntakeError(f"{shown(path)} is not plain text. Save it from a code editor, as UTF-8.")
     # The file is now UTF-8, so its `coding` line must say so too.
     return _CODING_LINE.sub(rb"\1utf-8", source) if python and _declared_encoding(source) else source
 
 
-def _check_size(path: str, data: bytes) -> None:
-    if len(data) > MAX_SOURCE_BYTES:
+def _check_size(path: str, characters: int) -> None:
+    if characters > MAX_SOURCE_BYTES:
         raise IntakeError(
             f"{shown(path)} is over {MAX_SOURCE_BYTES // MIB} MiB, the limit for one source file. "
             "Move its data to a file of its own."

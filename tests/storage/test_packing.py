@@ -59,10 +59,23 @@ def test_an_upload_at_the_limit_can_be_downloaded_and_sent_again_though_it_grew(
     assert "limit for an upload" in refusal(zipped(grown.files))
 
 
+def similar_files(sides):
+    """Files that resemble each other are neighbours here, and far apart in order of name."""
+    return {"main.py": MAIN} | {
+        f"{side}/{n}": side.encode() + Random(n).randbytes(10_000) for n in range(15) for side in sides
+    }
+
+
+def test_similar_files_are_stored_small_whatever_their_names(owner, small_limits):
+    submission = send(owner, tarred(files := similar_files(["a", "bb", "ccc"]))).submission
+    assert upload(sources.download(submission)).files == files
+
+
 def test_files_that_pack_small_only_in_the_uploads_order_are_refused(owner, small_limits):
-    twins = {f"{side}/{n}": Random(n).randbytes(10_000) for n in range(15) for side in "ab"}
+    data = Random(0).randbytes(180_000)
+    overlapping = {f"{n * 7 % 17}.bin": data[n * 10_000 : n * 10_000 + 20_000] for n in range(17)}
     with pytest.raises(Refused, match="the most that is stored"):
-        send(owner, tarred({"main.py": MAIN} | twins))
+        send(owner, tarred({"main.py": MAIN} | overlapping))
     assert not Source.objects.exists()
 
 
@@ -71,13 +84,20 @@ def test_a_bots_own_file_is_not_taken_for_a_solid_download():
     assert Bundle.unpack(bundle.pack()) == upload(bundle.pack()) == bundle
 
 
-def test_a_source_that_outgrows_its_limit_as_utf8_is_refused(monkeypatch):
+def test_a_source_that_outgrows_its_limit_as_utf8_can_be_sent_again(monkeypatch):
     monkeypatch.setattr(source, "MAX_SOURCE_BYTES", 1000)
-    assert "the limit for one source file" in refusal(b"# coding: latin-1\n#" + b"\xe9" * 900, "main.py")
+    bundle = upload(b"# coding: latin-1\n#" + b"\xe9" * 900, "main.py")
+    assert len(bundle.files["main.py"]) > 1800
+    assert upload(bundle.pack()) == bundle
+    assert "the limit for one source file" in refusal(("#" + "é" * 1000).encode(), "main.py")
+    assert "Save it again as UTF-8" in refusal(b"#" + b"\xa3" * 1000, "main.py")
 
 
-def test_a_large_zip_that_0_1_0_stored_is_repacked_and_keeps_its_hash(owner, small_limits, monkeypatch):
-    submission = send(owner, tarred(files := equal_files(40, 10_000))).submission
+@pytest.mark.parametrize("files", [equal_files(40, 10_000), similar_files("abc")], ids=["equal", "similar"])
+def test_a_large_zip_that_0_1_0_stored_is_repacked_and_keeps_its_hash(
+    owner, small_limits, monkeypatch, files
+):
+    submission = send(owner, tarred(files)).submission
     old = io.BytesIO(zipped(files))
     with zipfile.ZipFile(old, "a") as archive:
         archive.comment = json.dumps({"entry": "main.py", "language": "python"}).encode()
