@@ -12,7 +12,7 @@
   if (document.documentElement.scrollWidth > document.documentElement.clientWidth) throw new Error("The page scrolls sideways.");
 
   const [menu, things, tabs] = [".picker-menu .choice", ".pickable", ".seat-tabs .offers[aria-pressed=false]"].map(all);
-  const loose = all(".picker-choices > .picker-group .choice");
+  const loose = all(":is(.picker-choices, .picker-closing) > .picker-group .choice");
   const target = any(menu.length ? menu : [...things, ...tabs, ...loose]);
   if (!target) throw new Error(`Nothing can be clicked: ${panel.innerText}`);
   const kind = menu.length ? "menu" : things.includes(target) ? "board" : tabs.includes(target) ? "tab" : "list";

@@ -17,7 +17,7 @@ from arena.submissions.house import house_submission, install_house_bots
 from engines import GAMES, Game
 from tests.accessibility import axe_findings
 from tests.live.scenes import play_randomly, true_state
-from tests.playing.browsers import PHONE, WIDE, at_turn, click_to_the_end, in_phase
+from tests.playing.browsers import PHONE, WIDE, at_turn, button, click_to_the_end, in_phase
 from tests.replay.games import example
 
 DECISIONS_CLICKED = 12
@@ -137,3 +137,18 @@ def test_a_phone_shows_all_that_is_for_sale_and_scrolls_back_to_the_next_rings(v
     page.locator(".picker-menu .choice").first.dispatch_event("click")
     page.locator(".live-prompt", has_text="You may still buy").wait_for()
     assert any(page.locator(".pickable").evaluate_all(IN_SIGHT))
+
+
+def test_a_phone_names_the_seats_and_keeps_a_closing_move_last_and_in_sight(visit, owner, instant_bots):
+    def can_sell(live):
+        return live.waiting_for == 0 and any(move.startswith("sell") for move in true_state(live).legal())
+
+    live = play_randomly(smallest_table(owner, "titans-of-industry"), until=can_sell)
+    page = visit(f"/play/{live.pk}/", owner, PHONE, NO_POLLS)
+    expect(page.locator(".tab-name")).to_have_text(["owner", "random", "random"])
+    button(page, "All moves").tap()
+    choices = page.locator(".picker .choice")
+    expect(choices.first).to_contain_text("Sell")
+    expect(choices.last).to_contain_text("Finish for this year")
+    page.locator(".live-body").evaluate("(list) => list.style.maxHeight = '100px'")
+    expect(choices.last).to_be_in_viewport(ratio=0.9)

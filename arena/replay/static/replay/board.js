@@ -72,7 +72,7 @@
       el("button", {
         seat, type: "button", class: [match.own.includes(seat) && "own", seat === actor && "acting"], onclick: () => choose(seat),
         "aria-label": `${match.name(seat)}: ${match.points(index, seat)}`,
-      }, badge(seat), players <= 3 && el("span.tab-name", match.name(seat)), signed(match.points(index, seat))));
+      }, badge(seat), players <= 3 && el("bdi.tab-name", match.names[seat]), signed(match.points(index, seat))));
     const follow = el("button.follow", { type: "button", onclick: () => choose(null) }, "Follow the seat that moves");
     function choose(chosen) {
       const shown = (choice.seat = chosen) ?? seatToFollow(match, index);

@@ -147,21 +147,26 @@
 
     // The list
 
-    /** The moves that cannot be clicked on the board come first, so that a long list never scrolls them out of sight. */
+    /**
+     * The moves that cannot be clicked on the board come first, so that a long list never scrolls them out of sight.
+     * If the only such move is the question's last, as a pass often is, it is pinned below the list instead.
+     */
     list() {
       const drawn = new Set(this.things().map(({ dataset }) => dataset.thing));
       const isOnBoard = ({ things }) => things.some((name) => drawn.has(name));
       const all = this.question?.choices ?? [];
       const [onBoard, others] = [all.filter(isOnBoard), all.filter((choice) => !isOnBoard(choice))];
+      const closes = onBoard.length > 0 && others[0] === all.at(-1);
       const { stacked } = this.player;
       const isListed = this.listOpen || !stacked;
       const verb = matchMedia("(pointer: coarse)").matches ? "Tap" : "Click";
       this.listedFor = stacked;
       Object.assign(this.opener, { hidden: !stacked || !onBoard.length, ariaExpanded: isListed });
       fill(this.choices,
-        this.groups(others),
+        !closes && this.groups(others),
         onBoard.length > 0 && !this.hasClicked && el("p.picker-how", `${verb} what has a ring${isListed ? ", or choose here:" : " on the board."}`),
-        isListed && el("div.picker-on-board", this.groups(onBoard)));
+        isListed && el("div.picker-on-board", this.groups(onBoard)),
+        closes && el("div.picker-closing", this.groups(others)));
     }
 
     toggleList() {
