@@ -13,8 +13,8 @@ any others, print `features.describe()`. Each game's rules page says what its fi
 
 `Start` is an index into the observation. Where entries come "in turn", the rows below describe the first,
 marked `[]` or `*`, and the others follow it with the same layout. A value that is null or absent is all
-zeros. `you+1` is the next seat clockwise. `python -m tests.training.reference` writes this page from the
-descriptions that the encoders are made from.
+zeros. `you+1` is the next seat clockwise. `.venv/bin/python -m tests.training.reference` writes this
+page from the descriptions that the encoders are made from.
 """
 
 
