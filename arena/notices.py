@@ -71,6 +71,10 @@ WITH mine AS (
             AND (action IN ('close', 'reopen', 'replay') OR entries.bot_id = ANY(played_by))
     ) affected
     WHERE at > %(recent)s AND ruling.bot_id IS NULL AND name IS NOT NULL
+        AND NOT (action IN ('close', 'reopen', 'replay') AND EXISTS (
+            SELECT FROM ladders_moderation later
+            WHERE later.ladder_id = ladder.id AND later.id > ruling.id AND later.action IN ('close', 'reopen')
+        ))
 
     UNION ALL
     SELECT 'left_out', absentee.id::text, started_at,

@@ -83,6 +83,20 @@ def test_an_owner_is_told_of_benching_and_of_each_ruling(ann, bob, cat):
     assert set(Moderation.Action.values) <= _HEADLINES.keys()
 
 
+def test_closing_or_reopening_a_contest_replaces_the_earlier_news_of_its_deadline(ann):
+    cup, other = contest(), contest("other", "Other")
+    bot = bot_of(ann).bot
+    for ladder in (other, cup):
+        enter(ladder, bot)
+        deadlines.close_now(ladder)
+    deadlines.reopen(cup, days(9), "An extension.")
+    assert told(ann) == ["Staff reopened Cup", "Staff closed Other early"]
+    deadlines.close_now(cup)
+    assert told(ann) == ["Staff closed Cup early", "Staff closed Other early"]
+    dismiss(ann, [notice.key for notice in notices_for(ann)])
+    assert told(ann) == []
+
+
 def test_a_student_with_no_bot_is_warned_from_three_days_before_each_deadline(year, ann, cat, rival):
     cup = contest(kept_to=year, owners=[rival], closes_at=days(4))
     contest("open", "Open to all")
