@@ -6,7 +6,7 @@ from django.db.models import F, QuerySet
 
 from arena.live.players import Player
 from arena.refusals import Refused
-from arena.submissions.models import Bot, Submission
+from arena.submissions.models import Submission
 from arena.submissions.queries import find_submissions
 
 MOST_OFFERED = 200
@@ -49,8 +49,7 @@ def adviser(game: str) -> Submission | None:
 
 def has_adviser(game: str) -> bool:
     """This is asked at every turn, and costs far less than loading the bot."""
-    playing = Bot.objects.filter(owner__is_house=True, game=game, retired=False, current__isnull=False)
-    return playing.filter(name__in=_ADVISERS).exists()
+    return _house(game).filter(bot__name__in=_ADVISERS).exists()
 
 
 def opponents_offered(player: Player, game: str, also: Collection[int] = ()) -> list[Submission]:
