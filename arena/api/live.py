@@ -14,7 +14,7 @@ from arena.live import playing, starting
 from arena.live.models import LiveMatch
 from arena.live.models import playing as playing_matches
 from arena.live.players import Player
-from arena.live.queries import open_matches_of, with_seats_named
+from arena.live.queries import open_matches_of, with_seats
 from arena.live.showing import state_for
 from arena.long_polls import hold
 from arena.refusals import Refused
@@ -101,7 +101,7 @@ def _player(request: HttpRequest) -> Player:
 
 def _state(request: HttpRequest, id: int, since: int = 0, status: int = 200) -> HttpResponse:
     """A `LiveOut`. It is encoded directly, since checking every event against a schema is slow."""
-    state = state_for(one(with_seats_named(LiveMatch.objects.all()), pk=id), _player(request), since=since)
+    state = state_for(one(with_seats(LiveMatch.objects.all()), pk=id), _player(request), since=since)
     return HttpResponse(orjson.dumps(state), content_type="application/json", status=status)
 
 

@@ -16,21 +16,16 @@ from arena.submissions.queries import given
 
 
 def with_seats(matches: QuerySet[LiveMatch]) -> QuerySet[LiveMatch]:
+    """With just what names a seat and runs its bot. A wide query would slow every move."""
     seats = LiveSeat.objects.select_related("submission__bot", "submission__owner", "user")
-    return matches.prefetch_related(Prefetch("seats", seats.defer("submission__log")))
-
-
-def with_seats_named(matches: QuerySet[LiveMatch]) -> QuerySet[LiveMatch]:
-    """With just what `showing` reads. That runs at every move, and Django is slow to write a wide query."""
-    seats = LiveSeat.objects.select_related("submission__bot", "submission__owner", "user")
-    names = ("submission__bot__name", "submission__owner__username", "user__username")
+    of_bots = (f"submission__{name}" for name in ("bot__name", "owner__username", "source", "status"))
     return matches.prefetch_related(
-        Prefetch("seats", seats.only("live", "number", "visitor", "invitation", *names))
+        Prefetch("seats", seats.only("live", "number", "visitor", "invitation", "user__username", *of_bots))
     )
 
 
 def find(live_id: int) -> LiveMatch | None:
-    return with_seats_named(LiveMatch.objects.filter(pk=live_id)).first()
+    return with_seats(LiveMatch.objects.filter(pk=live_id)).first()
 
 
 def _listed(matches: QuerySet[LiveMatch]) -> QuerySet[LiveMatch]:
