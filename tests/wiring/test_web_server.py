@@ -7,13 +7,15 @@ import sys
 import time
 from contextlib import ExitStack, suppress
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import psutil
 import psycopg
 import pytest
 
+from botyard.errors import CommandError
 from botyard.hosting.postgres.cluster import Cluster
-from botyard.hosting.web import limits
+from botyard.hosting.web import limits, server
 from botyard.hosting.web.spools import GIVES_WAY_AFTER_SECONDS, Disk, NoRoom
 from tests.raw_clients import answer, chunk, connect, head, is_dropped, upload_form, upload_head
 from tests.stack import MANAGE, PATIENCE_SECONDS, Stack, wait_for
@@ -196,3 +198,9 @@ def test_when_the_disk_allowance_runs_out_only_a_stalled_client_loses_its_share(
     with spool(0) as alone:
         alone.write(2 * half)
     assert dropped == [GIVES_WAY_AFTER_SECONDS]
+
+
+def test_a_server_that_cannot_start_says_why_in_one_line(monkeypatch):
+    monkeypatch.setattr(server, "_Arbiter", Mock(side_effect=RuntimeError("/tmp doesn't exist.")))
+    with pytest.raises(CommandError, match="The web server cannot start: /tmp doesn't exist"):
+        server.Server(descriptor=0).run()

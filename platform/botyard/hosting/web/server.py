@@ -17,6 +17,7 @@ from gunicorn.app.base import BaseApplication
 from gunicorn.arbiter import Arbiter
 from gunicorn.workers.base import Worker
 
+from botyard.errors import CommandError
 from botyard.hosting.listening import BACKLOG
 from botyard.hosting.web import limits
 from botyard.hosting.web.connections import Connection, among
@@ -58,7 +59,10 @@ class Server(BaseApplication):  # type: ignore[misc]
         return application
 
     def run(self) -> None:
-        _Arbiter(self).run()
+        try:
+            _Arbiter(self).run()
+        except RuntimeError as error:  # This is how gunicorn says that it cannot start.
+            raise CommandError(f"The web server cannot start: {error}") from error
 
 
 class _Arbiter(Arbiter):  # type: ignore[misc]
