@@ -72,10 +72,7 @@ def run(args: argparse.Namespace) -> int:
         new, old, *others = (entrant.name for entrant in series.entrants)
         results = Results([f"NEW ({new})", f"OLD ({old})", *others])
         planned = pairs.matches(series.deal.seed, args.max_matches)
-        with (
-            Interruption(series, planned, args.jobs) as records,
-            progress(records, None) as bar,
-        ):
+        with Interruption(series, planned, args.jobs) as records, progress(records, None) as bar:
             deal = []
             for record in bar:
                 results.add(record)

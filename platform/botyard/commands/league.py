@@ -75,10 +75,7 @@ def run(args: argparse.Namespace) -> int:
 
         planner = Planner(league, players)
         planned = islice(planner.matches(seed, until_settled=args.matches is None), args.matches)
-        with (
-            Interruption(series, planned, args.jobs) as records,
-            closing(LiveTable(table)) as live,
-        ):
+        with Interruption(series, planned, args.jobs) as records, closing(LiveTable(table)) as live:
             live.update()
             for record in records:
                 if file:
