@@ -8,7 +8,8 @@ import pytest
 from tests import fonts
 from tests.stack import PATIENCE_SECONDS
 
-NAMES = ("chromium", "chromium-browser", "google-chrome")
+# The headless shell draws pages with the same engine, without building a browser window around each.
+NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
