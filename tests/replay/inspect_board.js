@@ -2,8 +2,14 @@
 ({ views, fitEvery }) => {
   const root = document.querySelector(".replay");
   const board = root.querySelector(".board");
-  const press = (key) => document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
   const named = (node) => `<${node.tagName.toLowerCase()} class="${node.getAttribute("class") ?? ""}">`;
+
+  /** A key makes the player measure the page. Hiding the old board spares laying it out just before it is replaced. */
+  function press(key) {
+    board.style.display = "none";
+    document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+    board.style.display = "";
+  }
 
   function* wrongValues(view) {
     const at = (path) => path.split(".").reduce((value, key) => value?.[key], view);
