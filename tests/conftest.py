@@ -6,6 +6,7 @@ import pytest
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connections
+from django.test.testcases import QuietWSGIRequestHandler
 
 from botyard.hosting.postgres.cluster import Cluster
 
@@ -13,6 +14,9 @@ pytest.register_assert_rewrite("tests.engines", "tests.browser", "tests.stack")
 
 from tests.browser import browser, console_errors, page  # noqa: E402, F401
 from tests.cast import house_bots, owner, rival, staff, worker  # noqa: E402, F401
+
+# `live_server` writes an answer in pieces. Otherwise the last would wait 40 ms for the client's receipt.
+QuietWSGIRequestHandler.disable_nagle_algorithm = True
 
 
 def pytest_collection_finish():
