@@ -2,10 +2,12 @@
 
 import ctypes
 import fcntl
+import gc
 import os
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
@@ -55,3 +57,17 @@ def usable_cores() -> int:
     """A CPU quota is rounded down, since the kernel would pause bots that went over it."""
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     return max(1, int(min(cores, cgroups.cpu_quota() or cores)))
+
+
+@contextmanager
+def lasting_imports() -> Iterator[None]:
+    """Keeps the garbage collector away from what the block makes, which lasts as long as the process.
+
+    Otherwise it walks all of Django again and again: while importing, in each forked process, and at exit.
+    """
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()

@@ -7,6 +7,7 @@ from contextlib import contextmanager, nullcontext
 from typing import Any
 
 import django
+from django.apps import apps
 from django.conf import settings
 from django.core.management import call_command
 from django.db import (
@@ -22,6 +23,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from arena.outages import LOST_RACE, is_disk_full, is_lost_race
 from botyard.errors import CommandError
+from botyard.processes import lasting_imports
 from botyard.project import environment
 
 # Advisory locks have two keys. Ours share the first, which spells "boty".
@@ -47,7 +49,8 @@ class LostRace(CommandError):
 
 def set_up_django() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "botyard.settings"
-    django.setup()
+    with nullcontext() if apps.ready else lasting_imports():
+        django.setup()
 
 
 @contextmanager

@@ -1,7 +1,6 @@
 """The web server's processes: gunicorn forks and restarts them, and each runs uvicorn."""
 
 import asyncio
-import gc
 import signal
 import socket
 from functools import partial
@@ -23,7 +22,7 @@ from botyard.hosting.web import limits
 from botyard.hosting.web.connections import Connection, among
 from botyard.hosting.web.gateway import Gateway
 from botyard.hosting.web.news import News
-from botyard.processes import bound_to_this_process, usable_cores
+from botyard.processes import bound_to_this_process, lasting_imports, usable_cores
 
 ACCEPTED_AT_ONCE = 16
 """Connections hold files before they are counted, so only a few may be accepted at a time."""
@@ -51,11 +50,11 @@ class Server(BaseApplication):  # type: ignore[misc]
             self.cfg.set(name, value)
 
     def load(self) -> WSGIApplication:
-        from botyard.wsgi import application
+        with lasting_imports():
+            from botyard.wsgi import application
 
-        get_resolver().check()  # Imports every view once, before the fork, and not on each first request.
+            get_resolver().check()  # Imports every view once, before the fork, and not on each first request.
         connections.close_all()  # Forked processes must not share a database connection.
-        gc.freeze()  # Otherwise each process walks and copies all of Django, not least when it exits.
         return application
 
     def run(self) -> None:
