@@ -13,6 +13,8 @@ from tests.stack import MANAGE, ROOT, Stack, wait_for
 BLOCKS = re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.DOTALL)
 SPARE_THE_CORES = f"""
 from arena.submissions.models import Bot
+from botyard.hosting.scheduler import prepare_site
+prepare_site()
 Bot.objects.exclude(game="{GAME}", name__in=["greedy", "random"]).update(retired=True)
 """
 
@@ -60,7 +62,8 @@ class Reader:
 
     def sh(self, block):
         if "BOTYARD_SITE" in block:
-            self.cleanup.enter_context(self.site).python(SPARE_THE_CORES)
+            self.site.python(SPARE_THE_CORES)  # Once the site runs, slow matches are queued at once.
+            self.cleanup.enter_context(self.site)
         if "/matches/42/" in block and not self.loss:
             self.loss = wait_for(lambda: telling_loss(self.site), "a lost match", timeout=300)
             assert "my-bot" in self.site.get(f"/ladders/{GAME}/")[1]
