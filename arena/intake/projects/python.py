@@ -5,6 +5,7 @@ import sys
 from textwrap import dedent
 
 from arena.intake.projects.tree import Tree, field
+from arena.sandbox.runtime import PYTHON_PACKAGES
 
 REST_OF_BLOCK = r".*+(?:\n(?:[ \t)].*+)?$)*+"
 """A pattern for the rest of a line, and the indented lines that follow it."""
@@ -12,7 +13,6 @@ REST_OF_BLOCK = r".*+(?:\n(?:[ \t)].*+)?$)*+"
 _IMPORT = re.compile(r"^(?:from|import) (\w++)(?:(?:\.| import \(?)(\w++))?", re.MULTILINE)
 _ALWAYS_RUN = re.compile(rf"^(?:def (?:main|choose)\(|if __name__ ==).*+({REST_OF_BLOCK})", re.MULTILINE)
 _RELATIVE_IMPORT = re.compile(r"^from \.", re.MULTILINE)
-_INSTALLED = ("bots", "charset_normalizer", "engines", "numpy", "orjson")
 
 
 def declared_entries(tree: Tree) -> dict[str, str]:
@@ -41,7 +41,7 @@ def function_to_call(tree: Tree, entry: str) -> str:
 def package_name(tree: Tree, entry: str, wrapper: str) -> str | None:
     """The name by which the bot imports its own top folder. `wrapper` is that folder's name, if known."""
     own = {part.partition(".")[0] for path in tree.paths for part in path.split("/")}
-    taken = {*sys.stdlib_module_names, *_INSTALLED, *own}
+    taken = {*sys.stdlib_module_names, *PYTHON_PACKAGES, *own}
     at_top = {path.partition("/")[0].removesuffix(".py") for path in tree.paths}
     is_package = "__init__.py" in tree or "__main__.py" in tree
     if "sys.modules[" in tree.code(entry):  # The bot gives its package a name by itself.
