@@ -18,6 +18,7 @@ from arena.sandbox.launcher.confine import THREADS
 from arena.sandbox.spec import MIB
 
 OUTPUT = "compiler-output"
+DID_NOT_COMPILE = "The bot did not compile."
 VERSION = 3
 """Raise it when a build leaves different files, so that no cache serves the old ones."""
 
@@ -152,7 +153,7 @@ class _Builder:
         elif _OUT_OF_MEMORY.search(ending):
             reason = f"The build ran out of its {limits.memory_mib} MiB of memory."
         else:
-            reason = "The bot did not compile."
+            reason = DID_NOT_COMPILE
         raise (_WorthRepeating if _MAYBE_INTERRUPTED.search(ending) else Fault)(
             FaultKind.START, reason, detail
         )

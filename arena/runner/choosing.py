@@ -13,7 +13,7 @@ import orjson
 
 from arena.intake import Bundle
 from arena.intake.manifest import asks_for_project_build
-from arena.runner.builds import build
+from arena.runner.builds import DID_NOT_COMPILE, build
 from arena.runner.clock import Clock
 from arena.runner.conversation import Allowance, Conversation
 from arena.runner.failures import Fault
@@ -35,9 +35,13 @@ def build_what_plays(sandbox: Sandbox, bot: Installed, bundle: Bundle, built: Pa
         Path(drafts).chmod(0o755)
         recipe = build(sandbox, bundle, bot.folder, chosen, skip_plain=asks_for_project_build(bundle.files))
         if recipe.unset and not _plays(sandbox, bot, chosen):
-            with suppress(Fault):
+            try:
                 build(sandbox, bundle, bot.folder, other, skip_plain=True)
                 chosen = other if _plays(sandbox, bot, other) else chosen
+            except Fault as fault:
+                # Another worker may build it within the limits, so this one must not settle for the other.
+                if fault.message != DID_NOT_COMPILE:
+                    raise
         chosen.rename(built)
 
 
@@ -52,8 +56,9 @@ def _makes_a_move(game: Game[Any], sandbox: Sandbox, bot: Installed, built: Path
     record = {"game": game.slug, "rules": game.rules, "clock": clock.as_json(), "seed": "0", "seats": seats}
     start = start_message(record, game.components, state.seat or 0)
     turn = Referee(state, game.usual_players).ask() | {"time_ms": clock.bank_ms}
-    # The move gets far more time than it is told, so that a slower worker makes the same choice.
-    allowance = Allowance(clock.start_ms * 1000, clock.start_ms * 1000)
+    to_start = Allowance(clock.start_ms * 1000, clock.start_ms * 1000)
+    # The move gets more time than it is told, so that a slower worker makes the same choice.
+    to_move = Allowance(3 * clock.bank_ms * 1000, clock.bank_ms * 1000)
     confined = sandbox.confinement is not Confinement.NONE
     with suppress(Fault), ExitStack() as cleanup:
         if not confined:
@@ -61,7 +66,7 @@ def _makes_a_move(game: Game[Any], sandbox: Sandbox, bot: Installed, built: Path
         spec = toolchain.spec(bot, built, game.slug, clock.memory_mib)
         process = cleanup.enter_context(sandbox.start(spec))
         conversation = Conversation(process, Log(), toolchain.memory_signs, confined)
-        conversation.ask(orjson.dumps(start) + b"\n", is_ready, allowance)
-        reply = conversation.ask(orjson.dumps(turn) + b"\n", is_move_for(turn["turn"]), allowance)
+        conversation.ask(orjson.dumps(start) + b"\n", is_ready, to_start)
+        reply = conversation.ask(orjson.dumps(turn) + b"\n", is_move_for(turn["turn"]), to_move)
         return reply["move"] in state.legal()
     return False

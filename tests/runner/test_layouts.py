@@ -6,6 +6,7 @@ import pytest
 
 from arena.runner import Entrant, builds
 from arena.runner.debugging import rehearse_unclocked
+from arena.runner.failures import HostFailure
 from arena.sandbox import Confinement, Sandbox
 from tests.intake.layouts import LAYOUTS
 from tests.intake.packing import upload, zipped
@@ -90,6 +91,20 @@ def test_a_project_gets_its_definitions_if_it_plays_only_with_them(runner, rule,
     seat = seat_of(runner, {"Makefile": makefile, "main.cpp": CPP_BOT.replace("RULE", rule)})
     assert seat["fault"] is None
     assert ("these are not set: SWITCH." in seat["log"]) == is_plain
+
+
+@NEEDS["cpp"]
+def test_a_worker_too_slow_for_the_build_that_was_validated_does_not_play_the_other(runner, monkeypatch):
+    run_build = builds.run_build
+
+    def slow(sandbox, spec):
+        result = run_build(sandbox, spec)
+        return replace(result, exceeded="took too long") if "-DLOCAL" in spec.command else result
+
+    monkeypatch.setattr(builds, "run_build", slow)
+    validated = replace(entrant(SWITCHED["cpp"] | {"notes.txt": "slow"}), validated=True)
+    with pytest.raises(HostFailure, match="took too long"):
+        runner.play(deal(), [validated, house()])
 
 
 @pytest.mark.parametrize("language", [pytest.param(name, marks=NEEDS[name]) for name in SWITCHED])
