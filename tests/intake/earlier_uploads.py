@@ -30,6 +30,10 @@ BOTS = {
         ("import loop\ndef now(f):\n    f()\n@now\ndef go():\n    loop.serve()", _PY_LOOP),
         ("import loop\nclass Bot:\n    status = loop.serve()", _PY_LOOP),
         ("import loop\nclass Bot:\n    def go():\n        loop.serve()\n    go()", _PY_LOOP),
+        (
+            "from loop import serve\nclass Bot:\n    A = (1,)\n    def go(self):\n        pass\nserve()",
+            _PY_LOOP,
+        ),
         ("class Bot:\n    import player", {"player.py": _PY}),
         ("import loop\ndef go(\n    status=loop.serve(),\n):\n    pass", _PY_LOOP),
         ("import loop\ndef go() -> loop.serve():\n    pass", _PY_LOOP),

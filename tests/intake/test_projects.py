@@ -106,6 +106,7 @@ def test_a_bot_that_played_in_0_1_0_keeps_its_entry_file_whatever_lies_around_it
             {
                 "__main__.py": "import main\nmain.Bot().start()",
                 "main.py": "from bots.kit import run\nclass Bot(dict):\n    SIZES = list(range(3))\n"
+                "    @functools.cached_property\n    def size(self):\n        return 1\n"
                 "    @staticmethod\n    def start(depth=max(1, 2)):\n        run(max)\n"
                 "def score():\n    return 1",
             },
@@ -122,7 +123,8 @@ def test_a_bot_that_played_in_0_1_0_keeps_its_entry_file_whatever_lies_around_it
             "index.js",
             {
                 "index.js": "require('./main').start();",
-                "main.js": "const { run } = require('./kit');\nexports.start = () => run(Math.max);",
+                "main.js": "const { run } = require('./kit');\nexports.start = () => run(Math.max);\n"
+                "class Bot {\n  static DEPTH = 3;\n  go() {\n    run(Math.max);\n  }\n}",
                 "kit.js": "function run(choose) {\n  console.log({ ready: true });\n}\nexports.run = run;",
             },
         ),

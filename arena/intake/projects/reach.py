@@ -54,13 +54,15 @@ _DEFERRED = {
 }
 # Python calls the functions that this leaves out by itself, as it does one with an unusual decorator.
 _PLAIN_FUNCTION = re.compile(
-    r"^(?P<indent>[ \t]*+)(?:@(?:staticmethod|classmethod|property)\s++)?(?:async )?def "
-    r"(?!__(?:init_subclass|set_name|class_getitem|getattr)__)(?P<name>\w++)"
-    r"\((?P<parameters>(?:[^()]++|\([^()]*+\))*+)\)(?P<result>[^:\n]*+).*+(?:\n(?:(?P=indent)[ \t].*+)?$)*+",
+    r"^(?P<indent>[ \t]*+)(?:@(?:\w++\.)?"
+    r"(?:\w*method|\w*property|[gs]etter|deleter|\w*cache|\w*contextmanager|override|overload)"
+    r"(?:\([\w=]*+\))?\s++){0,3}(?:async )?def (?!__(?:init_subclass|set_name|class_getitem|getattr)__)"
+    r"(?P<name>\w++)\((?P<parameters>(?:[^()]++|\([^()]*+\))*+)\)(?P<result>[^:\n]*+)"
+    r".*+(?:\n(?:(?P=indent)[ \t].*+)?$)*+",
     re.MULTILINE,
 )
 _ACTS = re.compile(r"[(@]|\bimport\b")
-_STATIC_CODE = re.compile(r"\bstatic (\{|[\w#$]++ ?=)")
+_STATIC_CODE = re.compile(r"\bstatic (\{|[\w#$]++ ?=[^;\n]{0,200}(\(|[{\[]\n))")
 # These pass names on, and call none of them.
 _MERE_NAMING = re.compile(
     r"^(?!.* as )(from [\w.]++ import [\w, ]++|(import|export) \{[\w\s,]*+\}"
@@ -124,7 +126,7 @@ def _set_aside(code: str, language: Language, by_name: dict[str, list[str]], *, 
             return "" if found["main"] and not is_entry else found[0]
         by_name[found["name"]].append(found[0])
         if language.name == "python":
-            return _run_by_defining(found[0])
+            return _run_by_defining(found[0]) + "\n"
         return found[0] if _STATIC_CODE.search(found[0]) else ""
 
     return _DEFERRED[language.name].sub(what_runs, code) if language.name in _DEFERRED else code
@@ -132,7 +134,12 @@ def _set_aside(code: str, language: Language, by_name: dict[str, list[str]], *, 
 
 def _run_by_defining(definition: str) -> str:
     """The code that Python runs to define a function or a class: default arguments, and a class's body."""
-    outside = _PLAIN_FUNCTION.sub(r"\g<parameters>\g<result>", definition)
+
+    def calls_in_header(function: re.Match[str]) -> str:
+        header = f"{function['parameters']} {function['result']}\n"
+        return header if "(" in header else "\n"
+
+    outside = _PLAIN_FUNCTION.sub(calls_in_header, definition)
     outside = re.sub(r"\Aclass \w++(\([^()=]*+\))?", "", outside)
     if not _ACTS.search(outside):
         return ""
