@@ -16,8 +16,7 @@ _NOT_CHARACTER_SETS = ("punycode", "idna", "unicode-escape", "raw-unicode-escape
 def clean_source(path: str, data: bytes, *, python: bool = False) -> bytes:
     declared = _declared_encoding(data) if python else None
     if len(data) > MAX_SOURCE_BYTES:
-        # A file can grow as it becomes UTF-8, and its download must be fit to upload. So count characters.
-        _check_size(path, len(data.translate(None, _CONTINUATION_BYTES)))
+        _check_size(path, data)
         declared = "UTF-8"
     try:
         source = with_lf(data.decode(declared).lstrip("\ufeff") if declared else to_text(data)).encode()
@@ -30,8 +29,9 @@ def clean_source(path: str, data: bytes, *, python: bool = False) -> bytes:
     return _CODING_LINE.sub(rb"\1utf-8", source) if python and _declared_encoding(source) else source
 
 
-def _check_size(path: str, characters: int) -> None:
-    if characters > MAX_SOURCE_BYTES:
+def _check_size(path: str, data: bytes) -> None:
+    """A file can triple in size as it becomes UTF-8, and its download must be fit to upload."""
+    if len(data) > 3 * MAX_SOURCE_BYTES or len(data.translate(None, _CONTINUATION_BYTES)) > MAX_SOURCE_BYTES:
         raise IntakeError(
             f"{shown(path)} is over {MAX_SOURCE_BYTES // MIB} MiB, the limit for one source file. "
             "Move its data to a file of its own."

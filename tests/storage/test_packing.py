@@ -12,6 +12,7 @@ import pytest
 from django.apps import apps
 
 from arena.intake import MAX_UPLOAD_BYTES, Bundle, packing, receive, source
+from arena.intake.projects import tree
 from arena.refusals import Refused
 from arena.submissions import sources, uploads
 from arena.submissions.models import Source, Submission
@@ -86,10 +87,12 @@ def test_a_bots_own_file_is_not_taken_for_a_solid_download():
 
 def test_a_source_that_outgrows_its_limit_as_utf8_can_be_sent_again(monkeypatch):
     monkeypatch.setattr(source, "MAX_SOURCE_BYTES", 1000)
-    bundle = upload(b"# coding: latin-1\n#" + b"\xe9" * 900, "main.py")
-    assert len(bundle.files["main.py"]) > 1800
+    monkeypatch.setattr(tree, "MAX_SOURCE_BYTES", 1000)
+    bundle = upload(zipped({"bot.py": b"# coding: latin-1\n" + MAIN + b"#" + b"\xe9" * 900, "util.py": ""}))
+    assert len(bundle.files["bot.py"]) > 1800
     assert upload(bundle.pack()) == bundle
     assert "the limit for one source file" in refusal(("#" + "é" * 1000).encode(), "main.py")
+    assert "the limit for one source file" in refusal(("#" + "🎲" * 900).encode(), "main.py")
     assert "Save it again as UTF-8" in refusal(b"#" + b"\xa3" * 1000, "main.py")
 
 

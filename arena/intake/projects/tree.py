@@ -67,10 +67,12 @@ class Tree:
     def text(self, path: str) -> str:
         """The file's first MiB. It is empty if the file is missing or is not text."""
         if path not in self._texts:
-            self._texts[path] = ""
-            if 0 < len(self._files.get(path, b"")) <= MAX_SOURCE_BYTES:
+            self._texts[path], data = "", self._files.get(path, b"")
+            if len(data) > MAX_SOURCE_BYTES:  # Only UTF-8 may be this large: see `clean_source`.
+                self._texts[path] = with_lf(data[: 4 * MIB].decode(errors="ignore")[:MIB])
+            elif data:
                 with suppress(UnicodeError):
-                    self._texts[path] = with_lf(to_text(self._files[path])[:MIB])
+                    self._texts[path] = with_lf(to_text(data)[:MIB])
         return self._texts[path]
 
     def code(self, path: str) -> str:
