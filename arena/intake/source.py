@@ -14,9 +14,9 @@ _NOT_CHARACTER_SETS = ("punycode", "idna", "unicode-escape", "raw-unicode-escape
 
 
 def clean_source(path: str, data: bytes, *, python: bool = False) -> bytes:
+    _check_size(path, data)
     declared = _declared_encoding(data) if python else None
-    if len(data) > MAX_SOURCE_BYTES:
-        _check_size(path, data)
+    if len(data) > MAX_SOURCE_BYTES:  # Only UTF-8 may be this large.
         declared = "UTF-8"
     try:
         source = with_lf(data.decode(declared).lstrip("\ufeff") if declared else to_text(data)).encode()
@@ -25,12 +25,14 @@ def clean_source(path: str, data: bytes, *, python: bool = False) -> bytes:
         raise IntakeError(f"{shown(path)} is not {problem} text. Save it again as UTF-8.") from None
     if b"\0" in source or source.startswith(b"{\\rtf"):
         raise IntakeError(f"{shown(path)} is not plain text. Save it from a code editor, as UTF-8.")
-    # The file is now UTF-8, so its `coding` line must say so too.
-    return _CODING_LINE.sub(rb"\1utf-8", source) if python and _declared_encoding(source) else source
+    if python and _declared_encoding(source):  # The file is now UTF-8, so its `coding` line must say so too.
+        source = _CODING_LINE.sub(rb"\1utf-8", source)
+    _check_size(path, source)
+    return source
 
 
 def _check_size(path: str, data: bytes) -> None:
-    """A file can triple in size as it becomes UTF-8, and its download must be fit to upload."""
+    """It counts characters, since a file can triple as it becomes UTF-8, and its download must still pass."""
     if len(data) > 3 * MAX_SOURCE_BYTES or len(data.translate(None, _CONTINUATION_BYTES)) > MAX_SOURCE_BYTES:
         raise IntakeError(
             f"{shown(path)} is over {MAX_SOURCE_BYTES // MIB} MiB, the limit for one source file. "

@@ -93,6 +93,7 @@ def test_a_source_that_outgrows_its_limit_as_utf8_can_be_sent_again(monkeypatch)
     assert upload(bundle.pack()) == bundle
     assert "the limit for one source file" in refusal(("#" + "é" * 1000).encode(), "main.py")
     assert "the limit for one source file" in refusal(("#" + "🎲" * 900).encode(), "main.py")
+    assert "the limit for one source file" in refusal(b"# coding: l1\n".ljust(1000, b"#"), "main.py")
     assert "Save it again as UTF-8" in refusal(b"#" + b"\xa3" * 1000, "main.py")
 
 

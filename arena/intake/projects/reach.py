@@ -52,7 +52,7 @@ _DEFERRED = {
         re.MULTILINE,
     ),
 }
-# Python calls the functions that this leaves out by itself, as it does one with an unusual decorator.
+# A function that runs only if other code names it. An unusual decorator, or Python itself, may call others.
 _PLAIN_FUNCTION = re.compile(
     r"^(?P<indent>[ \t]*+)(?:@(?:\w++\.)?"
     r"(?:\w*method|\w*property|[gs]etter|deleter|\w*cache|\w*contextmanager|override|overload)"
