@@ -97,11 +97,16 @@ def _leavers():
     return {"leaver": leaver.pk, "leavers": school_class.pk}
 
 
+def _is_to_move_again(live):
+    """In some deals the owner's first moves are forced, and those cannot be taken back."""
+    return live.waiting_for == 0 and any(move["by"] == "person" for move in live.moves)
+
+
 def _live_matches(owner, theirs):
     """One in which the owner has moved and is to move again, one with an open seat, and one that is over."""
     player, house_bot = Player(owner), default_opponent(GAME)
     live, over = (start(player, GAME, [opponent.pk], seat=0) for opponent in (theirs, house_bot))
-    live = play_randomly(live, until=lambda live: live.turn and live.waiting_for == 0)
+    live = play_randomly(live, until=_is_to_move_again)
     friendly = start(player, GAME, [None], seat=0)
     return {
         "house_bot": house_bot.pk,
