@@ -33,6 +33,8 @@ def clean_source(path: str, data: bytes, *, python: bool = False) -> bytes:
 
 def _check_size(path: str, data: bytes) -> None:
     """It counts characters, since a file can triple as it becomes UTF-8, and its download must still pass."""
+    if len(data) <= MAX_SOURCE_BYTES:
+        return
     if len(data) > 3 * MAX_SOURCE_BYTES or len(data.translate(None, _CONTINUATION_BYTES)) > MAX_SOURCE_BYTES:
         raise IntakeError(
             f"{shown(path)} is over {MAX_SOURCE_BYTES // MIB} MiB, the limit for one source file. "

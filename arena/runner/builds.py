@@ -18,7 +18,6 @@ from arena.sandbox.launcher.confine import THREADS
 from arena.sandbox.spec import MIB
 
 OUTPUT = "compiler-output"
-DID_NOT_COMPILE = "The bot did not compile."
 VERSION = 3
 """Raise it when a build leaves different files, so that no cache serves the old ones."""
 
@@ -52,7 +51,11 @@ def build(sandbox: Sandbox, bundle: Bundle, folder: Path, built: Path, *, skip_p
         return _build_once(sandbox, bundle, folder, built, skip_plain)
 
 
-class _WorthRepeating(Fault):
+class CompileError(Fault):
+    """The compiler refused the source, as it would on any worker. A limit might stop only a slow worker."""
+
+
+class _WorthRepeating(CompileError):
     """The host seems sound, but the compiler's output suggests that it was not a moment ago."""
 
 
@@ -148,13 +151,14 @@ class _Builder:
         if result.exceeded:
             raise Fault(FaultKind.START, f"The build {result.exceeded}.", detail)
         _check_host(self.scratch, kills_before)
+        error = Fault
         if "File size limit exceeded" in ending:
             reason = f"The build filled its {limits.disk_mib} MiB of disk."
         elif _OUT_OF_MEMORY.search(ending):
             reason = f"The build ran out of its {limits.memory_mib} MiB of memory."
         else:
-            reason = DID_NOT_COMPILE
-        raise (_WorthRepeating if _MAYBE_INTERRUPTED.search(ending) else Fault)(
+            error, reason = CompileError, "The bot did not compile."
+        raise (_WorthRepeating if _MAYBE_INTERRUPTED.search(ending) else error)(
             FaultKind.START, reason, detail
         )
 

@@ -1,72 +1,93 @@
 """Chooses between a bot's plain build and its project's, when both compile but give different programs.
 
-The plain one is kept if it plays, since an earlier release may have rated it. If it cannot make a first move
-and the project's build can, the project's definitions and features take nothing away.
+The plain one is kept if it can play a match of the game, since an earlier release may have rated it. If it
+cannot and the project's build can, the project's definitions and features take nothing away.
 """
 
-import tempfile
-from contextlib import ExitStack, suppress
+from contextlib import closing, suppress
+from dataclasses import replace
+from enum import StrEnum
 from pathlib import Path
+from random import Random
 from typing import Any
 
-import orjson
-
-from arena.intake import Bundle
-from arena.intake.manifest import asks_for_project_build
-from arena.runner.builds import DID_NOT_COMPILE, build
+from arena.runner.builds import CompileError
 from arena.runner.clock import Clock
-from arena.runner.conversation import Allowance, Conversation
-from arena.runner.failures import Fault
-from arena.runner.log import Log
-from arena.runner.reader import is_move_for, is_ready
-from arena.runner.record import start_message
-from arena.runner.toolchains import TOOLCHAINS, Installed
-from arena.runner.workspace import private_copy
-from arena.sandbox import Confinement, Sandbox
+from arena.runner.engine import Engines
+from arena.runner.failures import Fault, FaultKind, GameFailure
+from arena.runner.open_match import Deal, OpenMatch, Past, Person
+from arena.runner.programs import UNSET, Entrant, Programs
+from arena.runner.toolchains import Installed
+from arena.runner.workspace import sole_builder
 from engines import GAMES, Game
-from engines.referee import Referee
-from engines.sources import shipped_sources
+
+SEED = 0
+SPARE_MS = 10_000
+"""A bot on trial has this much more time than it is told, so that a slower worker makes the same choice."""
+MOST_DECISIONS = 1000
+"""A bot that makes this many without a fault has passed. With the clock, this bounds a trial's time."""
+_LIMITS = (FaultKind.TIMEOUT, FaultKind.MEMORY)
 
 
-def build_what_plays(sandbox: Sandbox, bot: Installed, bundle: Bundle, built: Path) -> None:
-    """Makes `built` appear whole or not at all. Raises a `start` Fault, or a HostFailure."""
-    with tempfile.TemporaryDirectory(prefix="scratch-", dir=built.parent) as drafts:
-        chosen, other = Path(drafts, "first"), Path(drafts, "second")
-        Path(drafts).chmod(0o755)
-        recipe = build(sandbox, bundle, bot.folder, chosen, skip_plain=asks_for_project_build(bundle.files))
-        if recipe.unset and not _plays(sandbox, bot, chosen):
-            try:
-                build(sandbox, bundle, bot.folder, other, skip_plain=True)
-                chosen = other if _plays(sandbox, bot, other) else chosen
-            except Fault as fault:
-                # Another worker may build it within the limits, so this one must not settle for the other.
-                if fault.message != DID_NOT_COMPILE:
-                    raise
-        chosen.rename(built)
+class Verdict(StrEnum):
+    PLAYS = "plays"
+    FAULTS = "faults"
+    """It might play another deal, or with more time or memory."""
+    NEVER_MOVES = "never-moves"
 
 
-def _plays(sandbox: Sandbox, bot: Installed, built: Path) -> bool:
-    """A build serves every game, and must be the same on every worker, so it is tried in the shipped ones."""
-    return any(_makes_a_move(GAMES[slug], sandbox, bot, built) for slug in shipped_sources())
+class ChosenPrograms(Programs):
+    """Gives each bot the build that plays the game. Each build's trial in each game is remembered."""
 
+    def _build_for(self, entrant: Entrant, bot: Installed, game: str) -> Path:
+        plain = self._built(entrant, bot, skip_plain=False)
+        if not plain.with_suffix(UNSET).exists():
+            return plain
+        if (verdict := self._verdict(entrant, bot, game, skip_plain=False)) is Verdict.PLAYS:
+            return plain
+        try:
+            if self._verdict(entrant, bot, game, skip_plain=True) is Verdict.PLAYS:
+                return self._built(entrant, bot, skip_plain=True)
+        except Fault as fault:
+            if isinstance(fault, CompileError) or verdict is Verdict.FAULTS:
+                plain.with_suffix(UNSET).unlink(missing_ok=True)  # The plain build is all that it has.
+            elif entrant.validated:
+                raise  # It must have been validated on a worker that built its project within the limits.
+        return plain
 
-def _makes_a_move(game: Game[Any], sandbox: Sandbox, bot: Installed, built: Path) -> bool:
-    clock, toolchain, state = Clock(), TOOLCHAINS[bot.language], game.new(game.usual_players, 0)
-    seats = [{"params": bot.params}] * game.usual_players
-    record = {"game": game.slug, "rules": game.rules, "clock": clock.as_json(), "seed": "0", "seats": seats}
-    start = start_message(record, game.components, state.seat or 0)
-    turn = Referee(state, game.usual_players).ask() | {"time_ms": clock.bank_ms}
-    to_start = Allowance(clock.start_ms * 1000, clock.start_ms * 1000)
-    # The move gets more time than it is told, so that a slower worker makes the same choice.
-    to_move = Allowance(3 * clock.bank_ms * 1000, clock.bank_ms * 1000)
-    confined = sandbox.confinement is not Confinement.NONE
-    with suppress(Fault), ExitStack() as cleanup:
-        if not confined:
-            bot, built = cleanup.enter_context(private_copy(bot, built))
-        spec = toolchain.spec(bot, built, game.slug, clock.memory_mib)
-        process = cleanup.enter_context(sandbox.start(spec))
-        conversation = Conversation(process, Log(), toolchain.memory_signs, confined)
-        conversation.ask(orjson.dumps(start) + b"\n", is_ready, to_start)
-        reply = conversation.ask(orjson.dumps(turn) + b"\n", is_move_for(turn["turn"]), to_move)
-        return reply["move"] in state.legal()
-    return False
+    def _verdict(self, entrant: Entrant, bot: Installed, slug: str, *, skip_plain: bool) -> Verdict:
+        built, game = self._built(entrant, bot, skip_plain=skip_plain), GAMES.require(slug)
+        terms = f"{slug}-{game.rules}-{game.components.hash[:16]}"
+        marks = {verdict: built.with_suffix(f".{terms}.{verdict}") for verdict in Verdict}
+
+        def known() -> Verdict | None:
+            return next((verdict for verdict, mark in marks.items() if mark.exists()), None)
+
+        if verdict := known():
+            return verdict
+        with sole_builder(built.parent):
+            verdict = known() or self._trial(entrant, game, skip_plain)
+            marks[verdict].touch()
+        return verdict
+
+    def _trial(self, entrant: Entrant, game: Game[Any], skip_plain: bool) -> Verdict:
+        """Plays the first seat at the usual table, against random moves."""
+        deal, rng = Deal(game, game.rules, game.components, Clock(), SEED), Random(SEED)
+        on_trial = replace(entrant, params={}, profiled=False, spare_ms=SPARE_MS)
+        players: list[Entrant | Person] = [on_trial, *[Person("random")] * (game.usual_players - 1)]
+        programs, decisions = Programs(self._sandbox, skip_plain=skip_plain), 0
+        with (
+            suppress(GameFailure),  # The bot made no fault, and the game may not fail in a real match.
+            closing(Engines(self._sandbox)) as engines,
+            closing(OpenMatch(self._sandbox, engines, programs, deal, players, Past())) as match,
+        ):
+            while not (match.is_over or match.faults or decisions == MOST_DECISIONS):
+                if (seat := match.waiting_for) is None:
+                    decisions += bool(match.legal)  # The steps that start the match offer no moves.
+                else:
+                    match.follow([{"seat": seat, "move": rng.choice(match.legal), "by": "person"}])
+                match.step()
+            if match.faults:
+                might_play = decisions > 1 or match.faults[0]["kind"] in _LIMITS
+                return Verdict.FAULTS if might_play else Verdict.NEVER_MOVES
+        return Verdict.PLAYS

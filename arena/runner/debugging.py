@@ -6,9 +6,10 @@ import sys
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 
+from arena.runner.choosing import ChosenPrograms
 from arena.runner.failures import Fault, FaultKind
 from arena.runner.log import Log
-from arena.runner.programs import Entrant, Programs
+from arena.runner.programs import Entrant
 from arena.runner.reader import Reader, is_move_for, is_ready
 from arena.runner.reproduction import Rehearsal, as_lines
 from arena.sandbox import Sandbox, Spec, added_packages, runtime
@@ -27,7 +28,7 @@ def rehearse_unclocked(
     try:
         with ExitStack() as cleanup:
             game, memory_mib = start["game"], start["clock"]["memory_mib"]
-            program = Programs(sandbox).prepare(entrant, game, memory_mib, copy_until=cleanup)
+            program = ChosenPrograms(sandbox).prepare(entrant, game, memory_mib, copy_until=cleanup)
             bot = cleanup.enter_context(_launch(program.spec, game))
             started(bot.pid)
             for message in inputs:

@@ -5,6 +5,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Self
 
+from arena.runner.choosing import ChosenPrograms
 from arena.runner.engine import Engines
 from arena.runner.failures import HostFailure
 from arena.runner.host import check_room
@@ -22,6 +23,7 @@ class Runner:
     def __init__(self, workspace: Path, confinement: Confinement) -> None:
         self._sandbox = Sandbox(workspace, confinement)
         self._engines = Engines(self._sandbox)
+        self._programs = ChosenPrograms(self._sandbox)
 
     def play(self, deal: Deal, entrants: Sequence[Entrant], past: Past | None = None) -> Json:
         """The match's record, each seat with its `log` and `peak_memory_kib`. Raises only HostFailure.
@@ -34,7 +36,7 @@ class Runner:
 
     def open(self, deal: Deal, players: Sequence[Entrant | Person], past: Past | None = None) -> OpenMatch:
         """A match for the caller to advance. Several may be open at once."""
-        return OpenMatch(self._sandbox, self._engines, deal, players, past or Past())
+        return OpenMatch(self._sandbox, self._engines, self._programs, deal, players, past or Past())
 
     def check_replay(self, record: Json) -> None:
         """Raises GameFailure unless the game's engine replays this record, or else HostFailure."""

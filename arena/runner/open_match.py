@@ -60,9 +60,15 @@ class OpenMatch:
     _engine: Engine
 
     def __init__(
-        self, sandbox: Sandbox, engines: Engines, deal: Deal, players: Sequence[Entrant | Person], past: Past
+        self,
+        sandbox: Sandbox,
+        engines: Engines,
+        programs: Programs,
+        deal: Deal,
+        players: Sequence[Entrant | Person],
+        past: Past,
     ) -> None:
-        self._sandbox, self._engines, self._deal = sandbox, engines, deal
+        self._sandbox, self._engines, self._programs, self._deal = sandbox, engines, programs, deal
         self._cleanup = ExitStack()
         self.moves = list(past.moves)
         """Every move that is known, including those that the engine and the bots have yet to be told."""
@@ -90,6 +96,11 @@ class OpenMatch:
             return None
         seat: int | None = self._step["seat"]
         return seat
+
+    @property
+    def legal(self) -> list[str]:
+        """The moves that the engine last offered, if any."""
+        return self._step.get("legal", []) if self._step else []
 
     @property
     def is_over(self) -> bool:
@@ -125,7 +136,7 @@ class OpenMatch:
 
     def _start(self, number: int) -> None:
         bot, message = self._bots[number], start_message(self._record, self._deal.components, number)
-        bot.start(self._sandbox, Programs(self._sandbox), self._deal.game.slug, message, self._cleanup)
+        bot.start(self._sandbox, self._programs, self._deal.game.slug, message, self._cleanup)
         if bot.fault and not self.moves:
             self.faults[number] = bot.fault
 
@@ -196,7 +207,7 @@ class OpenMatch:
         question = _after(self._unheard.get(number, []), self._question)
         bot = Seat(adviser, self._deal.clock)
         with as_host_failure, ExitStack() as cleanup:
-            bot.start(self._sandbox, Programs(self._sandbox), self._deal.game.slug, start, cleanup)
+            bot.start(self._sandbox, self._programs, self._deal.game.slug, start, cleanup)
             return None if bot.fault else bot.decide(self._turn, question, self._step["legal"])[0]
 
     def log_of(self, number: int) -> str:

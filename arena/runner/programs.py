@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import tempfile
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
@@ -10,9 +11,9 @@ from pathlib import Path
 from typing import Self
 
 from arena.intake import LANGUAGES, Bundle
+from arena.intake.manifest import asks_for_project_build
 from arena.intake.params import Params
 from arena.runner import builds
-from arena.runner.choosing import build_what_plays
 from arena.runner.failures import Fault, FaultKind, HostFailure
 from arena.runner.profile import SAMPLER
 from arena.runner.toolchains import TOOLCHAINS, Installed, Unavailable
@@ -21,6 +22,8 @@ from arena.sandbox import Confinement, Sandbox, Spec
 
 FAILURE_REMEMBERED_S = 600
 """A failed build is not tried again for this long, so a series of matches does not repeat it."""
+UNSET = ".unset"
+"""The suffix of a file beside a plain build which left out definitions or features that the source tests."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,8 @@ class Entrant:
     """Values that replace the defaults in its bot.toml."""
     profiled: bool = False
     """Whether to sample where its time goes. Only a Python bot can be."""
+    spare_ms: int = 0
+    """CPU time that it may use beyond its clock, and is not told of."""
 
     @classmethod
     def of(cls, name: str, bundle: Bundle) -> Self:
@@ -52,10 +57,13 @@ class Program:
 
 
 class Programs:
-    """A cache in the sandbox's workspace, which any number of processes may share."""
+    """A cache in the sandbox's workspace, which any number of processes may share.
 
-    def __init__(self, sandbox: Sandbox) -> None:
-        self._sandbox = sandbox
+    It gives the first build that succeeds. Real matches use `choosing.ChosenPrograms`, which tries it out.
+    """
+
+    def __init__(self, sandbox: Sandbox, *, skip_plain: bool = False) -> None:
+        self._sandbox, self._skip_plain = sandbox, skip_plain
 
     def installed(self, entrant: Entrant) -> Installed:
         return install(self._sandbox.workspace, entrant.hash, entrant.load)
@@ -77,19 +85,19 @@ class Programs:
         bot = bot or self.installed(entrant)
         toolchain = TOOLCHAINS[bot.language]
         try:
-            tools = toolchain.tools
+            _ = toolchain.tools
         except Unavailable as error:
             title = LANGUAGES[bot.language].title
             raise HostFailure(f"{title} is unavailable here: {error}. Install {toolchain.install}.") from None
 
         built, warnings = bot.folder, ""
         if toolchain.build_flags:
-            # An unconfined compiler can read files that a confined one cannot, so each has its own build.
-            unconfined = self._sandbox.confinement is Confinement.NONE
-            recipe = (builds.VERSION, tools.version, toolchain.build_flags, unconfined)
-            built = bot.folder.with_name(f"build-{hashlib.sha256(repr(recipe).encode()).hexdigest()[:16]}")
-            if not built.exists():
-                self._build(entrant, bot, built)
+            try:
+                built = self._build_for(entrant, bot, game)
+            except Fault as fault:
+                if entrant.validated:
+                    raise HostFailure(f"A validated bot could not be built again. {fault.message}") from fault
+                raise
             warnings = "" if entrant.validated else (built / builds.OUTPUT).read_bytes().decode()
         if copy_until:
             bot, built = copy_until.enter_context(private_copy(bot, built))
@@ -97,19 +105,39 @@ class Programs:
         spec = replace(spec, first_call=SAMPLER) if entrant.profiled else spec
         return Program(spec, toolchain.memory_signs, warnings)
 
-    def _build(self, entrant: Entrant, bot: Installed, built: Path) -> None:
+    def _build_for(self, entrant: Entrant, bot: Installed, game: str) -> Path:
+        return self._built(entrant, bot, skip_plain=self._skip_plain)
+
+    def _built(self, entrant: Entrant, bot: Installed, *, skip_plain: bool) -> Path:
+        toolchain = TOOLCHAINS[bot.language]
+        # An unconfined compiler can read files that a confined one cannot, so each has its own build.
+        unconfined = self._sandbox.confinement is Confinement.NONE
+        key = (builds.VERSION, toolchain.tools.version, toolchain.build_flags, unconfined, skip_plain)
+        built = bot.folder.with_name(f"build-{hashlib.sha256(repr(key).encode()).hexdigest()[:16]}")
+        if not built.exists():
+            with sole_builder(built.parent):
+                if not built.exists():
+                    self._build(entrant, bot, built, skip_plain)
+        return built
+
+    def _build(self, entrant: Entrant, bot: Installed, built: Path, skip_plain: bool) -> None:
+        """Makes `built` appear whole or not at all."""
         failure = built.with_suffix(".failed")
-        with sole_builder(built.parent):
-            if built.exists():
-                return
-            if not entrant.validated:
-                with suppress(FileNotFoundError, ValueError):
-                    if time.time() - failure.stat().st_mtime < FAILURE_REMEMBERED_S:
-                        raise Fault(FaultKind.START, *json.loads(failure.read_bytes()))
+        if not entrant.validated:
+            with suppress(FileNotFoundError, ValueError):
+                if time.time() - failure.stat().st_mtime < FAILURE_REMEMBERED_S:
+                    raise Fault(FaultKind.START, *json.loads(failure.read_bytes()))
+        bundle = entrant.load()
+        skip_plain = skip_plain or asks_for_project_build(bundle.files)
+        with tempfile.TemporaryDirectory(prefix="scratch-", dir=built.parent) as scratch:
+            Path(scratch).chmod(0o755)
+            draft = Path(scratch, "draft")
             try:
-                build_what_plays(self._sandbox, bot, entrant.load(), built)
+                recipe = builds.build(self._sandbox, bundle, bot.folder, draft, skip_plain=skip_plain)
             except Fault as fault:
-                if entrant.validated:
-                    raise HostFailure(f"A validated bot could not be built again. {fault.message}") from fault
-                failure.write_text(json.dumps([fault.message, fault.detail]))
+                if not entrant.validated:
+                    failure.write_text(json.dumps([fault.message, fault.detail]))
                 raise
+            if recipe.unset:
+                built.with_suffix(UNSET).touch()
+            draft.rename(built)

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import orjson
 
+from arena.runner.choosing import ChosenPrograms
 from arena.runner.clock import Clock
 from arena.runner.profile import Profile
-from arena.runner.programs import Entrant, Programs
+from arena.runner.programs import Entrant
 from arena.runner.record import messages
 from arena.runner.seat import Seat
 from arena.sandbox import Sandbox
@@ -40,7 +41,7 @@ def rehearse(sandbox: Sandbox, entrant: Entrant, inputs: Sequence[Json]) -> Rehe
     start, *later = inputs
     seat, moves = Seat(entrant, Clock(**start["clock"])), {}
     with ExitStack() as cleanup:
-        seat.start(sandbox, Programs(sandbox), start["game"], start, cleanup)
+        seat.start(sandbox, ChosenPrograms(sandbox), start["game"], start, cleanup)
         for message in later:
             if seat.fault is None and message["type"] == "turn":
                 question = {name: value for name, value in message.items() if name != "time_ms"}

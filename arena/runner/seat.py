@@ -35,8 +35,9 @@ class Seat:
         self.peak_kib = 0
         self.params: Json = {}
         self._clock = clock
-        self._cpu_us = clock.bank_ms * 1000
-        self._idle_us = max(self._cpu_us, LEAST_IDLE_US)
+        self._spare_us = entrant.spare_ms * 1000
+        self._cpu_us = clock.bank_ms * 1000 + self._spare_us
+        self._idle_us = max(clock.bank_ms * 1000, LEAST_IDLE_US)
 
     def start(
         self, sandbox: Sandbox, programs: Programs, game: str, message: Json, cleanup: ExitStack
@@ -78,7 +79,7 @@ class Seat:
         """The bot's move, or None if it faulted, and the CPU time it took."""
         increment_us = self._clock.increment_ms * 1000
         allowance = Allowance(self._cpu_us + increment_us, self._idle_us + increment_us)
-        message = _with_time(question, allowance.cpu_us)
+        message = _with_time(question, max(allowance.cpu_us - self._spare_us, 0))
         self.log.begin(f"turn {turn}")
         try:
             move = self._conversation.ask(message, is_move_for(turn), allowance)["move"]

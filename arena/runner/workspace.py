@@ -3,6 +3,7 @@
 <hash>/bot/            the bot's files
 <hash>/about.json      what is needed to start it without fetching them again
 <hash>/build-<key>/    what one toolchain made of them
+<hash>/build-<key>.*   what is known about that build, such as whether it plays a game
 """
 
 import fcntl

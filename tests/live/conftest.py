@@ -1,3 +1,8 @@
+from itertools import count
+from random import Random
+from secrets import token_urlsafe
+from types import SimpleNamespace
+
 import pytest
 
 from arena.live.players import Player
@@ -38,3 +43,14 @@ def ann(owner, greedy):
 @pytest.fixture
 def bob(rival, greedy):
     return Player(rival)
+
+
+@pytest.fixture(autouse=True)
+def _same_luck(monkeypatch):
+    """Every run has the same deal, seat and random moves."""
+    seeds = count()
+    chance = SimpleNamespace(
+        token_hex=lambda size: "07" * size, randbelow=lambda seats: 1, token_urlsafe=token_urlsafe
+    )
+    monkeypatch.setattr("arena.live.starting.secrets", chance)
+    monkeypatch.setattr("tests.live.scenes.Random", lambda _: Random(next(seeds)))

@@ -1,7 +1,4 @@
 from datetime import timedelta
-from itertools import count
-from random import Random
-from secrets import token_urlsafe
 from types import SimpleNamespace
 
 import pytest
@@ -12,7 +9,7 @@ from django.test import Client
 from arena.live import playing
 from arena.live.queries import find
 from tests.browser import chromium_for_a_while
-from tests.live.conftest import greedy, live_worker, runner  # noqa: F401
+from tests.live.conftest import _same_luck, greedy, live_worker, runner  # noqa: F401
 from tests.live.scenes import play_randomly
 from tests.playing.browsers import WIDE
 
@@ -66,17 +63,6 @@ def instant_bots(monkeypatch):
 
     monkeypatch.setattr(playing, "move", move_and_answer)
     return bots
-
-
-@pytest.fixture(autouse=True)
-def _same_luck(monkeypatch):
-    """Every run has the same deal, seat and random moves."""
-    seeds = count()
-    chance = SimpleNamespace(
-        token_hex=lambda size: "07" * size, randbelow=lambda seats: 1, token_urlsafe=token_urlsafe
-    )
-    monkeypatch.setattr("arena.live.starting.secrets", chance)
-    monkeypatch.setattr("tests.live.scenes.Random", lambda _: Random(next(seeds)))
 
 
 @pytest.fixture(autouse=True)
