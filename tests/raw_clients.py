@@ -54,8 +54,12 @@ def upload_form(name, size=0, **fields):
     with zipfile.ZipFile(archive, "w") as bot:
         bot.writestr("main.py", "pass")
         bot.writestr("weights.bin", Random(name).randbytes(size))
-    parts = {f'"{key}"': value.encode() for key, value in {"game": GAME, "name": name, **fields}.items()}
-    parts['"file"; filename="bot.zip"'] = archive.getvalue()
+    return form_with(archive.getvalue(), name=name, **fields)
+
+
+def form_with(file, **fields):
+    parts = {f'"{key}"': value.encode() for key, value in {"game": GAME, **fields}.items()}
+    parts['"file"; filename="bot.zip"'] = file
     start = b"--part\r\nContent-Disposition: form-data; name=%s\r\n\r\n"
     return b"".join(start % key.encode() + value + b"\r\n" for key, value in parts.items()) + b"--part--\r\n"
 

@@ -27,6 +27,8 @@ class Block(NamedTuple):
     marks: dict[int, list[tuple[int, bytes]]]
     """For each owner, what `{% own %}` adds to the text, and at which offsets."""
     digest: str
+    marked: bytes
+    """The text with every owner's additions, each between its markers."""
 
     @classmethod
     def parse(cls, marked: bytes) -> "Block":
@@ -35,7 +37,7 @@ class Block(NamedTuple):
         for owner_id, mark, following in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
             marks.setdefault(int(owner_id), []).append((len(text), mark))
             text += following
-        return cls(bytes(text), marks, _digest(marked))
+        return cls(bytes(text), marks, _digest(marked), marked)
 
     def seen_by(self, *owner_ids: int) -> bytes:
         """
@@ -74,7 +76,7 @@ class Copy(NamedTuple):
     @property
     def size(self) -> int:
         marks = sum(map(len, self.block.marks.values()))
-        return sum(map(len, self.frame)) + len(self.block.text) + _MARK_BYTES * marks
+        return sum(map(len, self.frame)) + len(self.block.text) + len(self.block.marked) + _MARK_BYTES * marks
 
 
 def as_visitor(request: HttpRequest) -> HttpRequest:

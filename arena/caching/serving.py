@@ -1,23 +1,19 @@
 """The decorators for views that people watch, and the rules for when a copy may be used again."""
 
-import gzip
-import re
-import secrets
 import time
 from collections.abc import Callable
 from functools import partial, wraps
 from hashlib import sha256
-from io import BytesIO
 from threading import Lock
 from typing import Any
 
 from django.contrib.messages.storage.cookie import CookieStorage
 from django.db import connection
-from django.http import HttpRequest, HttpResponse, HttpResponseNotModified
-from django.middleware.gzip import GZipMiddleware
+from django.http import HttpRequest, HttpResponse
 
 from arena.caching.copies import Copy, as_visitor
 from arena.caching.memory import Memory
+from arena.caching.responses import TICK_SECONDS, paced_response, response_of
 from arena.caching.versions import Version, Viewer, arrival_of
 
 View = Callable[..., HttpResponse]
@@ -27,18 +23,14 @@ REST_SECONDS = 1.5
 """A crowded page is rendered this often."""
 FREE_RENDERS = 4
 """A page is crowded once it is this many renders ahead of that pace. Until then it does not rest."""
-TICK_SECONDS = 4
-"""Paced polls are told to come just after each multiple of this on the clock, so one render serves all."""
+FIRST_POLL_SECONDS = 3
+"""A paced page first asks this long after loading, so a younger copy never takes it back in time."""
 FRAME_SECONDS = 30
 """How long a user's frame outlasts writes that change nothing in the visitors' frame."""
 LONGEST_SECONDS = 10
 """Some things change with the clock alone, so even a quiet site renders a page again after this time."""
 
-_TAKES_GZIP = re.compile(r"\bgzip\b")
-_VARY = "Accept-Encoding, Authorization, Cookie, X-Refresh"
-
 copies = Memory[Copy](most_bytes=32 * 2**20)
-gzipped = Memory[bytes](most_bytes=4 * 2**20)
 _rendering = [Lock() for _ in range(64)]
 
 
@@ -83,32 +75,31 @@ def _shared_page(request: HttpRequest, render: Render) -> HttpResponse:
     version, _, viewer, _ = arrival_of(request)
     public, owner_ids = _public_copy(request, render, version), viewer.owner_ids if viewer else ()
     # The script that refreshes a page uses only the shared block.
+    if _is_paced(request):
+        return paced_response(request, public, owner_ids)
     if _is_poll(request) or not (viewer or _has_messages(request)):
-        response = _response(request, public, public, owner_ids)
-        if _is_paced(request):
-            response["X-Refresh-After"] = f"{TICK_SECONDS - time.time() % TICK_SECONDS:.3f}"
-        return response
+        return response_of(request, public, public, owner_ids)
 
     def is_fresh(own: Copy) -> bool:
         unchanged = own.public_frame_digest == public.frame_digest and own.version.edits >= version.edits
         return unchanged and version.at < own.version.at + FRAME_SECONDS
 
     frame = _own_copy(request, render, version, viewer, is_fresh, public)
-    return _response(request, frame, public, owner_ids, private=True)
+    return response_of(request, frame, public, owner_ids, private=True)
 
 
 def _personal_page(request: HttpRequest, render: Render) -> HttpResponse:
     version, _, viewer, _ = arrival_of(request)
     if not (viewer or _has_messages(request)):
         public = _public_copy(request, render, version)
-        return _response(request, public, public)
+        return response_of(request, public, public)
     own = _own_copy(request, render, version, viewer, partial(_is_current, version=version))
-    return _response(request, own, own, private=True)
+    return response_of(request, own, own, private=True)
 
 
 def _api_answer(request: HttpRequest, render: Render) -> HttpResponse:
     public = _public_copy(request, render, arrival_of(request).version)
-    return _response(request, public, public)
+    return response_of(request, public, public)
 
 
 def _personal_api_answer(request: HttpRequest, render: Render) -> HttpResponse:
@@ -116,7 +107,7 @@ def _personal_api_answer(request: HttpRequest, render: Render) -> HttpResponse:
         return _api_answer(request, render)
     version = arrival_of(request).version
     own = _own_copy(request, render, version, token, partial(_is_current, version=version))
-    return _response(request, own, own, private=True)
+    return response_of(request, own, own, private=True)
 
 
 def _is_poll(request: HttpRequest) -> bool:
@@ -142,7 +133,7 @@ def _public_copy(request: HttpRequest, render: Render, version: Version) -> Copy
         if age <= 0 or _is_current(copy, version):
             return True
         if _is_paced(request):
-            return age < min(time.time() % TICK_SECONDS, REST_SECONDS)
+            return age < min(time.time() % TICK_SECONDS, FIRST_POLL_SECONDS)
         # Whoever made an edit loads a page next. A poll can wait for its turn.
         may_rest = _is_poll(request) or copy.version.edits >= version.edits
         return may_rest and version.at < copy.rests_until
@@ -202,39 +193,3 @@ def _kept(key: bytes, copy: Copy) -> Copy:
     if not connection.in_atomic_block:  # What an open transaction has written may never be committed.
         copies.keep(key, copy, copy.size)
     return copy
-
-
-def _response(
-    request: HttpRequest, frame: Copy, shared: Copy, owner_ids: tuple[int, ...] = (), private: bool = False
-) -> HttpResponse:
-    """One copy's frame around another's block. A `private` frame may hold secrets."""
-    marked_for = [pk for pk in owner_ids if pk in shared.block.marks]
-    marks = ".".join(map(str, marked_for))
-    etag = f'W/"{frame.frame_digest}-{shared.block.digest}-{marks}"'
-    headers = {"Cache-Control": frame.headers.get("Cache-Control", "private, no-cache"), "Vary": _VARY}
-    headers["ETag"] = etag
-    if etag in request.META.get("HTTP_IF_NONE_MATCH", ""):
-        return HttpResponseNotModified(headers=headers)
-
-    def content() -> bytes:
-        return shared.block.seen_by(*marked_for).join(frame.frame)
-
-    # A page can repeat its query string. Compressed beside a secret, that would let BREACH guess the secret.
-    exposed = private and request.META.get("QUERY_STRING")
-    if exposed or not _TAKES_GZIP.search(request.META.get("HTTP_ACCEPT_ENCODING", "")):
-        return HttpResponse(content(), headers=frame.headers | headers)
-    if (packed := gzipped.get(etag)) is None:
-        packed = _gzipped(content(), padded=private)
-        gzipped.keep(etag, packed, len(packed))
-    return HttpResponse(packed, headers=frame.headers | headers | {"Content-Encoding": "gzip"})
-
-
-def _gzipped(content: bytes, padded: bool) -> bytes:
-    """This runs for each reader at each change, so it uses the fastest level. Django's gzip has no levels.
-
-    As in Django's gzip, the padding against BREACH is a file name of random length.
-    """
-    name = "a" * secrets.randbelow(GZipMiddleware.max_random_bytes) if padded else ""
-    with gzip.GzipFile(name, "wb", compresslevel=1, fileobj=(packed := BytesIO()), mtime=0) as file:
-        file.write(content)
-    return packed.getvalue()

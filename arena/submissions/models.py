@@ -25,6 +25,17 @@ class Source(models.Model):
         return Bundle.unpack(bytes(self.archive))
 
 
+class OldDownload(models.Model):
+    """The zip of a source that version 0.1.0 stored. Only the upgrade adds these: see `old_downloads`."""
+
+    source = models.OneToOneField(Source, models.CASCADE, primary_key=True)
+    digest = models.BinaryField()
+    size = models.PositiveIntegerField()
+
+    def __str__(self) -> str:
+        return str(self.source)
+
+
 class Bot(models.Model):
     owner = models.ForeignKey(User, models.PROTECT, related_name="bots")
     game = models.SlugField(db_index=False)

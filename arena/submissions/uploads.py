@@ -17,6 +17,7 @@ from arena.refusals import Forbidden, OverQuota, Refused
 from arena.submissions import quotas, sources
 from arena.submissions.games import require_game
 from arena.submissions.models import LONGEST_NAME, Bot, Submission
+from arena.submissions.old_downloads import Recognised, recognise
 from engines.english import counted
 
 WAITING = "Waiting for its validation match."
@@ -46,7 +47,9 @@ def submit(
     return register(owner, game, *unpack(owner, game, name, filename, stream), arrived, sent_by)
 
 
-def unpack(owner: User, game: str, name: str, filename: str, stream: BinaryIO) -> tuple[str, Bundle]:
+def unpack(
+    owner: User, game: str, name: str, filename: str, stream: BinaryIO
+) -> tuple[str, Bundle | Recognised]:
     """Checks the name and reads the files. Call it outside a transaction, so that a refused file counts."""
     require_game(game)
     name = _tidy_name(name)
@@ -56,6 +59,8 @@ def unpack(owner: User, game: str, name: str, filename: str, stream: BinaryIO) -
     try:
         return name, from_upload(filename, stream)
     except IntakeError as error:
+        if download := recognise(stream):
+            return name, download
         raise Refused("file", str(error)) from error
 
 
@@ -84,7 +89,7 @@ def register(
     owner: User,
     game: str,
     name: str,
-    bundle: Bundle,
+    bundle: Bundle | Recognised,
     arrived: datetime | None = None,
     sent_by: User | None = None,
 ) -> Receipt:

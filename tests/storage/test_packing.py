@@ -11,7 +11,7 @@ from random import Random
 import pytest
 from django.apps import apps
 
-from arena.intake import MAX_UPLOAD_BYTES, Bundle, packing, receive, source
+from arena.intake import MAX_UPLOAD_BYTES, Bundle, packing, source
 from arena.intake.projects import tree
 from arena.refusals import Refused
 from arena.submissions import sources, uploads
@@ -28,13 +28,6 @@ def send(owner, data):
 
 def equal_files(count, size):
     return {"main.py": MAIN} | dict.fromkeys((f"data/é{n}" for n in range(count)), Random(0).randbytes(size))
-
-
-@pytest.fixture
-def small_limits(monkeypatch):
-    for module in (packing, receive):
-        monkeypatch.setattr(module, "MAX_UPLOAD_BYTES", 200_000)
-        monkeypatch.setattr(module, "MAX_STORED_BYTES", 240_000)
 
 
 def test_many_equal_files_are_stored_as_small_as_they_came_and_in_little_memory(owner):
@@ -72,11 +65,14 @@ def test_similar_files_are_stored_small_whatever_their_names(owner, small_limits
     assert upload(sources.download(submission)).files == files
 
 
-def test_files_that_pack_small_only_in_the_uploads_order_are_refused(owner, small_limits):
+def overlapping_files():
     data = Random(0).randbytes(180_000)
-    overlapping = {f"{n * 7 % 17}.bin": data[n * 10_000 : n * 10_000 + 20_000] for n in range(17)}
+    return {"main.py": MAIN} | {f"{n * 7 % 17}.bin": data[n * 10_000 :][:20_000] for n in range(17)}
+
+
+def test_files_that_pack_small_only_in_the_uploads_order_are_refused(owner, small_limits):
     with pytest.raises(Refused, match="the most that is stored"):
-        send(owner, tarred({"main.py": MAIN} | overlapping))
+        send(owner, tarred(overlapping_files()))
     assert not Source.objects.exists()
 
 

@@ -71,12 +71,24 @@ def test_the_leaderboard_refreshes_by_itself_and_the_theme_and_menu_work(page, l
     Rating.objects.filter(submission=league.theirs).update(mu=90, sigma=1)
     page.clock.fast_forward(5000)
     expect(page.locator(".leaderboard tbody tr").first).to_contain_text("88.0")
+    expect(page.locator(".leaderboard .own")).to_have_count(0)
 
     page.get_by_role("button", name="Switch between light and dark").press("Enter")
     page.get_by_role("button", name="Menu").press("Enter")
     page.get_by_role("link", name="Games").press("Enter")
     expect(page.get_by_role("heading", level=1)).to_have_text("Games")
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+
+
+def test_a_refreshed_leaderboard_marks_the_readers_own_bot_and_no_other(page, live_server, league):
+    log_in(page, live_server.url, "owner")
+    page.clock.install()
+    page.goto(f"{live_server.url}/ladders/{GAME}/")
+    Rating.objects.filter(submission=league.theirs).update(mu=90, sigma=1)
+    page.clock.fast_forward(5000)
+    expect(page.locator(".leaderboard tbody tr").first).to_contain_text("88.0")
+    for marked in (page.locator("tr.own"), page.locator("tr", has_text="yours")):
+        expect(marked).to_have_attribute("id", f"bot-{league.mine.bot_id}")
 
 
 def test_a_deadline_is_shown_and_edited_in_local_time(browser, live_server, house_bots, staff):
@@ -136,7 +148,7 @@ def test_staff_withdraw_a_bot_from_its_page_without_giving_a_reason(page, live_s
 def test_a_file_over_the_limit_is_refused_before_it_is_sent(page, live_server, owner, tmp_path):
     log_in(page, live_server.url, "owner")
     page.goto(f"{live_server.url}/submit/")
-    chooser, limit = page.locator("input[type=file]"), 20 * 2**20
+    chooser, limit = page.locator("input[type=file]"), 24 * 2**20  # A download can be this large.
     for size, refused in ((limit + 1, True), (limit, False)):
         (file := tmp_path / f"{size}.zip").write_bytes(bytes(size))
         chooser.set_input_files(file)

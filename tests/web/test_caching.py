@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 
 from arena.accounts import tokens
 from arena.accounts.models import User
-from arena.caching import serving
+from arena.caching import responses, serving
 from arena.ladders.entries import enter
 from arena.ladders.models import Ladder
 from arena.ladders.scheduling import advance_ladders
@@ -193,14 +193,22 @@ def test_writes_that_concern_other_pages_cost_one_render_in_a_rest(owner, monkey
 def test_paced_polls_share_one_render_in_each_tick(monkeypatch):
     ladder, now = contest(), [3500.1]
     clock = type("Clock", (), {"monotonic": lambda: now[0], "time": lambda: now[0]})
-    for module in ("versions", "serving"):
+    for module in ("versions", "serving", "responses"):
         monkeypatch.setattr(f"arena.caching.{module}.time", clock)
     answers = []
-    for now[0] in (3500.1, 3500.7, 3503.9, 3504.1):
+    for now[0] in (3500.1, 3500.7, 3502.9, 3503.9, 3504.1):
         Ladder.objects.filter(pk=ladder.pk).update(description=f"at {now[0]}")
         response = Client().get(CUP, headers={"X-Refresh": "paced"})
         answers.append((f"at {now[0]}" in response.text, response["X-Refresh-After"]))
-    assert answers == [(True, "3.900"), (False, "3.300"), (True, "0.100"), (True, "3.900")]
+    assert answers == [(True, "3.900"), (False, "3.300"), (False, "1.100"), (True, "0.100"), (True, "3.900")]
+
+
+def test_a_crowd_gets_one_body_and_each_reader_is_told_whose_marks_to_keep(bots, owner, rival):
+    readers = [Client(), logged_in(owner), logged_in(rival)]
+    answers = [reader.get(CUP, headers={"X-Refresh": "paced", **GZIP}) for reader in readers]
+    assert [answer["X-Owners"] for answer in answers] == ["", str(owner.pk), str(rival.pk)]
+    assert len({answer.content for answer in answers}) == 1
+    assert len({answer["ETag"] for answer in answers}) == 3
 
 
 def test_a_page_with_a_secret_is_not_compressed_beside_text_from_its_address(bots, owner):
@@ -212,7 +220,7 @@ def test_a_readers_own_copy_is_padded_at_random_when_it_is_compressed(bots, owne
     client, lengths = logged_in(owner), set()
     client.get(CUP)
     for _ in range(8):
-        serving.gzipped.clear()
+        responses.gzipped.clear()
         packed = client.get(CUP, headers=GZIP).content
         lengths.add(packed.index(b"\0", 10))  # The file's name follows a header of 10 bytes.
         assert b"</html>" in gzip.decompress(packed)

@@ -6,6 +6,7 @@ import signal
 import sys
 import time
 from contextlib import ExitStack, suppress
+from hashlib import sha256
 from types import SimpleNamespace
 from unittest.mock import Mock
 
@@ -17,13 +18,18 @@ from botyard.errors import CommandError
 from botyard.hosting.postgres.cluster import Cluster
 from botyard.hosting.web import limits, server
 from botyard.hosting.web.spools import GIVES_WAY_AFTER_SECONDS, Disk, NoRoom
-from tests.raw_clients import answer, chunk, connect, head, is_dropped, upload_form, upload_head
+from tests.raw_clients import answer, chunk, connect, form_with, head, is_dropped, upload_form, upload_head
 from tests.stack import MANAGE, PATIENCE_SECONDS, Stack, wait_for
 from tests.wiring.sites import rested_data, serving
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 FILES = 300
 """The site's hard limit on open files, which leaves room for 50 connections in each process."""
+OLD_DOWNLOAD_BYTES = limits.BODY_BYTES + 1
+NOTE_OLD_DOWNLOAD = """
+INSERT INTO submissions_olddownload (source_id, digest, size)
+SELECT source_id, %s, %s FROM submissions_submission LIMIT 1
+"""
 
 
 @pytest.fixture(scope="module")
@@ -32,6 +38,9 @@ def site(tmp_path_factory):
     site = Stack(rested_data(tmp_path_factory.mktemp("web") / "data"), command=command)
     with Cluster(site.data).running():
         site.token = site.run("token", "ada", "--create").stdout.strip()
+        with psycopg.connect(**Cluster(site.data).address()) as database:
+            digest = sha256(bytes(OLD_DOWNLOAD_BYTES)).digest()
+            database.execute(NOTE_OLD_DOWNLOAD, [digest, OLD_DOWNLOAD_BYTES])
         with serving(site) as site.process:
             yield site
 
@@ -74,6 +83,13 @@ def test_a_client_that_sends_too_much_before_it_reads_still_learns_the_limit(sit
         response = answer(client)
         assert (response.status, kind in response.headers["Content-Type"]) == (413, True)
         assert b"over 20 MiB" in response.read()
+
+
+def test_a_download_that_0_1_0_stored_is_taken_back_though_it_is_past_the_usual_limit(site):
+    for last_byte, status in ((b"!", 400), (b"\0", 201)):
+        body = form_with(bytes(OLD_DOWNLOAD_BYTES - 1) + last_byte, name="old")
+        with connect(site, upload_head(site.token, Content_Length=len(body)) + body) as client:
+            assert answer(client).status == status
 
 
 def test_readers_who_stall_in_a_large_download_do_not_keep_it_in_memory(site):

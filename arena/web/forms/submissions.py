@@ -9,6 +9,7 @@ from arena.intake.limits import MAX_UPLOAD_BYTES, MIB
 from arena.ladders.entries import open_to, upload
 from arena.ladders.models import Ladder
 from arena.submissions.models import LONGEST_NAME, Bot
+from arena.submissions.old_downloads import largest_file
 from arena.submissions.uploads import Receipt, rename
 from arena.web.forms.fields import game_choices
 from arena.web.rendering.feedback import refusals_on
@@ -31,7 +32,7 @@ class SubmitForm(forms.Form):
     )
     file = forms.FileField(
         help_text=f"One source file, or a zip or tar.gz of a folder, up to {MAX_UPLOAD_BYTES // MIB} MiB.",
-        widget=forms.FileInput({"data-most-mib": MAX_UPLOAD_BYTES // MIB}),
+        widget=forms.FileInput({"data-limit-mib": MAX_UPLOAD_BYTES // MIB}),
     )
     ladder = LadderChoice(
         Ladder.objects.none(),
@@ -45,6 +46,7 @@ class SubmitForm(forms.Form):
 
     def __init__(self, sender: User, arrived: datetime, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.fields["file"].widget.attrs["data-most-bytes"] = largest_file()
         self.sender, self.arrived, self.owners = sender, arrived, [sender, *teams_of(sender)]
         choices = [("", "Mine alone"), *((team.username, f"{team} (team)") for team in self.owners[1:])]
         self.fields["team"].widget = forms.RadioSelect(choices=choices)

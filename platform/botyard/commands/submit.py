@@ -5,9 +5,11 @@ The exit status is 1 if the site rejects it. Make a token on the site's account 
 
 import argparse
 import os
+import re
 import shlex
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from arena.intake import IntakeError, from_path
@@ -20,6 +22,7 @@ from engines import Json
 LONGEST_PAUSE = 3.0
 MOST_FAILURES = 30
 """How many checks in a row may fail to reach the site, as they do while it restarts."""
+_OLD_ZIP_COMMENT = re.compile(rb'", "language": "\w+"\}\Z')
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -86,7 +89,19 @@ def _packed(path: Path) -> bytes:
     try:
         return from_path(path).pack()
     except IntakeError as error:
+        if download := _old_download(path):
+            return download
         raise CommandError(f"{path}: {error}") from None
+
+
+def _old_download(path: Path) -> bytes | None:
+    """A zip that a site stored under version 0.1.0. That site takes it back, even past today's limits."""
+    if path.is_file():
+        with suppress(OSError), path.open("rb") as file:
+            file.seek(-100, os.SEEK_END)
+            if _OLD_ZIP_COMMENT.search(file.read()):
+                return path.read_bytes()
+    return None
 
 
 def _follow(site: Site, submission: Json, link: str) -> Json:

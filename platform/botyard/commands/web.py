@@ -20,7 +20,9 @@ def run(args: argparse.Namespace) -> int:
         descriptor = listener.detach()
     load_games_and_warn()
     with database():
+        from arena.submissions.old_downloads import largest_file
+        from botyard.hosting.web.limits import body_bytes
         from botyard.hosting.web.server import Server
 
-        Server(descriptor).run()
+        Server(descriptor, body_bytes(largest_file())).run()
     return 0

@@ -116,25 +116,34 @@ def matches_played(site):
         return database.execute("SELECT count(*) FROM matches_match WHERE status = 'finished'").fetchone()[0]
 
 
+def unwatched_share(site):
+    began, before = time.monotonic(), cpu_seconds(site)
+    time.sleep(WATCH_SECONDS / 2)
+    return (cpu_seconds(site) - before) / (time.monotonic() - began)
+
+
 def crowds(site, pages, sessions):
-    """Postgres also works for the matches. That is measured first, with nobody watching, and taken off."""
+    """Postgres also works for the matches, and that is taken off.
+
+    It is measured with nobody watching, just before and after each crowd, since the machine's speed drifts.
+    """
     poll = {"X-Refresh": "paced"}
     kinds = {
         "visitors": ([None] * SPECTATORS, poll),
         "users": (sessions, poll),
         "reloading users": (sessions, {}),
     }
-    began, before = time.monotonic(), cpu_seconds(site)
-    time.sleep(WATCH_SECONDS)
-    unwatched = (cpu_seconds(site) - before) / (time.monotonic() - began)
-    print(f"  play with nobody watching: {unwatched:.3f} of a core")
+    after = unwatched_share(site)
     for name, path in pages.items():
         for kind, (crowd, headers) in kinds.items():
             played = matches_played(site)
             share, delay = watch(site, path, crowd, WATCH_SECONDS, headers)
+            played = matches_played(site) - played
+            before, after = after, unwatched_share(site)
+            print(f"  play with nobody watching: {(unwatched := (before + after) / 2):.3f} of a core")
             yield Figure(f"{SPECTATORS} {kind} at the {name} add", share - unwatched, "of a core", most=0.25)
             yield Figure("  the last saw a change after", delay, "s", most=5)
-            yield Figure("  matches played meanwhile", matches_played(site) - played, least=WATCH_SECONDS)
+            yield Figure("  matches played meanwhile", played, least=WATCH_SECONDS)
 
 
 def run(drill):

@@ -54,7 +54,8 @@
 
   // An element with an id and data-refresh="SECONDS" follows the server's copy of the page.
   // It waits while the tab is hidden, and while the reader has the focus or a selection inside it.
-  // With data-paced, the server says when to ask next, so that a crowd asks together.
+  // With data-paced, the server says when to ask next, so that a crowd asks together. The crowd also gets one text,
+  // with the marks on every owner's rows, and a header that says which of them are the reader's.
   // Once that copy no longer has such an element, the whole page is loaded again.
   function follow(region) {
     let last = region.innerHTML;
@@ -71,7 +72,9 @@
       const text = await answer?.text().catch(() => null);
       showTimes(region);
       if (!answer?.ok || !text) return later();
-      const fresh = new DOMParser().parseFromString(text, "text/html").getElementById(region.id);
+      const owners = answer.headers.get("X-Owners")?.split(".") ?? [];
+      const own = text.replace(/<!--own (\d+)-->(.*?)<!--\/own-->/gs, (_, id, mark) => (owners.includes(id) ? mark : ""));
+      const fresh = new DOMParser().parseFromString(own, "text/html").getElementById(region.id);
       if (!fresh?.dataset.refresh) return location.reload();
       if (inUse()) return later();
       etag = answer.headers.get("ETag") ?? "";
@@ -102,13 +105,14 @@
     if (target.dataset?.copy) copy(target);
   });
 
-  // <input type="file" data-most-mib="20"> refuses a larger file before it is sent, so the form is kept.
+  // <input type="file" data-most-bytes="..." data-limit-mib="20"> refuses a larger file before it is sent, so the form
+  // is kept. The bytes are more than the stated limit, since a download of the site's own may be.
   addEventListener("change", ({ target }) => {
-    const most = target.dataset?.mostMib;
-    if (!most) return;
-    const tooLarge = target.files[0]?.size > most * 2 ** 20;
+    const { mostBytes, limitMib } = target.dataset ?? {};
+    if (!mostBytes) return;
+    const tooLarge = target.files[0]?.size > Number(mostBytes);
     const advice = "Leave out what the bot does not need to play.";
-    target.setCustomValidity(tooLarge ? `This file is over ${most} MiB, the limit for an upload. ${advice}` : "");
+    target.setCustomValidity(tooLarge ? `This file is over ${limitMib} MiB, the limit for an upload. ${advice}` : "");
     if (tooLarge) target.reportValidity();
   });
 

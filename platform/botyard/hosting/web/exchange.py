@@ -35,11 +35,11 @@ class Exchange:
         connection: Connection = self.scope["state"]["connection"]
         return connection
 
-    async def read_into(self, body: Spool) -> None:
-        if int(dict(self.scope["headers"]).get(b"content-length", 0)) > limits.BODY_BYTES:
+    async def read_into(self, body: Spool, most_bytes: int) -> None:
+        if int(dict(self.scope["headers"]).get(b"content-length", 0)) > most_bytes:
             raise TooLarge
         while (message := await self.receive())["type"] == "http.request":
-            if body.size + len(message["body"]) > limits.BODY_BYTES:
+            if body.size + len(message["body"]) > most_bytes:
                 raise TooLarge
             body.write(message["body"])
             if not message["more_body"]:

@@ -40,9 +40,10 @@ class Response:
 
 
 class Gateway:
-    def __init__(self, application: WSGIApplication, news: News, most_requests: int) -> None:
+    def __init__(self, application: WSGIApplication, news: News, most_requests: int, body_bytes: int) -> None:
         self._application = application
         self._news = news
+        self._body_bytes = body_bytes
         self._threads = ThreadPoolExecutor(limits.THREADS)
         self._disk = Disk(limits.DISK_BYTES)
         # A request can outlive its connection, so the limit on connections does not bound them.
@@ -74,7 +75,7 @@ class Gateway:
 
     async def _respond(self, exchange: Exchange) -> Response:
         with self._disk.spool(exchange.connection) as body:
-            await exchange.read_into(body)
+            await exchange.read_into(body, self._body_bytes)
             environ = environ_of(exchange.scope, body)
             deadline = time.monotonic() + long_polls.LONGEST_SECONDS
             while True:

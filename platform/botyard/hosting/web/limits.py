@@ -24,6 +24,11 @@ _OTHER_FILES = 200
 _M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
 
 
+def body_bytes(largest_file: int) -> int:
+    """It is BODY_BYTES, unless an earlier version stored a larger download. The fields need room too."""
+    return max(BODY_BYTES, largest_file + MIB)
+
+
 def claim_connections() -> int:
     """Raises this process's limit on open files if need be, and gives the number of connections that fit."""
     wanted = MOST_CONNECTIONS * _FILES_PER_CONNECTION + _OTHER_FILES

@@ -30,8 +30,8 @@ _STOP_SIGNALS = {signal.SIGTERM, signal.SIGINT, signal.SIGQUIT}
 
 
 class Server(BaseApplication):  # type: ignore[misc]
-    def __init__(self, descriptor: int) -> None:
-        self.descriptor = descriptor
+    def __init__(self, descriptor: int, body_bytes: int = limits.BODY_BYTES) -> None:
+        self.descriptor, self.body_bytes = descriptor, body_bytes
         super().__init__()
 
     def load_config(self) -> None:
@@ -92,7 +92,7 @@ class _Uvicorn(uvicorn.Server):
         self._news = News(most_waiting=most // 2)  # Long polls must leave connections for pages.
         protocol = partial(Connection, most_connections=most, stall_seconds=stall_seconds)
         config = uvicorn.Config(
-            Gateway(process.wsgi, self._news, most_requests=most + ACCEPTED_AT_ONCE),
+            Gateway(process.wsgi, self._news, most + ACCEPTED_AT_ONCE, process.app.body_bytes),
             interface="asgi3",
             loop="asyncio",
             http=cast(type[asyncio.Protocol], protocol),
