@@ -98,4 +98,4 @@ class WarmMatch:
 
 
 def _entrant(submission: Submission) -> Entrant:
-    return entrant_for(submission.bot.name, submission.source_id, submission.status)
+    return entrant_for(submission.bot.name, submission.source_id, submission.status, submission.build)

@@ -79,9 +79,18 @@ WITH held AS (
     SET rank = result.rank, score = result.score, cpu_ms = result.cpu_ms,
         fault = result.fault, fault_turn = result.fault_turn, fault_message = result.fault_message
     FROM held, json_to_recordset(%(seats)s) result (
-        number int, rank int, score int, cpu_ms int, fault text, fault_turn int, fault_message text, log text
+        number int, rank int, score int, cpu_ms int, fault text, fault_turn int, fault_message text, log text,
+        build text
     )
-    WHERE seat.match_id = held.id AND seat.number = result.number RETURNING seat.id, result.log
+    WHERE seat.match_id = held.id AND seat.number = result.number
+    RETURNING seat.id, seat.submission_id, result.log, result.build
+), builds AS (
+    -- A pending submission's newest match is the one that validates it.
+    UPDATE submissions_submission submission SET build = seats.build FROM seats
+    WHERE seats.build IS NOT NULL AND submission.id = seats.submission_id AND submission.status = 'pending'
+        AND NOT EXISTS (
+            SELECT FROM matches_seat WHERE submission_id = submission.id AND match_id > %(match_id)s
+        )
 ), logs AS (
     INSERT INTO matches_seatlog (seat_id, text) SELECT id, log FROM seats WHERE log <> ''
 ), stint AS ({_END_STINT})
@@ -122,7 +131,7 @@ def renew(attempt: Attempt) -> bool:
 
 
 def finish(attempt: Attempt, record: Json) -> bool:
-    """Stores the result, unless the attempt has lost its lease."""
+    """Stores the result, and the build that a validation tried, unless the attempt has lost its lease."""
     return _execute(_FINISH, **attempt._asdict(), **columns_of(record)) is not None
 
 

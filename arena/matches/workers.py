@@ -34,7 +34,7 @@ logger = logging.getLogger(__name__)
 
 # This runs for every match, so it is written in SQL as one quick query.
 _DEAL_FOR_EACH_SEAT = """
-SELECT deal.*, bot.name, submission.source_id, submission.status
+SELECT deal.*, bot.name, submission.source_id, submission.status, submission.build
 FROM matches_match match
 JOIN matches_deal deal ON deal.id = match.deal_id
 JOIN matches_seat seat ON seat.match_id = match.id
@@ -185,7 +185,7 @@ class WorkerProcess:
 
 def seating(match_id: int) -> tuple[runner.Deal, list[runner.Entrant]]:
     seats: list[Any] = list(Deal.objects.raw(_DEAL_FOR_EACH_SEAT, [match_id]))
-    entrants = [entrant_for(seat.name, seat.source_id, seat.status) for seat in seats]
+    entrants = [entrant_for(seat.name, seat.source_id, seat.status, seat.build) for seat in seats]
     return deal_for(seats[0], seats[0].seed), entrants
 
 
@@ -193,9 +193,11 @@ def deal_for(terms: Terms, seed: str) -> runner.Deal:
     return runner.Deal(terms.engine, terms.rules, terms.component_set, terms.clock, int(seed, 16))
 
 
-def entrant_for(name: str, source: str, status: str) -> runner.Entrant:
-    """`source` and `status` are the submission's."""
-    return runner.Entrant(name, source, partial(_bundle, source), validated=status == Submission.Status.READY)
+def entrant_for(name: str, source: str, status: str, build: str) -> runner.Entrant:
+    """`source`, `status` and `build` are the submission's."""
+    validated = status == Submission.Status.READY
+    chosen = runner.Build.FIRST if status == Submission.Status.PENDING else runner.Build(build)
+    return runner.Entrant(name, source, partial(_bundle, source), validated, build=chosen)
 
 
 def _bundle(source: str) -> Bundle:

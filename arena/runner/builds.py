@@ -5,6 +5,7 @@ import shutil
 import tempfile
 from contextlib import suppress
 from dataclasses import dataclass, field
+from enum import StrEnum
 from pathlib import Path
 
 from arena.intake import Bundle
@@ -18,8 +19,21 @@ from arena.sandbox.launcher.confine import THREADS
 from arena.sandbox.spec import MIB
 
 OUTPUT = "compiler-output"
-VERSION = 3
+VERSION = 4
 """Raise it when a build leaves different files, so that no cache serves the old ones."""
+
+
+class Build(StrEnum):
+    """Which of a bot's recipes to follow."""
+
+    FIRST = "first"
+    """The first that succeeds, in its language's order."""
+    PLAIN = "plain"
+    PROJECT = "project"
+
+    @classmethod
+    def of(cls, recipe: Recipe) -> "Build":
+        return cls.PLAIN if recipe.is_plain else cls.PROJECT
 
 
 @dataclass(frozen=True)
@@ -43,12 +57,14 @@ _MAYBE_INTERRUPTED = re.compile(
 _OUT_OF_MEMORY = re.compile(r"out of memory|memory exhausted|memory allocation of|OutOfMemoryError")
 
 
-def build(sandbox: Sandbox, bundle: Bundle, folder: Path, built: Path, *, skip_plain: bool) -> Recipe:
+def build(
+    sandbox: Sandbox, bundle: Bundle, folder: Path, built: Path, wanted: Build, validated: bool
+) -> Recipe:
     """Makes `built`, and returns the recipe that worked. Raises a `start` Fault, or a HostFailure."""
     try:
-        return _build_once(sandbox, bundle, folder, built, skip_plain)
+        return _build_once(sandbox, bundle, folder, built, wanted, validated)
     except _WorthRepeating:
-        return _build_once(sandbox, bundle, folder, built, skip_plain)
+        return _build_once(sandbox, bundle, folder, built, wanted, validated)
 
 
 class CompileError(Fault):
@@ -59,11 +75,13 @@ class _WorthRepeating(CompileError):
     """The host seems sound, but the compiler's output suggests that it was not a moment ago."""
 
 
-def _build_once(sandbox: Sandbox, bundle: Bundle, folder: Path, built: Path, skip_plain: bool) -> Recipe:
+def _build_once(
+    sandbox: Sandbox, bundle: Bundle, folder: Path, built: Path, wanted: Build, validated: bool
+) -> Recipe:
     # Root's build runs as another user, so its folder is open to all, inside one that is not.
     with tempfile.TemporaryDirectory(prefix="scratch-", dir=built.parent) as private:
         scratch = Path(private, "open")
-        recipe, output = _try_recipes(sandbox, bundle, folder, scratch, skip_plain)
+        recipe, output = _try_recipes(sandbox, bundle, folder, scratch, wanted, validated)
         shutil.copytree(scratch / "out", built, symlinks=True, copy_function=shutil.copyfile)
     output = recipe.warning + output
     if not any(built.iterdir()):
@@ -77,21 +95,23 @@ def _build_once(sandbox: Sandbox, bundle: Bundle, folder: Path, built: Path, ski
 
 
 def _try_recipes(
-    sandbox: Sandbox, bundle: Bundle, folder: Path, scratch: Path, skip_plain: bool
+    sandbox: Sandbox, bundle: Bundle, folder: Path, scratch: Path, wanted: Build, validated: bool
 ) -> tuple[Recipe, str]:
     """Returns the first recipe that works, and its warnings. The plain one has a CPU limit to itself."""
     toolchain = TOOLCHAINS[bundle.language]
     plain, project = (_Builder(sandbox, toolchain, folder, scratch) for _ in range(2))
     tried: list[list[Step]] = []
     recipes = toolchain.recipes(bundle, scratch / "out")
-    if skip_plain:
+    if wanted is not Build.FIRST:
         recipes = list(recipes)
-        recipes = [recipe for recipe in recipes if not recipe.is_plain] or recipes
+        recipes = [recipe for recipe in recipes if Build.of(recipe) is wanted] or recipes
     for recipe in recipes:
         if recipe.steps not in tried:
             tried.append(recipe.steps)
             if (output := (plain if recipe.is_plain else project).follow(recipe)) is not None:
                 return recipe, output
+            if validated and recipe.is_plain and not isinstance(plain.faults[0], CompileError):
+                raise plain.faults[0]  # A faster worker plays the plain build, so this one may play no other.
     # The project's own errors are those that its author would see at home.
     raise (project.faults or plain.faults)[0]
 

@@ -1,93 +1,83 @@
 """Chooses between a bot's plain build and its project's, when both compile but give different programs.
 
-The plain one is kept if it can play a match of the game, since an earlier release may have rated it. If it
-cannot and the project's build can, the project's definitions and features take nothing away.
+The plain one is kept if it can play the game, since a bot written for an earlier release must behave as it
+did. If it cannot and the project's build can, the project's definitions and features take nothing away.
+A site chooses once, when it validates the bot. From then on `Entrant.build` names the choice.
 """
 
+import time
+from collections.abc import Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
-from enum import StrEnum
+from itertools import cycle, islice
 from pathlib import Path
 from random import Random
 from typing import Any
 
-from arena.runner.builds import CompileError
+from arena.runner.builds import Build
 from arena.runner.clock import Clock
 from arena.runner.engine import Engines
-from arena.runner.failures import Fault, FaultKind, GameFailure
+from arena.runner.failures import Fault, GameFailure
 from arena.runner.open_match import Deal, OpenMatch, Past, Person
 from arena.runner.programs import UNSET, Entrant, Programs
 from arena.runner.toolchains import Installed
 from arena.runner.workspace import sole_builder
 from engines import GAMES, Game
 
-SEED = 0
-SPARE_MS = 10_000
-"""A bot on trial has this much more time than it is told, so that a slower worker makes the same choice."""
-MOST_DECISIONS = 1000
-"""A bot that makes this many without a fault has passed. With the clock, this bounds a trial's time."""
-_LIMITS = (FaultKind.TIMEOUT, FaultKind.MEMORY)
-
-
-class Verdict(StrEnum):
-    PLAYS = "plays"
-    FAULTS = "faults"
-    """It might play another deal, or with more time or memory."""
-    NEVER_MOVES = "never-moves"
+# A build has passed its trial once it reaches any of these without a fault.
+MOST_MATCHES = 30
+MOST_DECISIONS = 3000
+MOST_SECONDS = 20
 
 
 class ChosenPrograms(Programs):
-    """Gives each bot the build that plays the game. Each build's trial in each game is remembered."""
+    """Gives a bot that is not validated the build that plays the game. Each trial is remembered."""
 
     def _build_for(self, entrant: Entrant, bot: Installed, game: str) -> Path:
-        plain = self._built(entrant, bot, skip_plain=False)
-        if not plain.with_suffix(UNSET).exists():
-            return plain
-        if (verdict := self._verdict(entrant, bot, game, skip_plain=False)) is Verdict.PLAYS:
-            return plain
-        try:
-            if self._verdict(entrant, bot, game, skip_plain=True) is Verdict.PLAYS:
-                return self._built(entrant, bot, skip_plain=True)
-        except Fault as fault:
-            if isinstance(fault, CompileError) or verdict is Verdict.FAULTS:
-                plain.with_suffix(UNSET).unlink(missing_ok=True)  # The plain build is all that it has.
-            elif entrant.validated:
-                raise  # It must have been validated on a worker that built its project within the limits.
-        return plain
+        built, is_settled = self._built(entrant, bot), entrant.validated or entrant.build is not Build.FIRST
+        if is_settled or not built.with_suffix(UNSET).exists() or self._plays(entrant, built, game):
+            return built
+        with suppress(Fault):  # If the project does not build, the plain build is all that the bot has.
+            project = replace(entrant, build=Build.PROJECT)
+            if self._plays(project, other := self._built(project, bot), game):
+                return other
+        return built
 
-    def _verdict(self, entrant: Entrant, bot: Installed, slug: str, *, skip_plain: bool) -> Verdict:
-        built, game = self._built(entrant, bot, skip_plain=skip_plain), GAMES.require(slug)
+    def _plays(self, entrant: Entrant, built: Path, slug: str) -> bool:
+        game = GAMES.require(slug)
         terms = f"{slug}-{game.rules}-{game.components.hash[:16]}"
-        marks = {verdict: built.with_suffix(f".{terms}.{verdict}") for verdict in Verdict}
+        passed, failed = built.with_suffix(f".{terms}.plays"), built.with_suffix(f".{terms}.faults")
+        if not (passed.exists() or failed.exists()):
+            with sole_builder(built.parent):
+                if not (passed.exists() or failed.exists()):
+                    (passed if self._trial(entrant, game) else failed).touch()
+        return passed.exists()
 
-        def known() -> Verdict | None:
-            return next((verdict for verdict, mark in marks.items() if mark.exists()), None)
+    def _trial(self, entrant: Entrant, game: Game[Any]) -> bool:
+        """Whether it plays fixed deals against random moves without a fault."""
+        on_trial, programs = replace(entrant, params={}, profiled=False), Programs(self._sandbox)
+        decisions, deadline = 0, time.monotonic() + MOST_SECONDS
+        # If the game fails, the bot has made no fault, and the game may not fail in a real match.
+        with suppress(GameFailure), closing(Engines(self._sandbox)) as engines:
+            for seed, (size, place) in enumerate(islice(cycle(_places(game)), MOST_MATCHES)):
+                deal, rng = Deal(game, game.rules, game.components, Clock(), seed), Random(seed)
+                players = [on_trial if seat == place else Person("random") for seat in range(size)]
+                with closing(OpenMatch(self._sandbox, engines, programs, deal, players, Past())) as match:
+                    while not match.is_over:
+                        if decisions == MOST_DECISIONS or time.monotonic() > deadline:
+                            return True
+                        if (seat := match.waiting_for) is None:
+                            decisions += bool(match.legal)  # The steps that start the match offer no moves.
+                        else:
+                            match.follow([{"seat": seat, "move": rng.choice(match.legal), "by": "person"}])
+                        match.step()
+                        if match.faults:
+                            return False
+        return True
 
-        if verdict := known():
-            return verdict
-        with sole_builder(built.parent):
-            verdict = known() or self._trial(entrant, game, skip_plain)
-            marks[verdict].touch()
-        return verdict
 
-    def _trial(self, entrant: Entrant, game: Game[Any], skip_plain: bool) -> Verdict:
-        """Plays the first seat at the usual table, against random moves."""
-        deal, rng = Deal(game, game.rules, game.components, Clock(), SEED), Random(SEED)
-        on_trial = replace(entrant, params={}, profiled=False, spare_ms=SPARE_MS)
-        players: list[Entrant | Person] = [on_trial, *[Person("random")] * (game.usual_players - 1)]
-        programs, decisions = Programs(self._sandbox, skip_plain=skip_plain), 0
-        with (
-            suppress(GameFailure),  # The bot made no fault, and the game may not fail in a real match.
-            closing(Engines(self._sandbox)) as engines,
-            closing(OpenMatch(self._sandbox, engines, programs, deal, players, Past())) as match,
-        ):
-            while not (match.is_over or match.faults or decisions == MOST_DECISIONS):
-                if (seat := match.waiting_for) is None:
-                    decisions += bool(match.legal)  # The steps that start the match offer no moves.
-                else:
-                    match.follow([{"seat": seat, "move": rng.choice(match.legal), "by": "person"}])
-                match.step()
-            if match.faults:
-                might_play = decisions > 1 or match.faults[0]["kind"] in _LIMITS
-                return Verdict.FAULTS if might_play else Verdict.NEVER_MOVES
-        return Verdict.PLAYS
+def _places(game: Game[Any]) -> Iterator[tuple[int, int]]:
+    """Every number of players with every seat. Both vary from the start, since a trial may be cut short."""
+    sizes = sorted(game.players, key=lambda size: abs(size - game.usual_players))
+    for lap in range(max(sizes)):
+        yield from ((size, (lap + offset) % size) for offset, size in enumerate(sizes) if lap < size)

@@ -124,7 +124,7 @@ class OpenMatch:
             elif self._turn < len(self.moves):
                 self._recall(self._step, self.moves[self._turn])
             else:
-                self._ask(self._step["seat"], self._step["legal"])
+                self._ask(self._step["seat"])
 
     def play_out(self) -> None:
         """Steps to the end of a match among bots. Once they are to decide, it skips the checks of `step`."""
@@ -132,7 +132,7 @@ class OpenMatch:
             self.step()
         with as_host_failure:
             while (seat := self._step["seat"]) is not None:
-                self._ask(seat, self._step["legal"])
+                self._ask(seat)
 
     def _start(self, number: int) -> None:
         bot, message = self._bots[number], start_message(self._record, self._deal.components, number)
@@ -159,9 +159,9 @@ class OpenMatch:
         self._turn += 1
         self._tell(known["move"])
 
-    def _ask(self, number: int, legal: list[str]) -> None:
+    def _ask(self, number: int) -> None:
         bot, turn = self._bots[number], self._turn
-        move, cpu_us = (None, 0) if bot.fault else bot.decide(turn, self._question_for(number), legal)
+        move, cpu_us = (None, 0) if bot.fault else bot.decide(turn, self._question_for(number), self.legal)
         if move is None:
             # A bot that failed while it was being sent the known moves has its fault counted here.
             self.faults.setdefault(number, {**(bot.fault or {}), "turn": turn})
@@ -202,13 +202,12 @@ class OpenMatch:
         """
         number = self.waiting_for
         assert number is not None
-        assert self._step
         start = start_message(self._record, self._deal.components, number) | {"seed": self._turn}
         question = _after(self._unheard.get(number, []), self._question)
         bot = Seat(adviser, self._deal.clock)
         with as_host_failure, ExitStack() as cleanup:
             bot.start(self._sandbox, self._programs, self._deal.game.slug, start, cleanup)
-            return None if bot.fault else bot.decide(self._turn, question, self._step["legal"])[0]
+            return None if bot.fault else bot.decide(self._turn, question, self.legal)[0]
 
     def log_of(self, number: int) -> str:
         return self._bots[number].log.text()
@@ -234,6 +233,8 @@ class OpenMatch:
                 entries[number].update(log=bot.log.text(), peak_memory_kib=bot.peak_kib)
                 if bot.params:
                     entries[number]["params"] = bot.params
+                if bot.build:
+                    entries[number]["build"] = bot.build  # It is for the site, and is in no published record.
                 if bot.profile:
                     entries[number]["profile"] = bot.profile  # It is not JSON, so the caller must remove it.
         return self._record

@@ -14,6 +14,7 @@ from arena.intake import LANGUAGES, Bundle
 from arena.intake.manifest import asks_for_project_build
 from arena.intake.params import Params
 from arena.runner import builds
+from arena.runner.builds import Build
 from arena.runner.failures import Fault, FaultKind, HostFailure
 from arena.runner.profile import SAMPLER
 from arena.runner.toolchains import TOOLCHAINS, Installed, Unavailable
@@ -23,7 +24,7 @@ from arena.sandbox import Confinement, Sandbox, Spec
 FAILURE_REMEMBERED_S = 600
 """A failed build is not tried again for this long, so a series of matches does not repeat it."""
 UNSET = ".unset"
-"""The suffix of a file beside a plain build which left out definitions or features that the source tests."""
+"""The suffix of the warning beside a plain build that left out definitions or features the source tests."""
 
 
 @dataclass(frozen=True)
@@ -39,8 +40,8 @@ class Entrant:
     """Values that replace the defaults in its bot.toml."""
     profiled: bool = False
     """Whether to sample where its time goes. Only a Python bot can be."""
-    spare_ms: int = 0
-    """CPU time that it may use beyond its clock, and is not told of."""
+    build: Build = Build.FIRST
+    """For a validated bot, the build that passed its validation."""
 
     @classmethod
     def of(cls, name: str, bundle: Bundle) -> Self:
@@ -54,16 +55,20 @@ class Program:
     """What its language prints when it dies for lack of memory."""
     warnings: str = ""
     """What the compiler said, for as long as the bot is not validated."""
+    warning_at_fault: str = ""
+    """What a validated bot's plain build left unset, which may be why it faults."""
+    build: Build | None = None
+    """Which build it is, if its language has builds."""
 
 
 class Programs:
     """A cache in the sandbox's workspace, which any number of processes may share.
 
-    It gives the first build that succeeds. Real matches use `choosing.ChosenPrograms`, which tries it out.
+    It gives the build that an entrant names. Real matches use `choosing.ChosenPrograms`, which tries it out.
     """
 
-    def __init__(self, sandbox: Sandbox, *, skip_plain: bool = False) -> None:
-        self._sandbox, self._skip_plain = sandbox, skip_plain
+    def __init__(self, sandbox: Sandbox) -> None:
+        self._sandbox = sandbox
 
     def installed(self, entrant: Entrant) -> Installed:
         return install(self._sandbox.workspace, entrant.hash, entrant.load)
@@ -90,7 +95,7 @@ class Programs:
             title = LANGUAGES[bot.language].title
             raise HostFailure(f"{title} is unavailable here: {error}. Install {toolchain.install}.") from None
 
-        built, warnings = bot.folder, ""
+        built, warnings, at_fault, build = bot.folder, "", "", None
         if toolchain.build_flags:
             try:
                 built = self._build_for(entrant, bot, game)
@@ -98,29 +103,35 @@ class Programs:
                 if entrant.validated:
                     raise HostFailure(f"A validated bot could not be built again. {fault.message}") from fault
                 raise
-            warnings = "" if entrant.validated else (built / builds.OUTPUT).read_bytes().decode()
+            build = Build(built.name.rpartition("-")[2])
+            if not entrant.validated:
+                warnings = (built / builds.OUTPUT).read_bytes().decode()
+            elif (unset := built.with_suffix(UNSET)).exists():
+                at_fault = unset.read_bytes().decode()
         if copy_until:
             bot, built = copy_until.enter_context(private_copy(bot, built))
         spec = toolchain.spec(bot, built, game, memory_mib)
         spec = replace(spec, first_call=SAMPLER) if entrant.profiled else spec
-        return Program(spec, toolchain.memory_signs, warnings)
+        return Program(spec, toolchain.memory_signs, warnings, at_fault, build)
 
     def _build_for(self, entrant: Entrant, bot: Installed, game: str) -> Path:
-        return self._built(entrant, bot, skip_plain=self._skip_plain)
+        return self._built(entrant, bot)
 
-    def _built(self, entrant: Entrant, bot: Installed, *, skip_plain: bool) -> Path:
+    def _built(self, entrant: Entrant, bot: Installed) -> Path:
+        """The folder, whose name ends with the build that it holds. `Build.FIRST` has a link to one."""
         toolchain = TOOLCHAINS[bot.language]
         # An unconfined compiler can read files that a confined one cannot, so each has its own build.
         unconfined = self._sandbox.confinement is Confinement.NONE
-        key = (builds.VERSION, toolchain.tools.version, toolchain.build_flags, unconfined, skip_plain)
-        built = bot.folder.with_name(f"build-{hashlib.sha256(repr(key).encode()).hexdigest()[:16]}")
+        key = (builds.VERSION, toolchain.tools.version, toolchain.build_flags, unconfined)
+        digest = hashlib.sha256(repr(key).encode()).hexdigest()[:16]
+        built = bot.folder.with_name(f"build-{digest}-{entrant.build}")
         if not built.exists():
             with sole_builder(built.parent):
                 if not built.exists():
-                    self._build(entrant, bot, built, skip_plain)
-        return built
+                    self._build(entrant, bot, built)
+        return built.parent / built.readlink() if built.is_symlink() else built
 
-    def _build(self, entrant: Entrant, bot: Installed, built: Path, skip_plain: bool) -> None:
+    def _build(self, entrant: Entrant, bot: Installed, built: Path) -> None:
         """Makes `built` appear whole or not at all."""
         failure = built.with_suffix(".failed")
         if not entrant.validated:
@@ -128,16 +139,21 @@ class Programs:
                 if time.time() - failure.stat().st_mtime < FAILURE_REMEMBERED_S:
                     raise Fault(FaultKind.START, *json.loads(failure.read_bytes()))
         bundle = entrant.load()
-        skip_plain = skip_plain or asks_for_project_build(bundle.files)
+        wanted = Build.PROJECT if asks_for_project_build(bundle.files) else entrant.build
         with tempfile.TemporaryDirectory(prefix="scratch-", dir=built.parent) as scratch:
             Path(scratch).chmod(0o755)
             draft = Path(scratch, "draft")
             try:
-                recipe = builds.build(self._sandbox, bundle, bot.folder, draft, skip_plain=skip_plain)
+                recipe = builds.build(self._sandbox, bundle, bot.folder, draft, wanted, entrant.validated)
             except Fault as fault:
                 if not entrant.validated:
                     failure.write_text(json.dumps([fault.message, fault.detail]))
                 raise
-            if recipe.unset:
-                built.with_suffix(UNSET).touch()
-            draft.rename(built)
+            made = built.with_name(built.name.removesuffix(entrant.build) + Build.of(recipe))
+            if not made.exists():
+                if recipe.unset:
+                    made.with_suffix(UNSET).write_bytes(recipe.warning.encode())
+                draft.rename(made)
+            if made != built:
+                built.unlink(missing_ok=True)  # It may link to a build that someone removed.
+                built.symlink_to(made.name)

@@ -5,6 +5,7 @@ from contextlib import ExitStack
 import orjson
 
 from arena.runner.advice import advise
+from arena.runner.builds import Build
 from arena.runner.clock import Clock
 from arena.runner.conversation import Allowance, Conversation
 from arena.runner.evidence import Ending, Evidence, last_words, read_files
@@ -34,9 +35,10 @@ class Seat:
         self.fault: Json | None = None
         self.peak_kib = 0
         self.params: Json = {}
+        self.build: Build | None = None
+        self._warning_at_fault = ""
         self._clock = clock
-        self._spare_us = entrant.spare_ms * 1000
-        self._cpu_us = clock.bank_ms * 1000 + self._spare_us
+        self._cpu_us = clock.bank_ms * 1000
         self._idle_us = max(clock.bank_ms * 1000, LEAST_IDLE_US)
 
     def start(
@@ -52,6 +54,7 @@ class Seat:
             self._record(fault, None)
             self._advise(Ending.NOT_BUILT, None, fault.detail)
             return
+        self.build, self._warning_at_fault = program.build, program.warning_at_fault
         self.log.write("compiler", program.warnings.encode())
         warnings = self.log.text()
         process = cleanup.enter_context(sandbox.start(program.spec))
@@ -79,7 +82,7 @@ class Seat:
         """The bot's move, or None if it faulted, and the CPU time it took."""
         increment_us = self._clock.increment_ms * 1000
         allowance = Allowance(self._cpu_us + increment_us, self._idle_us + increment_us)
-        message = _with_time(question, max(allowance.cpu_us - self._spare_us, 0))
+        message = _with_time(question, allowance.cpu_us)
         self.log.begin(f"turn {turn}")
         try:
             move = self._conversation.ask(message, is_move_for(turn), allowance)["move"]
@@ -142,6 +145,7 @@ class Seat:
     def _record(self, fault: Fault, turn: int | None) -> None:
         self.fault = {"kind": fault.kind.value, "turn": turn, "message": fault.message}
         self.log.note(f"{fault.message} {fault.detail.strip()}".strip())
+        self.log.write("compiler", self._warning_at_fault.encode())
 
 
 def _with_time(question: bytes, cpu_us: int) -> bytes:

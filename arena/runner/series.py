@@ -76,6 +76,7 @@ class Series:
                     raise
         for seat, index in zip(record["seats"], planned.seating, strict=True):
             seat["entrant"] = index
+            seat.pop("build", None)
         return record
 
 

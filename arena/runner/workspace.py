@@ -2,7 +2,7 @@
 
 <hash>/bot/            the bot's files
 <hash>/about.json      what is needed to start it without fetching them again
-<hash>/build-<key>/    what one toolchain made of them
+<hash>/build-<key>/    what one toolchain made of them, or a link to another such folder
 <hash>/build-<key>.*   what is known about that build, such as whether it plays a game
 """
 
@@ -112,5 +112,5 @@ def remove(place: Path) -> None:
 
 
 def _size(place: Path) -> int:
-    built = sum(path.stat().st_size for path in place.glob("build-*/*"))
+    built = sum(path.stat().st_size for path in place.glob("build-*/*") if not path.parent.is_symlink())
     return built + int(json.loads((place / "about.json").read_bytes())["bytes"])

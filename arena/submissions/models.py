@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from arena.accounts.models import User
 from arena.intake import Bundle
+from arena.runner import Build
 
 LONGEST_NAME = 40
 
@@ -96,6 +97,13 @@ class Submission(models.Model):
     status = models.CharField(max_length=10, choices=Status, default=Status.PENDING)
     message = models.TextField(blank=True, help_text="Public: where it stands, or why it was rejected.")
     log = models.TextField(blank=True, help_text="Private: its log from the validation match.")
+    build = models.CharField(
+        max_length=10,
+        choices=[(build.value, build.value) for build in Build],
+        default=Build.FIRST.value,
+        db_default=Build.FIRST.value,
+        help_text="The build that played its validation match, or else the first that succeeds.",
+    )
     received_at = models.DateTimeField(default=timezone.now)
     chosen_at = models.DateTimeField(
         default=timezone.now, help_text="When it was last uploaded or gone back to."

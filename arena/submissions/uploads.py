@@ -14,6 +14,7 @@ from arena.accounts.teams import is_member
 from arena.accounts.users import lock_owner, lock_to_add_to
 from arena.intake import Bundle, IntakeError, from_upload
 from arena.refusals import Forbidden, OverQuota, Refused
+from arena.runner import Build
 from arena.submissions import quotas, sources
 from arena.submissions.games import require_game
 from arena.submissions.models import LONGEST_NAME, Bot, Submission
@@ -113,8 +114,8 @@ def register(
         # A rejected upload is validated again: it may have been unlucky, or the host may have changed.
         if known.status in Submission.OUT_OF_PLAY:
             known.status, known.message, known.log = Submission.Status.PENDING, WAITING, ""
-            known.brings_back = False
-            known.save(update_fields=["status", "message", "log", "brings_back"])
+            known.brings_back, known.build = False, Build.FIRST
+            known.save(update_fields=["status", "message", "log", "brings_back", "build"])
         notice = f"{owner if owner.is_team else 'You'} had uploaded these very files before, as {known}."
         if known.bot == bot:
             _choose(known, arrived)

@@ -133,7 +133,7 @@ def test_each_kit_gives_the_defaults_and_their_overrides_from_one_build(runner, 
     record = runner.play(deal, [entrant, replace(entrant, params={"depth": 3})])
     for seat, params in zip(record["seats"], [DEFAULTS, {**DEFAULTS, "depth": 3}], strict=True):
         assert json.loads(re.search(r"params (.*)", seat["log"])[1]) == seat["params"] == params
-    assert len(list((workspace / entrant.hash).glob("build-*"))) <= 1
+    assert len({path.resolve() for path in (workspace / entrant.hash).glob("build-*")}) <= 1
 
 
 @pytest.mark.parametrize("ascii_only", [True, False])

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from arena.runner import Entrant, builds
+from arena.runner import Build, Entrant, builds
 from arena.runner.debugging import rehearse_unclocked
 from arena.runner.failures import HostFailure
 from arena.sandbox import Confinement, Sandbox
@@ -102,7 +102,7 @@ def test_a_worker_too_slow_for_the_build_that_was_validated_does_not_play_the_ot
         return replace(result, exceeded="took too long") if "-DLOCAL" in spec.command else result
 
     monkeypatch.setattr(builds, "run_build", slow)
-    validated = replace(entrant(SWITCHED["cpp"] | {"notes.txt": "slow"}), validated=True)
+    validated = replace(entrant(SWITCHED["cpp"] | {"notes.txt": "slow"}), validated=True, build=Build.PROJECT)
     with pytest.raises(HostFailure, match="took too long"):
         runner.play(deal(), [validated, house()])
 
