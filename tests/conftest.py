@@ -42,4 +42,4 @@ def django_db_setup(django_test_environment, django_db_blocker):
 def no_copies_from_other_tests():
     from arena.caching import serving
 
-    serving.copies.clear()
+    serving.forget_copies()

@@ -16,6 +16,8 @@ from arena.caching.memory import Memory
 
 TICK_SECONDS = 4
 """Paced polls are told to come just after each multiple of this on the clock, so one render serves all."""
+FIRST_POLL_SECONDS = 3
+"""A paced page first asks this long after loading, so a younger copy never takes it back in time."""
 
 _TAKES_GZIP = re.compile(r"\bgzip\b")
 _VARY = "Accept-Encoding, Authorization, Cookie, X-Refresh"
@@ -27,19 +29,22 @@ def response_of(
     request: HttpRequest, frame: Copy, shared: Copy, owner_ids: tuple[int, ...] = (), private: bool = False
 ) -> HttpResponse:
     """One copy's frame around another's block. A `private` frame may hold secrets."""
-    marked_for = [pk for pk in owner_ids if pk in shared.block.marks]
-    name = f"{frame.frame_digest}-{shared.block.digest}-{'.'.join(map(str, marked_for))}"
-    return _send(request, frame, partial(shared.block.seen_by, *marked_for), name, name, private)
+    name = f"{frame.frame_digest}-{shared.block.digest}-{_marked_among(owner_ids, shared)}"
+    return _send(request, frame, partial(shared.block.seen_by, *owner_ids), name, name, private)
 
 
 def paced_response(request: HttpRequest, public: Copy, owner_ids: tuple[int, ...]) -> HttpResponse:
     """A whole crowd gets the same bytes, gzipped once. site.js keeps the marks of the owners in X-Owners."""
-    owners = ".".join(str(pk) for pk in owner_ids if pk in public.block.marks)
+    owners = _marked_among(owner_ids, public)
     name = f"{public.frame_digest}-{public.block.digest}-marked"
     response = _send(request, public, lambda: public.block.marked, name, f"{name}-{owners}", private=False)
     response["X-Owners"] = owners
     response["X-Refresh-After"] = f"{TICK_SECONDS - time.time() % TICK_SECONDS:.3f}"
     return response
+
+
+def _marked_among(owner_ids: tuple[int, ...], copy: Copy) -> str:
+    return ".".join(str(pk) for pk in owner_ids if pk in copy.block.marks)
 
 
 def _send(

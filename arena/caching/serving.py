@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable
 from functools import partial, wraps
 from hashlib import sha256
-from threading import Lock
 from typing import Any
 
 from django.contrib.messages.storage.cookie import CookieStorage
@@ -13,7 +12,8 @@ from django.http import HttpRequest, HttpResponse
 
 from arena.caching.copies import Copy, as_visitor
 from arena.caching.memory import Memory
-from arena.caching.responses import TICK_SECONDS, paced_response, response_of
+from arena.caching.responses import FIRST_POLL_SECONDS, TICK_SECONDS, paced_response, response_of
+from arena.caching.shelf import Shelf
 from arena.caching.versions import Version, Viewer, arrival_of
 
 View = Callable[..., HttpResponse]
@@ -23,15 +23,14 @@ REST_SECONDS = 1.5
 """A crowded page is rendered this often."""
 FREE_RENDERS = 4
 """A page is crowded once it is this many renders ahead of that pace. Until then it does not rest."""
-FIRST_POLL_SECONDS = 3
-"""A paced page first asks this long after loading, so a younger copy never takes it back in time."""
 FRAME_SECONDS = 30
 """How long a user's frame outlasts writes that change nothing in the visitors' frame."""
 LONGEST_SECONDS = 10
 """Some things change with the clock alone, so even a quiet site renders a page again after this time."""
 
 copies = Memory[Copy](most_bytes=32 * 2**20)
-_rendering = [Lock() for _ in range(64)]
+shelf = Shelf[Copy]()
+"""The visitors' copies that any web process on this host has rendered lately."""
 
 
 class _NotCopied(Exception):
@@ -56,6 +55,11 @@ def api_answer(view: View) -> View:
 def personal_api_answer(view: View) -> View:
     """For an API route that tells the holder of a token more. Each token has a copy of its own."""
     return _decorated(view, _personal_api_answer)
+
+
+def forget_copies() -> None:
+    copies.clear()
+    shelf.clear()
 
 
 def _decorated(view: View, serve: Callable[[HttpRequest, Render], HttpResponse]) -> View:
@@ -141,9 +145,11 @@ def _public_copy(request: HttpRequest, render: Render, version: Version) -> Copy
     key = _key(request)
     if (copy := copies.get(key)) and is_fresh(copy):
         return copy
-    with _rendering[hash(key) % len(_rendering)]:  # One thread renders it for all that are waiting.
+    with shelf.turn(key):  # One thread renders it for all that are waiting, in every process.
         if (copy := copies.get(key)) and is_fresh(copy):
             return copy
+        if (copy := shelf.get(key) or copy) and is_fresh(copy):
+            return _kept(key, copy)
         visit = as_visitor(request)
         fresh = _rendered(visit, render, version, "marked")
         if "CSRF_COOKIE" in visit.META:
@@ -152,7 +158,7 @@ def _public_copy(request: HttpRequest, render: Render, version: Version) -> Copy
         rested = max(copy.rests_until if copy else 0, version.at - FREE_RENDERS * REST_SECONDS)
         if copy and (copy.frame_digest, copy.block.digest) == (fresh.frame_digest, fresh.block.digest):
             rested = version.at  # The writes concern other pages, and most likely so will the next ones.
-        return _kept(key, fresh._replace(rests_until=min(rested, version.at) + REST_SECONDS))
+        return _kept(key, fresh._replace(rests_until=min(rested, version.at) + REST_SECONDS), share=True)
 
 
 def _own_copy(
@@ -189,7 +195,9 @@ def _rendered(request: HttpRequest, render: Render, version: Version, shared_blo
     return Copy.of(response, version)
 
 
-def _kept(key: bytes, copy: Copy) -> Copy:
+def _kept(key: bytes, copy: Copy, share: bool = False) -> Copy:
     if not connection.in_atomic_block:  # What an open transaction has written may never be committed.
         copies.keep(key, copy, copy.size)
+        if share:
+            shelf.keep(key, copy)
     return copy

@@ -125,9 +125,9 @@ def _time_all(first, sizes):
     }
 
     def fetch(path):
-        from arena.caching.serving import copies
+        from arena.caching.serving import forget_copies
 
-        copies.clear()  # It is the render that is measured.
+        forget_copies()  # It is the render that is measured.
         response = client.get(path)
         assert response.status_code == 200, path
 

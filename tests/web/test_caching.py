@@ -66,7 +66,7 @@ def crowd(path, monkeypatch):
     """Makes the page rest for a minute, as a crowded one does for a moment."""
     monkeypatch.setattr(serving, "FREE_RENDERS", 0)
     monkeypatch.setattr(serving, "REST_SECONDS", 60)
-    serving.copies.clear()
+    serving.forget_copies()
     return Client().get(path)
 
 
@@ -190,6 +190,19 @@ def test_writes_that_concern_other_pages_cost_one_render_in_a_rest(owner, monkey
     assert rendered == [True, True, False, False]
 
 
+def test_a_web_process_uses_what_another_rendered_until_a_user_acts(bots, owner, monkeypatch):
+    rendered = crowd(CUP, monkeypatch)
+    serving.copies.clear()  # Another process has copies of its own, and the same shelf.
+    again = Client().get(CUP)
+    assert (again.content, again.templates) == (rendered.content, [])
+
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT nextval('caching_edits')")
+    Bot.objects.filter(name="mine").update(name="renamed")
+    serving.copies.clear()
+    assert "renamed" in Client().get(CUP).text
+
+
 def test_paced_polls_share_one_render_in_each_tick(monkeypatch):
     ladder, now = contest(), [3500.1]
     clock = type("Clock", (), {"monotonic": lambda: now[0], "time": lambda: now[0]})
@@ -239,6 +252,18 @@ def test_a_large_tournament_is_paged_and_searched(client, monkeypatch):
     assert [shown(), shown(page=2), shown(tables=2)] == [("1234", "12"), ("56", "12"), ("1234", "3")]
     assert [len(part) for part in shown(q="OWNER5")] == [1, 1]
     assert shown(q="nobody") == ("", "")
+
+
+def test_a_refreshed_tournament_marks_the_readers_own_bot_and_no_other(page, live_server):
+    field = event.field(4)
+    url, session = event.hold(field).get_absolute_url(), logged_in(field[0].owner).session.session_key
+    page.context.add_cookies([{"name": "sessionid", "value": session, "url": live_server.url}])
+    page.clock.install()
+    page.goto(live_server.url + url)
+    Bot.objects.filter(pk=field[0].bot_id).update(name="renamed")
+    page.clock.run_for(4200)
+    for marked in ("#standings .own", "#rounds .own"):
+        expect(page.locator(marked)).to_contain_text("renamed")  # It fails if several are marked.
 
 
 def test_a_refresh_keeps_the_readers_place_and_a_hidden_tab_asks_nothing(page, live_server, monkeypatch):

@@ -2,8 +2,10 @@
 
 from django import template
 from django.template.base import FilterExpression, NodeList, Parser, Token
+from django.utils.html import format_html
 
 from arena.caching.copies import OWN, SHARED
+from arena.caching.responses import FIRST_POLL_SECONDS
 
 register = template.Library()
 
@@ -24,6 +26,12 @@ def own(parser: Parser, token: Token) -> template.Node:
     """`{% own bot.owner_id %}yours{% endown %}` is for that person or team only, even in a shared block."""
     _, owner_id = token.split_contents()
     return _Own(_contents(parser, "endown"), parser.compile_filter(owner_id))
+
+
+@register.simple_tag
+def paced() -> str:
+    """The attributes of an element that refreshes itself when the server says, together with its crowd."""
+    return format_html('data-refresh="{}" data-paced', FIRST_POLL_SECONDS)
 
 
 def _contents(parser: Parser, end: str) -> NodeList:
