@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,6 +12,9 @@ from typing import Any
 
 from arena.intake.packing import pack_files, unpack_files
 from arena.intake.params import Params
+
+END_OF_OLD_ZIP = re.compile(rb'", "language": "\w+"\}\Z')
+"""How the zips that version 0.1.0 stored end: with the comment that `Bundle.pack` writes, but no params."""
 
 
 @dataclass(frozen=True)

@@ -6,14 +6,17 @@ from typing import Any
 from django.core.files.uploadedfile import InMemoryUploadedFile
 from django.core.files.uploadhandler import FileUploadHandler
 
+from arena.intake.limits import MAX_STORED_BYTES
 from arena.submissions.old_downloads import largest_file
 
 
 class CappedUploadHandler(FileUploadHandler):
     """Keeps one byte more than the limit and drops the rest, so that intake can give its usual refusal."""
 
-    def handle_raw_input(self, *args: Any, **kwargs: Any) -> None:
-        self._room = largest_file() + 1
+    def handle_raw_input(
+        self, input_data: Any, meta: Any, content_length: int, *args: Any, **kwargs: Any
+    ) -> None:
+        self._room = 1 + (largest_file() if content_length > MAX_STORED_BYTES else MAX_STORED_BYTES)
 
     def new_file(self, *args: Any, **kwargs: Any) -> None:
         super().new_file(*args, **kwargs)

@@ -1,6 +1,7 @@
 """Archives as various tools make them."""
 
 import io
+import json
 import tarfile
 import zipfile
 
@@ -17,6 +18,13 @@ def zipped(files, method=zipfile.ZIP_DEFLATED):
     with zipfile.ZipFile(packed, "w", method) as archive:
         for name, data in files.items():
             archive.writestr(name, data)
+    return packed.getvalue()
+
+
+def zipped_by_0_1_0(files):
+    """What that version stored for a Python bot."""
+    with zipfile.ZipFile(packed := io.BytesIO(zipped(files)), "a") as archive:
+        archive.comment = json.dumps({"entry": "main.py", "language": "python"}).encode()
     return packed.getvalue()
 
 

@@ -1,8 +1,5 @@
 """A download of what version 0.1.0 stored can be uploaded again, even if it is past today's limits."""
 
-import io
-import json
-import zipfile
 from importlib import import_module
 
 import pytest
@@ -15,7 +12,7 @@ from arena.submissions.models import OldDownload, Source, Submission
 from botyard.commands.submit import _packed
 from botyard.errors import CommandError
 from tests.cast import GAME
-from tests.intake.packing import zipped
+from tests.intake.packing import zipped, zipped_by_0_1_0
 from tests.storage.test_packing import overlapping_files, send
 
 MIGRATION = import_module("arena.submissions.migrations.0008_old_downloads")
@@ -26,15 +23,14 @@ def stored(request, owner, monkeypatch):
     """A submission as version 0.1.0 stored it, and its download."""
     files = overlapping_files()
     submission = uploads.register(owner, GAME, "bot", Bundle(files, "main.py", "python")).submission
-    with zipfile.ZipFile(old := io.BytesIO(zipped(files)), "a") as archive:
-        archive.comment = json.dumps({"entry": "main.py", "language": "python"}).encode()
-    Source.objects.filter(pk=submission.source_id).update(archive=old.getvalue())
+    old = zipped_by_0_1_0(files)
+    Source.objects.filter(pk=submission.source_id).update(archive=old)
     if request.param == "too large packed":
         request.getfixturevalue("small_limits")
     else:
         monkeypatch.setattr(assemble, "MAX_UNPACKED_BYTES", 100_000)
     with pytest.raises(Refused, match="limit"):
-        send(owner, old.getvalue())
+        send(owner, old)
     with connection.cursor() as cursor:
         cursor.execute(MIGRATION.NOTE_EVERY_DOWNLOAD)
     return submission, sources.download(submission)

@@ -1,9 +1,7 @@
 """What is stored is bounded as an upload is, and a download can be uploaded again."""
 
 import io
-import json
 import tracemalloc
-import zipfile
 from importlib import import_module
 from pathlib import Path
 from random import Random
@@ -17,7 +15,7 @@ from arena.refusals import Refused
 from arena.submissions import sources, uploads
 from arena.submissions.models import Source, Submission
 from tests.cast import GAME
-from tests.intake.packing import MAIN, refusal, tarred, upload, zipped
+from tests.intake.packing import MAIN, refusal, tarred, upload, zipped, zipped_by_0_1_0
 
 MIB = 1 << 20
 
@@ -98,10 +96,7 @@ def test_a_large_zip_that_0_1_0_stored_is_repacked_and_keeps_its_hash(
     owner, small_limits, monkeypatch, files
 ):
     submission = send(owner, tarred(files)).submission
-    old = io.BytesIO(zipped(files))
-    with zipfile.ZipFile(old, "a") as archive:
-        archive.comment = json.dumps({"entry": "main.py", "language": "python"}).encode()
-    Source.objects.update(archive=old.getvalue())
+    Source.objects.update(archive=zipped_by_0_1_0(files))
     assert "limit for an upload" in refusal(sources.download(submission))
 
     (path,) = (Path(uploads.__file__).parent / "migrations").glob("*_storage.py")

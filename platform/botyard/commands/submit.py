@@ -5,7 +5,6 @@ The exit status is 1 if the site rejects it. Make a token on the site's account 
 
 import argparse
 import os
-import re
 import shlex
 import sys
 import time
@@ -13,6 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from arena.intake import IntakeError, from_path
+from arena.intake.bundle import END_OF_OLD_ZIP
 from botyard.authoring import options
 from botyard.authoring.entrants import name_of, split_params, warn_of_unread_manifest
 from botyard.authoring.site import Site, Unavailable
@@ -22,7 +22,6 @@ from engines import Json
 LONGEST_PAUSE = 3.0
 MOST_FAILURES = 30
 """How many checks in a row may fail to reach the site, as they do while it restarts."""
-_OLD_ZIP_COMMENT = re.compile(rb'", "language": "\w+"\}\Z')
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -99,7 +98,7 @@ def _old_download(path: Path) -> bytes | None:
     if path.is_file():
         with suppress(OSError), path.open("rb") as file:
             file.seek(-100, os.SEEK_END)
-            if _OLD_ZIP_COMMENT.search(file.read()):
+            if END_OF_OLD_ZIP.search(file.read()):
                 return path.read_bytes()
     return None
 
