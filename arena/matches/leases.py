@@ -76,21 +76,13 @@ WITH held AS (
     FROM held
 ), seats AS (
     UPDATE matches_seat seat
-    SET rank = result.rank, score = result.score, cpu_ms = result.cpu_ms,
+    SET rank = result.rank, score = result.score, cpu_ms = result.cpu_ms, build = result.build,
         fault = result.fault, fault_turn = result.fault_turn, fault_message = result.fault_message
     FROM held, json_to_recordset(%(seats)s) result (
-        number int, rank int, score int, cpu_ms int, fault text, fault_turn int, fault_message text, log text,
-        build text
+        number int, rank int, score int, cpu_ms int, build text,
+        fault text, fault_turn int, fault_message text, log text
     )
-    WHERE seat.match_id = held.id AND seat.number = result.number
-    RETURNING seat.id, seat.submission_id, result.log, result.build
-), builds AS (
-    -- A pending submission's newest match is the one that validates it.
-    UPDATE submissions_submission submission SET build = seats.build FROM seats
-    WHERE seats.build IS NOT NULL AND submission.id = seats.submission_id AND submission.status = 'pending'
-        AND NOT EXISTS (
-            SELECT FROM matches_seat WHERE submission_id = submission.id AND match_id > %(match_id)s
-        )
+    WHERE seat.match_id = held.id AND seat.number = result.number RETURNING seat.id, result.log
 ), logs AS (
     INSERT INTO matches_seatlog (seat_id, text) SELECT id, log FROM seats WHERE log <> ''
 ), stint AS ({_END_STINT})
@@ -131,7 +123,7 @@ def renew(attempt: Attempt) -> bool:
 
 
 def finish(attempt: Attempt, record: Json) -> bool:
-    """Stores the result, and the build that a validation tried, unless the attempt has lost its lease."""
+    """Stores the result, unless the attempt has lost its lease."""
     return _execute(_FINISH, **attempt._asdict(), **columns_of(record)) is not None
 
 

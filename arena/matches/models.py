@@ -143,6 +143,7 @@ class Seat(models.Model):
     )
     fault_turn = models.IntegerField(null=True)
     fault_message = models.TextField(blank=True)
+    build = models.CharField(max_length=10, blank=True, db_default="", help_text="Which one played, if any.")
 
     class Meta:
         ordering = ["number"]

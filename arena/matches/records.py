@@ -32,7 +32,7 @@ def columns_of(record: Json) -> dict[str, str | bool]:
                 "fault_turn": fault["turn"],
                 "fault_message": fault["message"],
                 "log": seat.get("log", ""),
-                "build": seat.get("build"),
+                "build": seat.get("build", ""),
             }
         )
     return {

@@ -196,8 +196,7 @@ def deal_for(terms: Terms, seed: str) -> runner.Deal:
 def entrant_for(name: str, source: str, status: str, build: str) -> runner.Entrant:
     """`source`, `status` and `build` are the submission's."""
     validated = status == Submission.Status.READY
-    chosen = runner.Build.FIRST if status == Submission.Status.PENDING else runner.Build(build)
-    return runner.Entrant(name, source, partial(_bundle, source), validated, build=chosen)
+    return runner.Entrant(name, source, partial(_bundle, source), validated, build=runner.Build(build))
 
 
 def _bundle(source: str) -> Bundle:

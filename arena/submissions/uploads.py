@@ -14,7 +14,6 @@ from arena.accounts.teams import is_member
 from arena.accounts.users import lock_owner, lock_to_add_to
 from arena.intake import Bundle, IntakeError, from_upload
 from arena.refusals import Forbidden, OverQuota, Refused
-from arena.runner import Build
 from arena.submissions import quotas, sources
 from arena.submissions.games import require_game
 from arena.submissions.models import LONGEST_NAME, Bot, Submission
@@ -114,8 +113,8 @@ def register(
         # A rejected upload is validated again: it may have been unlucky, or the host may have changed.
         if known.status in Submission.OUT_OF_PLAY:
             known.status, known.message, known.log = Submission.Status.PENDING, WAITING, ""
-            known.brings_back, known.build = False, Build.FIRST
-            known.save(update_fields=["status", "message", "log", "brings_back", "build"])
+            known.brings_back = False
+            known.save(update_fields=["status", "message", "log", "brings_back"])
         notice = f"{owner if owner.is_team else 'You'} had uploaded these very files before, as {known}."
         if known.bot == bot:
             _choose(known, arrived)
@@ -153,11 +152,14 @@ def _if_meant_for_a_team(owner: User, game: str, name: str) -> str:
 
 
 @transaction.atomic
-def conclude(submission: Submission, status: Submission.Status, message: str, log: str = "") -> None:
-    """Gives a pending submission its verdict. A rejection leaves the bot as it was."""
+def conclude(
+    submission: Submission, status: Submission.Status, message: str, log: str = "", build: str = ""
+) -> None:
+    """Gives a pending submission its verdict. A rejection leaves the bot, and its build, as they were."""
     lock_owner(submission.owner_id)
     pending = Submission.objects.filter(pk=submission.pk, status=Submission.Status.PENDING)
-    if pending.update(status=status, message=message, log=log):
+    kept = {"build": build} if build and status == Submission.Status.READY else {}
+    if pending.update(status=status, message=message, log=log, **kept):
         passed = Submission.objects.filter(pk=submission.pk, status=Submission.Status.READY)
         if passed.filter(brings_back=True).exists():
             Bot.objects.filter(pk=submission.bot_id).update(retired=False)

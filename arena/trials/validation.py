@@ -96,7 +96,7 @@ def _conclude(validation: Validation) -> None:
         return
     seat = Seat.objects.get(match=validation.match, entrant=0)
     log = SeatLog.objects.filter(seat=seat).values_list("text", flat=True).first() or ""
-    conclude(validation.submission, *_verdict(validation.match, seat, log), log)
+    conclude(validation.submission, *_verdict(validation.match, seat, log), log, seat.build)
 
 
 def _verdict(match: Match, seat: Seat, log: str) -> tuple[Submission.Status, str]:

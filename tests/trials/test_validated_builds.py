@@ -110,7 +110,7 @@ def test_a_late_or_second_result_and_a_later_match_change_no_build(owner):
 def test_a_rejected_upload_that_is_sent_again_has_its_build_chosen_afresh(owner):
     submission = upload(owner)
     finish(begun(), "project", faulted=True)
-    assert standing(submission) == ("rejected", "project")
+    assert standing(submission) == ("rejected", "first")
     assert standing(upload(owner)) == ("pending", "first")
     again = begun()
     assert {entrant.build for entrant in seating(again.match_id)[1]} == {Build.FIRST}
