@@ -14,7 +14,7 @@ class CappedUploadHandler(FileUploadHandler):
     """Keeps one byte more than the limit and drops the rest, so that intake can give its usual refusal."""
 
     def handle_raw_input(
-        self, input_data: Any, meta: Any, content_length: int, *args: Any, **kwargs: Any
+        self, input_data: Any, META: Any, content_length: int, boundary: str, encoding: str | None = None
     ) -> None:
         self._room = 1 + (largest_file() if content_length > MAX_STORED_BYTES else MAX_STORED_BYTES)
 
