@@ -45,8 +45,10 @@ class Block(NamedTuple):
         >>> block.seen_by(8), block.seen_by(9)
         (b'a, b (yours).', b'a, b.')
         """
-        text = bytearray(self.text)
         marks = [mark for owner_id in owner_ids for mark in self.marks.get(owner_id, [])]
+        if not marks:
+            return self.text
+        text = bytearray(self.text)
         for offset, mark in sorted(marks, key=lambda mark: mark[0])[::-1]:
             text[offset:offset] = mark
         return bytes(text)
@@ -71,7 +73,7 @@ class Copy(NamedTuple):
         pieces = response.content.split(SHARED.encode()) if is_page else [response.content]
         assert len(pieces) in (1, 3), "a page may have only one {% shared %} block"
         frame, block = pieces[::2], Block.parse(b"".join(pieces[1::2]))
-        return cls(dict(response.headers), frame, _digest(b"".join(frame)), block, version)
+        return cls(dict(response.headers), frame, _digest(SHARED.encode().join(frame)), block, version)
 
     @property
     def size(self) -> int:

@@ -1,18 +1,14 @@
 """Makes a response out of copies: its ETag, its content and its compression."""
 
-import gzip
 import re
-import secrets
 import time
 from collections.abc import Callable
 from functools import partial
-from io import BytesIO
 
 from django.http import HttpRequest, HttpResponse, HttpResponseNotModified
-from django.middleware.gzip import GZipMiddleware
 
 from arena.caching.copies import Copy
-from arena.caching.memory import Memory
+from arena.caching.gzipping import gzipped
 
 TICK_SECONDS = 4
 """Paced polls are told to come just after each multiple of this on the clock, so one render serves all."""
@@ -22,21 +18,19 @@ FIRST_POLL_SECONDS = 3
 _TAKES_GZIP = re.compile(r"\bgzip\b")
 _VARY = "Accept-Encoding, Authorization, Cookie, X-Refresh"
 
-gzipped = Memory[bytes](most_bytes=4 * 2**20)
-
 
 def response_of(
     request: HttpRequest, frame: Copy, shared: Copy, owner_ids: tuple[int, ...] = (), private: bool = False
 ) -> HttpResponse:
     """One copy's frame around another's block. A `private` frame may hold secrets."""
-    name = f"{frame.frame_digest}-{shared.block.digest}-{_marked_among(owner_ids, shared)}"
+    name = f"{shared.block.digest}-{_marked_among(owner_ids, shared)}"
     return _send(request, frame, partial(shared.block.seen_by, *owner_ids), name, name, private)
 
 
 def paced_response(request: HttpRequest, public: Copy, owner_ids: tuple[int, ...]) -> HttpResponse:
     """A whole crowd gets the same bytes, gzipped once. site.js keeps the marks of the owners in X-Owners."""
     owners = _marked_among(owner_ids, public)
-    name = f"{public.frame_digest}-{public.block.digest}-marked"
+    name = f"{public.block.digest}-marked"
     response = _send(request, public, lambda: public.block.marked, name, f"{name}-{owners}", private=False)
     response["X-Owners"] = owners
     response["X-Refresh-After"] = f"{TICK_SECONDS - time.time() % TICK_SECONDS:.3f}"
@@ -48,10 +42,10 @@ def _marked_among(owner_ids: tuple[int, ...], copy: Copy) -> str:
 
 
 def _send(
-    request: HttpRequest, frame: Copy, block: Callable[[], bytes], name: str, tag: str, private: bool
+    request: HttpRequest, frame: Copy, block: Callable[[], bytes], block_name: str, tag: str, private: bool
 ) -> HttpResponse:
-    """`name` stands for the bytes, and `tag` for what the reader makes of them."""
-    etag = f'W/"{tag}"'
+    """`block_name` stands for the block's bytes, and `tag` for what the reader makes of them."""
+    etag = f'W/"{frame.frame_digest}-{tag}"'
     headers = {"Cache-Control": frame.headers.get("Cache-Control", "private, no-cache"), "Vary": _VARY}
     headers["ETag"] = etag
     if etag in request.META.get("HTTP_IF_NONE_MATCH", ""):
@@ -60,18 +54,7 @@ def _send(
     exposed = private and request.META.get("QUERY_STRING")
     if exposed or not _TAKES_GZIP.search(request.META.get("HTTP_ACCEPT_ENCODING", "")):
         return HttpResponse(block().join(frame.frame), headers=frame.headers | headers)
-    if (packed := gzipped.get(name)) is None:
-        packed = _gzipped(block().join(frame.frame), padded=private)
-        gzipped.keep(name, packed, len(packed))
+    before, *after = frame.frame
+    pieces = {frame.frame_digest: before, block_name: block(), f"{frame.frame_digest}-end": b"".join(after)}
+    packed = gzipped(pieces, padded=private)
     return HttpResponse(packed, headers=frame.headers | headers | {"Content-Encoding": "gzip"})
-
-
-def _gzipped(content: bytes, padded: bool) -> bytes:
-    """This runs for each reader at each change, so it uses the fastest level. Django's gzip has no levels.
-
-    As in Django's gzip, the padding against BREACH is a file name of random length.
-    """
-    name = "a" * secrets.randbelow(GZipMiddleware.max_random_bytes) if padded else ""
-    with gzip.GzipFile(name, "wb", compresslevel=1, fileobj=(packed := BytesIO()), mtime=0) as file:
-        file.write(content)
-    return packed.getvalue()

@@ -84,7 +84,7 @@ def arrival_of(request: HttpRequest) -> Arrival:
 
 
 def _read(request: HttpRequest) -> Arrival:
-    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    scheme, _, token = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
     if scheme.lower() == "bearer" and request.path_info.startswith(TAKE_TOKENS):
         arrival, holder = _ask("EXECUTE arrive_with_token(%s)", digest_of(token.strip()))
         return arrival._replace(token_is_valid=holder is not None)

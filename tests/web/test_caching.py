@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 
 from arena.accounts import tokens
 from arena.accounts.models import User
-from arena.caching import responses, serving
+from arena.caching import serving
 from arena.ladders.entries import enter
 from arena.ladders.models import Ladder
 from arena.ladders.scheduling import advance_ladders
@@ -229,11 +229,21 @@ def test_a_page_with_a_secret_is_not_compressed_beside_text_from_its_address(bot
     assert Client().get(f"{CUP}?q=guess", headers=GZIP)["Content-Encoding"] == "gzip"
 
 
+def test_readers_share_one_compressed_block_and_each_unpacks_their_own_page(bots, owner, rival, staff):
+    readers = [Client(), logged_in(staff), logged_in(owner), logged_in(rival)]
+    for reader in readers:
+        reader.get(CUP)  # It gets its CSRF cookie.
+    pages = [reader.get(CUP).content for reader in readers]
+    packed = [reader.get(CUP, headers=GZIP).content for reader in readers]
+    assert list(map(gzip.decompress, packed)) == pages
+    unmarked_block = packed[0].split(b"\0\0\xff\xff")[1]  # Those bytes end each piece.
+    assert [unmarked_block in each for each in packed] == [True, True, False, False]
+
+
 def test_a_readers_own_copy_is_padded_at_random_when_it_is_compressed(bots, owner):
     client, lengths = logged_in(owner), set()
     client.get(CUP)
     for _ in range(8):
-        responses.gzipped.clear()
         packed = client.get(CUP, headers=GZIP).content
         lengths.add(packed.index(b"\0", 10))  # The file's name follows a header of 10 bytes.
         assert b"</html>" in gzip.decompress(packed)
