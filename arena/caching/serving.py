@@ -148,7 +148,8 @@ def _public_copy(request: HttpRequest, render: Render, version: Version) -> Copy
     with shelf.turn(key):  # One thread renders it for all that are waiting, in every process.
         if (copy := copies.get(key)) and is_fresh(copy):
             return copy
-        if (copy := shelf.get(key) or copy) and is_fresh(copy):
+        copy = max(filter(None, (shelf.get(key), copy)), key=lambda each: each.version.at, default=None)
+        if copy and is_fresh(copy):
             return _kept(key, copy)
         visit = as_visitor(request)
         fresh = _rendered(visit, render, version, "marked")

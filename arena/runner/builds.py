@@ -57,31 +57,23 @@ _MAYBE_INTERRUPTED = re.compile(
 _OUT_OF_MEMORY = re.compile(r"out of memory|memory exhausted|memory allocation of|OutOfMemoryError")
 
 
-def build(
-    sandbox: Sandbox, bundle: Bundle, folder: Path, built: Path, wanted: Build, validated: bool
-) -> Recipe:
+def build(sandbox: Sandbox, bundle: Bundle, folder: Path, built: Path, wanted: Build) -> Recipe:
     """Makes `built`, and returns the recipe that worked. Raises a `start` Fault, or a HostFailure."""
     try:
-        return _build_once(sandbox, bundle, folder, built, wanted, validated)
+        return _build_once(sandbox, bundle, folder, built, wanted)
     except _WorthRepeating:
-        return _build_once(sandbox, bundle, folder, built, wanted, validated)
+        return _build_once(sandbox, bundle, folder, built, wanted)
 
 
-class CompileError(Fault):
-    """The compiler refused the source, as it would on any worker. A limit might stop only a slow worker."""
-
-
-class _WorthRepeating(CompileError):
+class _WorthRepeating(Fault):
     """The host seems sound, but the compiler's output suggests that it was not a moment ago."""
 
 
-def _build_once(
-    sandbox: Sandbox, bundle: Bundle, folder: Path, built: Path, wanted: Build, validated: bool
-) -> Recipe:
+def _build_once(sandbox: Sandbox, bundle: Bundle, folder: Path, built: Path, wanted: Build) -> Recipe:
     # Root's build runs as another user, so its folder is open to all, inside one that is not.
     with tempfile.TemporaryDirectory(prefix="scratch-", dir=built.parent) as private:
         scratch = Path(private, "open")
-        recipe, output = _try_recipes(sandbox, bundle, folder, scratch, wanted, validated)
+        recipe, output = _try_recipes(sandbox, bundle, folder, scratch, wanted)
         shutil.copytree(scratch / "out", built, symlinks=True, copy_function=shutil.copyfile)
     output = recipe.warning + output
     if not any(built.iterdir()):
@@ -95,7 +87,7 @@ def _build_once(
 
 
 def _try_recipes(
-    sandbox: Sandbox, bundle: Bundle, folder: Path, scratch: Path, wanted: Build, validated: bool
+    sandbox: Sandbox, bundle: Bundle, folder: Path, scratch: Path, wanted: Build
 ) -> tuple[Recipe, str]:
     """Returns the first recipe that works, and its warnings. The plain one has a CPU limit to itself."""
     toolchain = TOOLCHAINS[bundle.language]
@@ -110,8 +102,6 @@ def _try_recipes(
             tried.append(recipe.steps)
             if (output := (plain if recipe.is_plain else project).follow(recipe)) is not None:
                 return recipe, output
-            if validated and recipe.is_plain and not isinstance(plain.faults[0], CompileError):
-                raise plain.faults[0]  # A faster worker plays the plain build, so this one may play no other.
     # The project's own errors are those that its author would see at home.
     raise (project.faults or plain.faults)[0]
 
@@ -171,14 +161,13 @@ class _Builder:
         if result.exceeded:
             raise Fault(FaultKind.START, f"The build {result.exceeded}.", detail)
         _check_host(self.scratch, kills_before)
-        error = Fault
         if "File size limit exceeded" in ending:
             reason = f"The build filled its {limits.disk_mib} MiB of disk."
         elif _OUT_OF_MEMORY.search(ending):
             reason = f"The build ran out of its {limits.memory_mib} MiB of memory."
         else:
-            error, reason = CompileError, "The bot did not compile."
-        raise (_WorthRepeating if _MAYBE_INTERRUPTED.search(ending) else error)(
+            reason = "The bot did not compile."
+        raise (_WorthRepeating if _MAYBE_INTERRUPTED.search(ending) else Fault)(
             FaultKind.START, reason, detail
         )
 

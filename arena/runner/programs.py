@@ -144,7 +144,7 @@ class Programs:
             Path(scratch).chmod(0o755)
             draft = Path(scratch, "draft")
             try:
-                recipe = builds.build(self._sandbox, bundle, bot.folder, draft, wanted, entrant.validated)
+                recipe = builds.build(self._sandbox, bundle, bot.folder, draft, wanted)
             except Fault as fault:
                 if not entrant.validated:
                     failure.write_text(json.dumps([fault.message, fault.detail]))

@@ -71,6 +71,11 @@ def test_the_site_holds_what_it_held_and_rates_as_it_did(stored):
         assert found[kind] == stored[kind]
 
 
+def test_what_0_1_0_validated_keeps_the_plain_build_and_a_later_python_bot_names_none(release, stored):
+    ready = Submission.objects.filter(status=Submission.Status.READY, language="python")
+    assert set(ready.values_list("build", flat=True)) == {"plain" if release.name == "0.1.0" else "first"}
+
+
 def test_each_source_can_be_downloaded_and_uploaded_again(stored):
     for submission in Submission.objects.all():
         assert upload(download(submission)).hash == submission.source_id, submission

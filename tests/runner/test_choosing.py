@@ -123,17 +123,16 @@ def test_a_validated_bot_gets_its_projects_build_though_the_plain_one_would_play
     assert (outcome(runner, bot), work) == (("project", "faults"), ["build"])
 
 
-@pytest.mark.parametrize("build", [Build.FIRST, Build.PLAIN])
-def test_a_worker_too_slow_for_a_validated_plain_build_does_not_play_the_other(runner, monkeypatch, build):
+def test_a_worker_too_slow_for_a_validated_plain_build_does_not_play_the_other(runner, monkeypatch):
     def slow(sandbox, spec):
         return replace(
             run_build(sandbox, spec), exceeded="" if "-DSWITCH" in spec.command else "took too long"
         )
 
-    run_build, bot = builds.run_build, project(f"/* {build} */")
+    run_build, bot = builds.run_build, project("/* It builds either way. */")
     monkeypatch.setattr(builds, "run_build", slow)
     with pytest.raises(HostFailure, match="took too long"):
-        play(runner, replace(bot, validated=True, build=build))
+        play(runner, replace(bot, validated=True, build=Build.PLAIN))
     assert play(runner, bot)["seats"][0]["build"] == Build.PROJECT, "a new bot takes what it can get"
     with pytest.raises(HostFailure, match="took too long"):
         play(runner, replace(bot, validated=True, build=Build.PLAIN))

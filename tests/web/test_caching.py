@@ -15,6 +15,7 @@ from playwright.sync_api import expect
 from arena.accounts import tokens
 from arena.accounts.models import User
 from arena.caching import serving
+from arena.caching.shelf import PLACE_BYTES
 from arena.ladders.entries import enter
 from arena.ladders.models import Ladder
 from arena.ladders.scheduling import advance_ladders
@@ -201,6 +202,18 @@ def test_a_web_process_uses_what_another_rendered_until_a_user_acts(bots, owner,
     Bot.objects.filter(name="mine").update(name="renamed")
     serving.copies.clear()
     assert "renamed" in Client().get(CUP).text
+
+
+def test_a_page_that_has_outgrown_the_shelf_still_rests(owner, monkeypatch):
+    ladder, now = contest(), [1000.0]
+    monkeypatch.setattr("arena.caching.versions.time", type("Clock", (), {"monotonic": lambda: now[0]}))
+    Client().get(CUP)
+    rendered = []
+    for number in range(8):
+        now[0] = 2000 + number / 100
+        Ladder.objects.filter(pk=ladder.pk).update(description=f"{now[0]}" + "x" * PLACE_BYTES)
+        rendered.append(bool(Client().get(CUP).templates))
+    assert rendered == [True] * 5 + [False] * 3
 
 
 def test_paced_polls_share_one_render_in_each_tick(monkeypatch):

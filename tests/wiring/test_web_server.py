@@ -7,6 +7,7 @@ import sys
 import time
 from contextlib import ExitStack, suppress
 from hashlib import sha256
+from pathlib import Path
 from types import SimpleNamespace
 from unittest.mock import Mock
 
@@ -47,6 +48,16 @@ def site(tmp_path_factory):
 
 def memory(site):
     return sum(process.memory_info().rss for process in site.processes())
+
+
+def test_the_web_processes_share_one_shelf_of_pages(site):
+    def shelves(process):
+        rows = map(str.split, Path(f"/proc/{process.pid}/maps").read_text().splitlines())
+        return {inode for _, access, _, _, inode, *name in rows if access == "rw-s" and "/dev/zero" in name}
+
+    found = [shelves(process) for process in site.processes()]
+    assert len(found[0]) == 1
+    assert found == [found[0]] * len(found)
 
 
 def test_an_upload_is_timed_by_its_last_byte_even_while_every_thread_is_busy(site):
@@ -219,4 +230,4 @@ def test_when_the_disk_allowance_runs_out_only_a_stalled_client_loses_its_share(
 def test_a_server_that_cannot_start_says_why_in_one_line(monkeypatch):
     monkeypatch.setattr(server, "_Arbiter", Mock(side_effect=RuntimeError("/tmp doesn't exist.")))
     with pytest.raises(CommandError, match="The web server cannot start: /tmp doesn't exist"):
-        server.Server(descriptor=0).run()
+        server.Server(descriptor=0, body_bytes=limits.BODY_BYTES).run()

@@ -16,4 +16,8 @@ class Migration(migrations.Migration):
                 max_length=10,
             ),
         ),
+        # Version 0.1.0 had only the plain build.
+        migrations.RunSQL(
+            "UPDATE submissions_submission SET build = 'plain' WHERE status = 'ready'", migrations.RunSQL.noop
+        ),
     ]

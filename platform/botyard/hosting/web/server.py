@@ -30,7 +30,7 @@ _STOP_SIGNALS = {signal.SIGTERM, signal.SIGINT, signal.SIGQUIT}
 
 
 class Server(BaseApplication):  # type: ignore[misc]
-    def __init__(self, descriptor: int, body_bytes: int = limits.BODY_BYTES) -> None:
+    def __init__(self, descriptor: int, body_bytes: int) -> None:
         self.descriptor, self.body_bytes = descriptor, body_bytes
         super().__init__()
 
@@ -53,7 +53,8 @@ class Server(BaseApplication):  # type: ignore[misc]
         with lasting_imports():
             from botyard.wsgi import application
 
-            get_resolver().check()  # Imports every view once, before the fork, and not on each first request.
+            # This imports every view once, before the fork, so the processes share their shelf of pages too.
+            get_resolver().check()
         connections.close_all()  # Forked processes must not share a database connection.
         return application
 
