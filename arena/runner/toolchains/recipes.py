@@ -1,8 +1,8 @@
 """The ways to build a bot, in the order to try them.
 
 Each language has a plain build, which reads no manifest. Other recipes follow the project's layout. Where
-the two could both succeed and give different bots, the plain one comes first: a stored bot keeps the
-strength that it was rated at, and a switch such as -DLOCAL does not stop it from playing. The project's
+the two could both succeed and give different bots, the plain one comes first: a bot written for 0.1.0
+behaves as it did, and a switch such as -DLOCAL does not stop it from playing. The project's
 own build takes its place if only it can play the game (see `choosing`), or if bot.toml asks for it.
 """
 
